@@ -1,0 +1,1 @@
+"""Everything that touches the world. Packages here share only `adapters.http`."""

@@ -1,0 +1,100 @@
+"""The commands, their shared options, and the exit code."""
+
+import logging
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from adapters.cli import audit, demo, jobs, operator, pages, sandbox, status
+from adapters.cli.session import CONFIG_VARIABLE, Session
+from adapters.cli.terminal import LogFormat, discard
+from application.errors import ArgumentError, ExitCode, SyncError
+
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Try it": (demo.demo, sandbox.sandbox),
+    "Jobs": (jobs.keywords, jobs.retention),
+    "Operate": (
+        operator.check,
+        status.status,
+        operator.dismiss,
+        operator.resolve,
+        operator.reindex,
+    ),
+    "Audit": (audit.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
+}
+_INTERRUPTED = 130  # what Typer makes of Ctrl-C
+
+
+def run(arguments: Sequence[str], session: Session) -> int:
+    logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not our log
+    try:
+        exit_code = _program().main(arguments, "onbase-sync", standalone_mode=False, obj=session)
+        sys.stdout.flush()
+    except typer.TyperException as error:  # BR-WIN-003; Click would exit 2
+        return session.report(ArgumentError(f"{error.format_message()} --help shows the usage."))
+    except BrokenPipeError:  # the reader has seen enough, as with `history | head`
+        discard(sys.stdout)
+        return ExitCode.FAILURE
+    except Exception as error:  # noqa: BLE001  (BR-WIN-005)
+        return session.report(error)
+    if exit_code == _INTERRUPTED:
+        return session.report(SyncError("interrupted."))
+    return exit_code or ExitCode.DONE
+
+
+def _program() -> Any:
+    app = typer.Typer(
+        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback(invoke_without_command=True)(_root)
+    for panel, commands in _COMMANDS.items():
+        for command in commands:
+            app.command(rich_help_panel=panel)(command)
+
+    # The shared options may come before the command or after it.
+    group: Any = typer.main.get_command(app)
+    shared = [option for option in group.params if option.name != "version"]
+    for option in shared:
+        option.expose_value = False
+    for command in group.commands.values():
+        command.params += shared
+    return group
+
+
+def _remember(ctx: typer.Context, option: typer.CallbackParam, value: Any) -> None:
+    session: Session = ctx.obj
+    if value:
+        if option.name == "log_format":
+            session.terminal.format = LogFormat(value)
+        else:
+            setattr(session, str(option.name), value)
+
+
+def _show_version(ctx: typer.Context, is_asked: bool) -> None:
+    if is_asked:
+        ctx.obj.terminal.show(f"onbase-sync {ctx.obj.version}")
+        raise typer.Exit
+
+
+def _shared(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, callback=_remember, is_eager=True, **details)
+
+
+def _root(
+    ctx: typer.Context,
+    config: Annotated[
+        Path | None, _shared(metavar="FILE", help=f"The settings file; or set {CONFIG_VARIABLE}.")
+    ] = None,
+    log_format: Annotated[LogFormat | None, _shared(help="json prints one object a line.")] = None,
+    verbose: Annotated[bool, _shared("--verbose", help="Show tracebacks.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the release.")
+    ] = False,
+) -> None:
+    """Keep OnBase keywords in step with Imaging, and send closed claims for retention."""
+    if ctx.invoked_subcommand is None:
+        typer.echo(ctx.get_help())
+        raise ArgumentError("no command was given. To see it work, try: onbase-sync demo")

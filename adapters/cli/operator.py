@@ -1,0 +1,63 @@
+"""The commands for mending things at night."""
+
+from typing import Annotated
+
+import typer
+
+from adapters.cli.jobs import today
+from adapters.cli.options import Reason
+from adapters.cli.session import Session
+from application.errors import ArgumentError, SyncError
+from application.wording import counted
+from domain.run import Job
+
+
+def check(ctx: typer.Context) -> None:
+    """Test the settings, the journal, OnBase and Imaging. Changes nothing."""
+    session: Session = ctx.obj
+    failed = []
+    with session.services() as services:
+        for finding in services.check()(today()):
+            verdict = "ok" if finding.is_ok else "FAIL"
+            session.terminal.info(f"{verdict:<5}{finding.name + ':':<21}{finding.detail}")
+            if not finding.is_ok:
+                failed.append(finding.name)
+    if failed:
+        raise SyncError(f"{counted(len(failed), 'check')} failed: {', '.join(failed)}.")
+
+
+def dismiss(
+    ctx: typer.Context,
+    record_id: Annotated[int, typer.Argument(metavar="ID", help="The failed record.")],
+    reason: Reason,
+) -> None:
+    """Give up a failed record: the next run marks it without sending."""
+    with ctx.obj.services() as services:
+        services.mend().dismiss(record_id, reason)
+
+
+def resolve(
+    ctx: typer.Context,
+    batch: Annotated[str, typer.Argument(metavar="BATCH", help="The batch, as status names it.")],
+    reason: Reason,
+    archived: Annotated[
+        int | None, typer.Option(min=1, metavar="DOCUMENT_ID", help="OnBase has its placeholder.")
+    ] = None,
+    not_archived: Annotated[bool, typer.Option("--not-archived", help="OnBase has none.")] = False,
+) -> None:
+    """Settle a retention batch in doubt, after looking in OnBase."""
+    if (archived is not None) == not_archived:
+        raise ArgumentError("give either --archived DOCUMENT_ID or --not-archived.")
+    with ctx.obj.services() as services:
+        services.mend().resolve(batch.strip(), archived, reason)
+
+
+def reindex(ctx: typer.Context) -> None:
+    """Rebuild the journal's index from its events, which stay as they are."""
+    session: Session = ctx.obj
+    with session.services() as services:
+        store = services.store()
+        with store.read():  # fails if there is no journal, where writing would create one
+            pass
+        with store.lock(Job.KEYWORDS), store.lock(Job.RETENTION), store.write() as journal:
+            session.terminal.info(f"Indexed {counted(journal.reindex(), 'event')}.")

@@ -1,0 +1,32 @@
+"""Options that several commands take."""
+
+from typing import Annotated
+
+import typer
+
+from application.errors import ArgumentError
+from domain.text import is_blank
+
+
+def _not_blank(reason: str) -> str:
+    if is_blank(reason) or reason.strip() == "...":
+        raise ArgumentError("--reason must say why, in words that an auditor will read.")
+    return reason.strip()
+
+
+Journal = Annotated[
+    str | None,
+    typer.Option(metavar="PATH", help="A journal file or postgresql:// URL, in place of settings."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what a run would do; write nothing.")]
+Reason = Annotated[str, typer.Option(callback=_not_blank, help="Why; it goes into the journal.")]
+
+RecordId = Annotated[int | None, typer.Option(metavar="ID", help="One Imaging record.")]
+Batch = Annotated[str | None, typer.Option(metavar="NAME", help="One retention batch.")]
+Key = Annotated[
+    str | None, typer.Option(metavar="NUMBER", help="A claim, policy, agency, group or person.")
+]
+RunId = Annotated[str | None, typer.Option(metavar="ID", help="One run.")]
+Since = Annotated[str | None, typer.Option(metavar="TIME", help="From this UTC date or time.")]
+Until = Annotated[str | None, typer.Option(metavar="TIME", help="Through this UTC date or time.")]

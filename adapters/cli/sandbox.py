@@ -1,0 +1,58 @@
+"""`sandbox`: the stand-ins, served until Ctrl-C."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.cli.session import Session
+from adapters.cli.status import quoted
+
+
+def _count(help_: str) -> object:
+    return typer.Option(min=0, max=1_000_000, metavar="N", help=help_)
+
+
+def _milliseconds(help_: str) -> object:
+    return typer.Option(min=0, max=3_600_000, metavar="MS", help=help_)
+
+
+def sandbox(
+    ctx: typer.Context,
+    folder: Annotated[
+        Path, typer.Option("--dir", help="Where the settings file and the journal go.")
+    ] = Path("onbase-sync-sandbox"),
+    records: Annotated[int, _count("Keyword records to make up.")] = 50,
+    claims: Annotated[int, _count("Claims due for retention.")] = 250,
+    seed: Annotated[int, typer.Option(help="The same seed makes the same backlog.")] = 1,
+    backlog: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Serve this JSON backlog instead.")
+    ] = None,
+    onbase_ms: Annotated[float, _milliseconds("How long OnBase takes to answer.")] = 0,
+    imaging_ms: Annotated[float, _milliseconds("How long Imaging takes to answer.")] = 0,
+    min_gap_ms: Annotated[float, _milliseconds("OnBase loses calls that come faster.")] = 0,
+    fault_on: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="OnBase refuses calls for this key.")
+    ] = None,
+    drop_reply_on: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="OnBase acts, but does not reply, once.")
+    ] = None,
+) -> None:
+    """Serve stand-ins for Imaging, OnBase and the Environment API on this computer."""
+    session: Session = ctx.obj
+    info = session.terminal.info
+    contents = {"file": backlog, "records": records, "claims": claims, "seed": seed}
+    with (
+        session.signals.listening(),
+        session.services() as services,
+        services.sandbox(folder=folder, **contents) as site,
+    ):
+        site.pace(onbase_ms=onbase_ms, imaging_ms=imaging_ms, min_gap_ms=min_gap_ms)
+        site.fault_on.update(fault_on or ())
+        site.drop_reply_on.update(drop_reply_on or ())
+        for name, url in site.urls.items():
+            info(f"{name + ':':<17}{url}")
+        info(f"{'Settings:':<17}{site.settings_file}")
+        info(f"In another terminal: onbase-sync keywords --config {quoted(site.settings_file)}")
+        info("Ctrl-C stops the sandbox.")
+        session.signals.sleep(float("inf"))

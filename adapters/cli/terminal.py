@@ -1,0 +1,99 @@
+"""Everything the program prints. No value can end a line early or reach the terminal as a code."""
+
+import io
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import TextIO
+
+from application.ports.system import Advance
+from application.wording import visible
+
+
+class LogFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class Terminal:
+    """The application's Log. Progress and warnings go to stdout, errors to stderr."""
+
+    def __init__(self) -> None:
+        self.format = LogFormat.TEXT
+        self._run: object = None
+        self._lock = threading.Lock()
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # a legacy code page lacks most letters
+                stream.reconfigure(errors="backslashreplace")
+
+    def info(self, message: str, **context: object) -> None:
+        self._log(sys.stdout, "info", message, context)
+
+    def warning(self, message: str, **context: object) -> None:
+        self._log(sys.stdout, "warning", f"Warning: {message}", context)
+
+    def error(self, message: str) -> None:
+        self._log(sys.stderr, "error", f"Error: {message}", {})
+
+    def trace(self, line: str) -> None:
+        self._log(sys.stderr, "debug", f"| {line}", {})
+
+    def show(self, *lines: str) -> None:
+        """A command's own result, which is the same in any log format."""
+        for line in lines:
+            print(visible(line))
+
+    @contextmanager
+    def progress(self, label: str, total: int) -> Iterator[Advance]:
+        if not total or self.format is LogFormat.JSON or not sys.stderr.isatty():
+            yield lambda _: None
+            return
+
+        from rich.console import Console  # slow to import, and a scheduled run has no terminal
+        from rich.progress import MofNCompleteColumn, Progress
+
+        with Progress(
+            *Progress.get_default_columns(),
+            MofNCompleteColumn(),
+            console=Console(stderr=True, soft_wrap=True, highlight=False, markup=False),
+            transient=True,
+            redirect_stdout=sys.stdout.isatty(),
+        ) as bar:
+            task = bar.add_task(label, total=total)
+            step, pending = max(total // 1000, 1), 0
+
+            def advance(amount: int) -> None:
+                nonlocal pending
+                pending += amount
+                if pending >= step:
+                    bar.advance(task, pending)
+                    pending = 0
+
+            yield advance
+
+    def _log(self, stream: TextIO, level: str, message: str, context: dict[str, object]) -> None:
+        if self.format is LogFormat.TEXT:
+            line = visible(message)
+        elif message:
+            self._run = context.get("run", self._run)
+            time = datetime.now(UTC).isoformat(timespec="milliseconds")
+            line = json.dumps(
+                {"time": time, "level": level, "message": message, "run": self._run, **context}
+            )
+        else:
+            return
+        with self._lock:
+            try:
+                stream.write(line + "\n")
+                stream.flush()
+            except OSError:  # a closed pipe or a full disk must not stop a job between two calls
+                discard(stream)
+
+
+def discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,0 +1,1 @@
+"""Exports as CSV, JSON Lines and workbooks."""

@@ -1,0 +1,38 @@
+"""CSV and JSON Lines. Each ends with its summary, so a file cut short shows."""
+
+import csv
+import io
+import json
+from typing import BinaryIO
+
+from application.audit.export import Export
+from application.audit.history import COLUMNS
+from application.ports.system import Advance
+from application.wording import visible
+
+# What Excel starts a formula with, full-width forms included.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+def write_csv(export: Export, file: BinaryIO, advance: Advance) -> None:
+    # The byte order mark tells Excel that this is UTF-8.
+    with io.TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
+        writer = csv.writer(text)
+        writer.writerow(COLUMNS)
+        for row in export.rows(advance):
+            writer.writerow(
+                [_cell(cell) if isinstance(cell, str) else cell for cell in row.cells()]
+            )
+        for label, value in export.summary_lines():
+            cells = {"event": "Summary", "description": _cell(f"{label}: {value}")}
+            writer.writerow(map(cells.get, COLUMNS))
+
+
+def write_json_lines(export: Export, file: BinaryIO, advance: Advance) -> None:
+    file.writelines(json.dumps(row.as_json()).encode() + b"\n" for row in export.rows(advance))
+    file.write(json.dumps({"event": "Summary", **export.summary()}).encode() + b"\n")
+
+
+def _cell(text: str) -> str:
+    text = visible(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,0 +1,1 @@
+"""HTTP for every remote: TLS, sign-in, limits, and what a failure says about delivery."""

@@ -1,0 +1,1 @@
+"""OnBase's SOAP services: requests built by zeep from the site's WSDL, posted by httpx."""

@@ -1,0 +1,58 @@
+"""ArchiveDocument: the placeholder whose claim numbers start a deletion (BR-OB3P-004)."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from adapters.http.connection import Connection
+from adapters.onbase.operation import Operation, Payload, strings
+from application.errors import SettingsError
+from application.ports.remotes import ArchiveCall
+from application.retries import Retries
+
+_SUFFIX = "_Collection"
+
+
+class OnBaseArchive:
+    def __init__(
+        self,
+        connection: Connection,
+        wsdl: Path | str,
+        retries: Retries,
+        *,
+        claim_keyword: str,
+        fixed_keywords: Mapping[str, str],
+    ) -> None:
+        self._claim_keyword = claim_keyword
+        self._fixed_keywords = fixed_keywords
+        self._operation = Operation("ArchiveDocument", wsdl, connection, retries)
+        self._has_extension = "FileExtension" in self._operation.fields("FileInfo")
+        self._require_keywords()
+        self._operation.require(self._payload("example", ["1"]))
+
+    def prepare(self, batch: str, claim_numbers: Sequence[str]) -> ArchiveCall:
+        request = self._operation.build(self._payload(batch, claim_numbers))
+        return lambda: self._operation.document_id(self._operation.post(request))
+
+    def _require_keywords(self) -> None:
+        fields = self._operation.fields("Keywords", "StandAlone")
+        known = [name.removesuffix(_SUFFIX) for name in fields if name.endswith(_SUFFIX)]
+        for keyword in (self._claim_keyword, *self._fixed_keywords):
+            if keyword not in known:
+                raise SettingsError(
+                    f"{self._operation.wsdl_label} has no keyword {keyword}. Check "
+                    f"retention.claim_keyword and retention.keywords. It has: {', '.join(known)}."
+                )
+
+    def _payload(self, batch: str, claim_numbers: Sequence[str]) -> Payload:
+        # The batch's name is what an operator looks for when the reply is lost.
+        text = f"Third-party retention request, batch {batch}."
+        file_info = {
+            "MIMEType": "text/plain",
+            "Base64FileStream": base64.b64encode(text.encode()).decode(),  # typed xs:string
+        }
+        if self._has_extension:
+            file_info["FileExtension"] = "txt"
+        keywords = {name + _SUFFIX: strings(value) for name, value in self._fixed_keywords.items()}
+        keywords[self._claim_keyword + _SUFFIX] = strings(*claim_numbers)
+        return {"FileInfo": file_info, "Keywords": {"StandAlone": keywords}}

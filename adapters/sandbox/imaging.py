@@ -1,0 +1,79 @@
+"""The Imaging API's two queues."""
+
+import json
+import threading
+from typing import Any
+
+from adapters.sandbox.backlog import Backlog, Item, id_of, updates_of, value_of
+from adapters.sandbox.server import Request, Response, json_response, sleep_until
+
+
+class Imaging:
+    """Every unmarked claim is due, whatever date is asked for."""
+
+    def __init__(self, backlog: Backlog) -> None:
+        self.latency_s = 0.0
+        self.records: dict[int | None, list[Item]] = {}
+        self.claims = list(backlog.claims)
+        self.unknown_persons = {str(person) for person in backlog.unknown_persons}
+        self.marks: list[int] = []
+        self.last_mark_at = 0.0
+        self.retention_marks: list[dict[str, Any]] = []
+        self._retained: set[int] = set()
+        self._lock = threading.Lock()
+        for record in backlog.records:
+            self.records.setdefault(id_of(record), []).append(record)
+
+    def __call__(self, request: Request) -> Response:
+        if "application/json" not in request.headers.get("Accept", ""):
+            return Response(body=b"<ArrayOfImageKeywordSync/>", content_type="application/xml")
+        with self._lock:
+            response = self._answer(request)
+        sleep_until(request.arrived + self.latency_s)
+        return response
+
+    def _answer(self, request: Request) -> Response:
+        query = request.query
+        match request.method, request.path.removeprefix("/api/"):
+            case "POST", "ImageKeywordSyncs/ProcessInvalidPersonKeywordSyncs":
+                return json_response(self._clear())
+            case "GET", "ImageKeywordSyncs/Unprocessed":
+                records = [record for copies in self.records.values() for record in copies]
+                counts = query.get("getDocumentCount") == "true"
+                return json_response(records if counts else list(map(_uncounted, records)))
+            case "POST", "ImageKeywordSyncs/MarkProcessed" if query.get("id", "").isdecimal():
+                return self._mark(int(query["id"]), request.arrived)
+            case "GET", "ThirdPartyRetention/toProcess" if {"month", "day", "year"} <= set(query):
+                return json_response([c for c in self.claims if id_of(c) not in self._retained])
+            case "PUT", "ThirdPartyRetention/processed/mark":
+                mark = json.loads(request.body)
+                self.retention_marks.append(mark)
+                self._retained.update(mark["Ids"])
+                return Response(204)
+        return Response(404)
+
+    def _clear(self) -> list[Item]:
+        unknown = [
+            record_id
+            for record_id, copies in self.records.items()
+            if str(value_of(copies[0], "PersonId")) in self.unknown_persons
+        ]
+        return [self.records.pop(record_id)[0] for record_id in unknown]
+
+    def _mark(self, record_id: int, arrived: float) -> Response:
+        if self.records.pop(record_id, None) is None and record_id not in self.marks:
+            return Response(404)
+        self.marks.append(record_id)
+        self.last_mark_at = arrived
+        return json_response(True)
+
+
+def _uncounted(record: Item) -> Item:
+    def zeroed(update: Item) -> Item:
+        return {name: 0 if name.lower() == "documentcount" else v for name, v in update.items()}
+
+    updates = [zeroed(update) for update in updates_of(record)]
+    return {
+        name: updates if name.lower() == "keywordupdates" and updates else value
+        for name, value in record.items()
+    }

@@ -1,0 +1,1 @@
+"""Settings from the environment, a TOML file and the Environment API, in that order."""

@@ -1,0 +1,166 @@
+"""The sections of the settings file. `docs/settings.md` describes each key."""
+
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from adapters.http.remote import SignInMethod, shown
+from adapters.settings.values import (
+    Boolean,
+    CustomQueries,
+    FilePath,
+    Integer,
+    JournalLocation,
+    PathOrUrl,
+    Text,
+    Url,
+)
+from domain.decision import Policy
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        hide_input_in_errors=True,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+    NAME: ClassVar[str]
+
+    def for_journal(self) -> dict[str, Any]:
+        """Holds no secret: `auth` only says where one is, and URLs lose their queries."""
+        return {name: _for_journal(value) for name, value in self}
+
+
+def _for_journal(value: Any) -> Any:
+    if isinstance(value, Section):
+        return value.for_journal()
+    if isinstance(value, dict):
+        return {name: _for_journal(item) for name, item in value.items()}
+    if isinstance(value, str) and value.lower().startswith(("http://", "https://")):
+        return shown(value)
+    return value if isinstance(value, bool | int | None) else str(value)
+
+
+class Auth(Section):
+    type: SignInMethod
+    username: Text | None = None
+    password_env: Text | None = None
+    password_file: FilePath | None = None
+    token_env: Text | None = None
+    token_file: FilePath | None = None
+    allow_cleartext: Boolean = False
+
+    @model_validator(mode="after")
+    def _has_what_its_type_needs(self) -> Self:
+        passwords = bool(self.password_env) + bool(self.password_file)
+        tokens = bool(self.token_env) + bool(self.token_file)
+        given = (bool(self.username), passwords, tokens)
+        if self.type == "bearer":
+            if given != (False, 0, 1):
+                raise ValueError("of type bearer takes only token_env or token_file")
+        elif given != (True, 1, 0) and (any(given) or self.type in ("basic", "wsse")):
+            raise ValueError(
+                f"of type {self.type} takes username, with password_env or password_file"
+            )
+        return self
+
+
+class JournalSection(Section):
+    NAME = "journal"
+
+    url: JournalLocation = Field("journal.db", validate_default=True)
+
+
+class RemoteSection(Section):
+    SYSTEM: ClassVar[str]
+
+    url: Url
+    timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 60
+    ca_bundle: FilePath | None = None
+    auth: Auth | None = None
+
+
+class ImagingSection(RemoteSection):
+    NAME, SYSTEM = "imaging", "Imaging"
+
+    omits_nulls: Boolean = False
+    routes: dict[str, Text] = Field(default_factory=dict)
+    fields: dict[str, Text] = Field(default_factory=dict)
+
+
+class EnvironmentSection(RemoteSection):
+    NAME, SYSTEM = "environment", "the Environment API"
+
+    @field_validator("url")
+    @classmethod
+    def _names_the_key(cls, url: str) -> str:
+        if "{key}" not in url:
+            raise ValueError("must hold {key}, where the setting's name goes")
+        return url
+
+
+class OnBaseSection(RemoteSection):
+    SYSTEM = "OnBase"
+
+    wsdl: PathOrUrl | None = None
+
+    @property
+    def wsdl_location(self) -> Path | str:
+        service = self.url.partition("?")[0].rstrip("/")
+        if service.upper().endswith("/SOAP11"):
+            service = service.rpartition("/")[0]
+        return self.wsdl or f"{service}?singleWsdl"
+
+
+class PolicyChanges(Section):
+    """The settings that `replay --set` can change: those that bear on a decision."""
+
+    NAME = "keywords"
+
+    count_documents: Boolean | None = None
+    custom_queries: CustomQueries | None = None
+
+
+class KeywordsSection(OnBaseSection):
+    NAME = "keywords"
+
+    asynchronous: Boolean
+    count_documents: Boolean
+    sleep_ms: Integer
+    custom_queries: CustomQueries
+    username: Text | None = None
+    max_in_flight: Annotated[Integer, Field(ge=1, le=16)] = 8
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.count_documents, self.custom_queries)
+
+
+class RetentionSection(OnBaseSection):
+    NAME = "retention"
+
+    batch_size: Any = None  # anything at all: nonsense means 100 (BR-OB3P-002)
+    audit_user: Text
+    claim_keyword: Text = "ClaimNumber"
+    keywords: dict[str, Text] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _fixes_no_claim(self) -> Self:
+        if self.claim_keyword in self.keywords:
+            raise ValueError(f"must not fix the claim keyword {self.claim_keyword} under keywords")
+        return self
+
+
+SECTIONS: dict[str, type[Section]] = {
+    section.NAME: section
+    for section in (
+        JournalSection,
+        ImagingSection,
+        KeywordsSection,
+        RetentionSection,
+        EnvironmentSection,
+    )
+}

@@ -1,0 +1,98 @@
+"""The kinds of value that settings hold. Text parses as .NET parsed it (INF-010)."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import httpx
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationInfo
+
+from domain.text import INT32, canonical, is_blank, outside_xml, parse_int32, trim
+
+
+def _boolean(value: Any) -> bool:
+    text = trim(str(value)).lower()
+    if text not in ("true", "false"):
+        raise ValueError(f'must be true or false, not "{value}"')
+    return text == "true"
+
+
+def _integer(value: Any) -> int:
+    number = parse_int32(str(value))
+    if number is None:
+        raise ValueError(f'must be a whole number up to {INT32[-1]}, not "{value}"')
+    return number
+
+
+def _text(value: str) -> str:
+    if is_blank(value):
+        raise ValueError("must not be blank")
+    if character := outside_xml(value):
+        raise ValueError(f"holds {character}, which XML cannot carry")
+    return value
+
+
+def _custom_queries(value: Any) -> dict[str, str]:
+    """`GROUP|query~GROUP|query`, or a table."""
+    if isinstance(value, str):
+        pairs = [pair.split("|") for pair in value.split("~") if not is_blank(pair)]
+    elif isinstance(value, dict):
+        pairs = [list(pair) for pair in value.items()]
+    else:
+        pairs = []
+    if not pairs:
+        raise ValueError('must map at least one group, as in "CLAIMS|Claims Query"')
+
+    queries: dict[str, str] = {}
+    for pair in pairs:
+        if len(pair) != 2 or not all(isinstance(part, str) and trim(part) for part in pair):
+            raise ValueError(f'has "{"|".join(map(str, pair))}" where GROUP|query should be')
+        group, query = canonical(pair[0]), _text(trim(pair[1]))
+        if queries.setdefault(group, query) != query:
+            raise ValueError(f"maps {group} to two different queries")
+    return queries
+
+
+def _url(value: str) -> str:
+    """Errors never quote the value, which may hold a secret."""
+    try:
+        url = httpx.URL(value.strip())
+    except httpx.InvalidURL:
+        raise ValueError("is not a valid URL") from None
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+        raise ValueError("must be an http:// or https:// URL")
+    if url.userinfo:
+        raise ValueError("must not hold a username or password; use the section's auth table")
+    return value.strip()
+
+
+def _path(value: Any, info: ValidationInfo) -> Path:
+    if not isinstance(value, str) or is_blank(value):
+        raise ValueError("must be a file's path")
+    if any(character < " " for character in value):
+        raise ValueError("holds a control character; put a Windows path in 'single quotes'")
+    path, folder = Path(value).expanduser(), (info.context or {}).get("folder")
+    if not path.is_absolute() and folder is None:
+        raise ValueError("must be an absolute path when there is no settings file")
+    return Path(folder or "", path)
+
+
+def _path_or_url(value: Any, info: ValidationInfo) -> Path | str:
+    return _url(value) if isinstance(value, str) and "://" in value else _path(value, info)
+
+
+def _journal(value: Any, info: ValidationInfo) -> Path | str:
+    if not (isinstance(value, str) and "://" in value):
+        return _path(value, info)
+    if not value.startswith(("postgresql://", "postgres://")):
+        raise ValueError("must be a file's path or a postgresql:// URL")
+    return value
+
+
+Boolean = Annotated[bool, BeforeValidator(_boolean)]
+Integer = Annotated[int, BeforeValidator(_integer)]
+Text = Annotated[str, AfterValidator(_text)]
+Url = Annotated[str, AfterValidator(_url)]
+CustomQueries = Annotated[dict[str, str], BeforeValidator(_custom_queries)]
+FilePath = Annotated[Path, PlainValidator(_path)]
+PathOrUrl = Annotated[Path | str, PlainValidator(_path_or_url)]
+JournalLocation = Annotated[Path | str, PlainValidator(_journal)]

@@ -1,0 +1,1 @@
+"""The journal, on eventsourcing's SQLite and PostgreSQL recorders."""

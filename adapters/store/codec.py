@@ -1,0 +1,75 @@
+"""Events as plain JSON, which an auditor can read without this program."""
+
+import json
+from dataclasses import fields
+from datetime import date, datetime
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.domain import DomainEventProtocol
+from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
+from pydantic import TypeAdapter
+
+from application.errors import DamagedEventError
+from domain.catalogue import EVENTS
+from domain.history import Event
+
+
+class PlainJson(Transcoder):
+    def __init__(self) -> None:
+        # ASCII, so that even half a surrogate pair is stored as it was received.
+        self._encoder = json.JSONEncoder(separators=(",", ":"), default=_plain)
+
+    def encode(self, obj: Any) -> bytes:
+        return self._encoder.encode(obj).encode()
+
+    def decode(self, data: bytes) -> Any:
+        return json.loads(data)
+
+
+class EventMapper(Mapper[UUID]):
+    """Restores an event by its fields' types.
+
+    The library's own mapper imports whatever module a stored topic names, which a doctored
+    journal must not be able to choose.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(PlainJson())
+
+    def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[UUID]:
+        s = stored_event
+        return self.restore(s.originator_id, s.originator_version, s.topic, s.state)
+
+    def restore(self, stream: UUID | str, version: int, topic: str, state: bytes) -> Event:
+        try:
+            values = self.transcoder.decode(state)
+            values["originator_id"], values["originator_version"] = stream, version
+            event = _validator(topic).validate_python(values)
+            if event.timestamp.tzinfo is None:
+                raise ValueError("a time without a zone")
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            raise DamagedEventError(
+                f"the journal is damaged: a stored {topic} event cannot be read. "
+                "onbase-sync verify says where."
+            ) from error
+        return event
+
+
+@cache
+def _validator(topic: str) -> TypeAdapter[Event]:
+    return TypeAdapter(EVENTS[topic])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="microseconds")
+    if isinstance(value, date):
+        return value.isoformat()
+    return {name: getattr(value, name) for name in _field_names(value.__class__)}
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))

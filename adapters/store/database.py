@@ -1,0 +1,83 @@
+"""What the journal needs of SQLite or PostgreSQL, and the tables that it adds to the library's."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
+
+from application.errors import JournalError, NoJournalError
+
+FORMAT_VERSION = 1
+
+INDEX_TABLES = ("event_index", "event_tags", "unfinished")
+
+
+class Transaction(Protocol):
+    """Statements use `?` for parameters."""
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]: ...
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    def insert_events(self, events: Sequence[StoredEvent]) -> Sequence[int]:
+        """Through the library's recorder. Returns their positions."""
+
+
+class Database(Protocol):
+    name: str  # fit for a message
+    events: str  # a subquery: position, originator_id, stream (its hex), version, topic, state
+    keyed_table: str  # what ends the definition of a table that is nothing but its key
+
+    @property
+    def recorder(self) -> AggregateRecorder: ...
+
+    def transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:
+        """A write excludes every other, so positions are committed in order."""
+
+    def structural_faults(self) -> list[str]: ...
+
+
+def create_tables(database: Database, transaction: Transaction) -> None:
+    transaction.run("CREATE TABLE journal_format (version INTEGER NOT NULL)")
+    transaction.run("INSERT INTO journal_format VALUES (?)", [FORMAT_VERSION])
+    create_index(database, transaction)
+
+
+def create_index(database: Database, transaction: Transaction) -> None:
+    for statement in (
+        "CREATE TABLE event_index (position BIGINT NOT NULL PRIMARY KEY, topic TEXT NOT NULL, "
+        f"run TEXT NOT NULL, micros BIGINT NOT NULL) {database.keyed_table}",
+        "CREATE INDEX event_index_by_run ON event_index (run, position)",
+        "CREATE INDEX event_index_by_time ON event_index (micros, topic)",
+        "CREATE TABLE event_tags (position BIGINT NOT NULL, tag TEXT NOT NULL, "
+        f"PRIMARY KEY (position, tag)) {database.keyed_table}",
+        "CREATE INDEX event_tags_by_tag ON event_tags (tag, position)",
+        "CREATE TABLE unfinished (stream TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL) "
+        + database.keyed_table,
+    ):
+        transaction.run(statement)
+
+
+def check_format(name: str, transaction: Transaction, tables: set[str]) -> None:
+    """`tables` holds those that would be in a new journal's way."""
+    if not tables:
+        raise NoJournalError(f"there is no journal in {name} yet. A job's first run creates it.")
+    if "journal_format" not in tables:
+        raise JournalError(f"{name} is another program's database, not an onbase-sync journal.")
+    [(version,)] = transaction.run("SELECT MAX(version) FROM journal_format")
+    if not isinstance(version, int) or version < 1:
+        raise JournalError(f"the journal {name} is damaged: it states no format version.")
+    if version > FORMAT_VERSION:
+        raise JournalError(
+            f"the journal {name} has format version {version}, which is newer than this release "
+            f"reads ({FORMAT_VERSION}). Upgrade onbase-sync."
+        )
+
+
+def unusable(name: str, error: Exception) -> JournalError:
+    cause = " ".join(str(error).split())
+    if "not a database" in cause:
+        return JournalError(f"{name} is not an onbase-sync journal, or is damaged: {cause}.")
+    remedy = "It is damaged: restore a backup." if "malformed" in cause else "See the runbook."
+    return JournalError(f"the journal {name} cannot be used: {cause}. {remedy}")

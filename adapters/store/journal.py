@@ -1,0 +1,65 @@
+"""Writing the journal. An event and its index entries are stored together, or not at all."""
+
+from collections.abc import Iterator, Sequence
+
+from adapters.store.database import INDEX_TABLES, Transaction, create_index
+from adapters.store.reader import PAGE, SqlReader
+from application.index import index_entry, kind_of
+from application.ports.journal import Selection
+from domain.history import Event
+from domain.seal import Sealed, Span, Stored
+
+
+class SqlJournal(SqlReader):
+    def append(self, events: Sequence[Event]) -> None:
+        with self._database.transaction(write=True) as transaction:
+            self._append(transaction, events)
+
+    def seal(self, run: str) -> Sealed:
+        """Holds the write lock throughout, so a seal covers exactly what comes before it."""
+        with self._database.transaction(write=True) as transaction:
+            previous, span = self._last_seal(transaction), Span()
+            for page in self._pages_from(transaction, previous.position if previous else None):
+                for stored in page:
+                    span.add(stored)
+            seal = span.seal(previous.version + 1 if previous else 1, run)
+            self._append(transaction, [seal])
+        return seal
+
+    def reindex(self) -> int:
+        count = 0
+        with self._database.transaction(write=True) as transaction:
+            for table in INDEX_TABLES:
+                transaction.run(f"DROP TABLE IF EXISTS {table}")
+            create_index(self._database, transaction)
+            for page in self._pages_from(transaction, None):
+                _index(transaction, [s.position for s in page], [self.decode(s) for s in page])
+                count += len(page)
+        return count
+
+    def _append(self, transaction: Transaction, events: Sequence[Event]) -> None:
+        positions = transaction.insert_events([self._mapper.to_stored_event(e) for e in events])
+        _index(transaction, positions, events)
+
+    def _pages_from(self, transaction: Transaction, first: int | None) -> Iterator[list[Stored]]:
+        while page := self._page(transaction, Selection(first_position=first), PAGE):
+            yield page
+            first = page[-1].position + 1
+
+
+def _index(transaction: Transaction, positions: Sequence[int], events: Sequence[Event]) -> None:
+    entries = list(zip(positions, map(index_entry, events), strict=True))
+    transaction.run_many(
+        "INSERT INTO event_index VALUES (?, ?, ?, ?)",
+        [(position, entry.topic, entry.run, entry.micros) for position, entry in entries],
+    )
+    transaction.run_many(
+        "INSERT INTO event_tags VALUES (?, ?)",
+        [(position, tag) for position, entry in entries for tag in entry.tags],
+    )
+    for stream, event in {event.originator_id.hex: event for event in events}.items():
+        if event.LEAVES_OPEN:
+            sql = "INSERT INTO unfinished VALUES (?, ?) ON CONFLICT DO NOTHING"
+            transaction.run(sql, [stream, kind_of(event)])
+        else:
+            transaction.run("DELETE FROM unfinished WHERE stream = ?", [stream])

@@ -1,0 +1,174 @@
+"""The journal in one SQLite file, for one host."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+
+from adapters.store.database import check_format, create_tables, unusable
+from adapters.store.file_lock import HeldFile, file_lock
+from adapters.store.journal import SqlJournal
+from adapters.store.reader import SqlReader
+from application.errors import JournalError, NoJournalError
+from domain.run import Job
+
+_BUSY_S = 60
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self._path = path.resolve()  # two names for one journal must share its locks
+
+    def lock(self, job: Job) -> AbstractContextManager[HeldFile]:
+        self.check_writable()
+        return file_lock(self._path, job)
+
+    def check_writable(self) -> None:
+        path, folder = self._path, self._path.parent
+        if not folder.is_dir():  # not created: a mistyped path would start an empty history
+            raise JournalError(f"the journal's folder {folder} does not exist. Create it.")
+        if path.is_dir():
+            raise JournalError(f"the journal {path} is a folder. Name a file.")
+        if not _is_writable(path):
+            raise JournalError(f"this account may not write the journal {path} or its folder.")
+
+    @contextmanager
+    def write(self) -> Iterator[SqlJournal]:
+        with ExitStack() as stack:
+            with file_lock(self._path, "setup", _BUSY_S):  # both jobs may start at once
+                if not self._path.exists():
+                    self._path.touch(mode=0o600)
+                database = stack.enter_context(
+                    closing(_Database(self._path, self._path, "mode=rw"))
+                )
+                try:
+                    database.check_format()
+                except NoJournalError:
+                    self._path.chmod(0o600)
+                    database.create()
+                database.pragma("journal_mode = WAL")
+                database.pragma("synchronous = FULL")
+            yield SqlJournal(database)
+
+    @contextmanager
+    def read(self) -> Iterator[SqlReader]:
+        if not self._path.exists():
+            raise NoJournalError(f"there is no journal at {self._path}. Check the path.")
+        if not self._path.is_file() or not os.access(self._path, os.R_OK):
+            raise JournalError(
+                f"the journal {self._path} is not a file that this account can read."
+            )
+        with ExitStack() as stack:
+            file, mode = self._way_to_read(stack)
+            database = stack.enter_context(closing(_Database(self._path, file, mode)))
+            database.pragma("query_only = ON")
+            database.check_format()
+            yield SqlReader(database)
+
+    def _way_to_read(self, stack: ExitStack) -> tuple[Path, str]:
+        """Sees all that was committed, changes no byte, and leaves no file behind."""
+        path = self._path
+        log, shared_memory = Path(f"{path}-wal"), Path(f"{path}-shm")
+        if not log.exists():
+            # mode=ro would leave an empty -wal behind; immutable would miss a job that starts now.
+            return path, "mode=rw" if _is_writable(path) else "immutable=1"
+        if shared_memory.exists() or _is_writable(path):
+            return path, "mode=ro"
+        # SQLite cannot read a -wal where it cannot create the -shm.
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        for file in (path, log):
+            shutil.copyfile(file, folder / file.name)
+        return folder / path.name, "mode=ro"
+
+
+def _is_writable(path: Path) -> bool:
+    return all(os.access(p, os.W_OK) for p in (path.parent, path) if p.exists())
+
+
+class _Recorder(SQLiteApplicationRecorder):
+    """Lets the events and their index share one transaction."""
+
+    def insert_within(self, cursor: SQLiteCursor, events: Sequence[StoredEvent]) -> Sequence[int]:
+        return self._insert_events(cursor, events) or []
+
+
+class _Transaction:
+    def __init__(self, cursor: SQLiteCursor, recorder: _Recorder) -> None:
+        self._cursor = cursor
+        self._recorder = recorder
+        cursor.sqlite_cursor.row_factory = None
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        return self._cursor.sqlite_cursor.execute(sql, parameters).fetchall()
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._cursor.executemany(sql, rows)
+
+    def insert_events(self, events: Sequence[StoredEvent]) -> Sequence[int]:
+        return self._recorder.insert_within(self._cursor, events)
+
+
+class _Database:
+    events = (
+        "(SELECT rowid AS position, originator_id, originator_id AS stream, originator_version "
+        "AS version, topic, CAST(COALESCE(state, '') AS BLOB) AS state FROM stored_events)"
+    )
+    keyed_table = "WITHOUT ROWID"
+
+    def __init__(self, name: Path, file: Path, mode: str) -> None:
+        self.name = str(name)
+        self._datastore = SQLiteDatastore(
+            f"{file.as_uri()}?{mode}", lock_timeout=_BUSY_S, pool_size=1, max_overflow=0
+        )
+        # The library would switch any file it opens to WAL: a backup, or another program's.
+        self._datastore.pool.is_journal_mode_wal = True
+        self.recorder = _Recorder(self._datastore)
+
+    def close(self) -> None:
+        self._datastore.close()
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[_Transaction]:
+        with self._transaction(commit=write) as transaction:
+            if write:  # the library's BEGIN is deferred; this takes the write lock, in turn
+                transaction.run("DELETE FROM journal_format WHERE 0")
+            yield transaction
+
+    def pragma(self, setting: str) -> list[Any]:
+        try:
+            with (
+                self._datastore.get_connection(commit=False) as connection,
+                connection.cursor() as c,
+            ):
+                return c.execute(f"PRAGMA {setting}").fetchall()
+        except (PersistenceError, sqlite3.Error) as error:
+            raise unusable(self.name, error) from error
+
+    def check_format(self) -> None:
+        with self._transaction(commit=False) as transaction:
+            tables = {name for (name,) in transaction.run("SELECT name FROM sqlite_master")}
+            check_format(self.name, transaction, tables)
+
+    def create(self) -> None:
+        with self._transaction(commit=True) as transaction:
+            for statement in self.recorder.create_table_statements:
+                transaction.run(statement)
+            create_tables(self, transaction)
+
+    def structural_faults(self) -> list[str]:
+        return [row[0] for row in self.pragma("integrity_check(5)") if row[0] != "ok"]
+
+    @contextmanager
+    def _transaction(self, *, commit: bool) -> Iterator[_Transaction]:
+        try:
+            with self._datastore.transaction(commit=commit) as cursor:
+                yield _Transaction(cursor, self.recorder)
+        except (PersistenceError, sqlite3.Error) as error:
+            raise unusable(self.name, error) from error

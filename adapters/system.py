@@ -1,0 +1,46 @@
+"""The account, the host, and the signals that ask for a stop."""
+
+import getpass
+import signal
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from domain.run import Identity
+
+_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
+
+
+def identify(version: str) -> Identity:
+    try:
+        account = getpass.getuser()
+    except (KeyError, OSError, ImportError):  # a container's user may have no name
+        account = "unknown"
+    return Identity(account, socket.gethostname(), version)
+
+
+class SignalShutdown:
+    """A plain flag: a signal handler that took a lock could deadlock with what it interrupts."""
+
+    def __init__(self) -> None:
+        self.requested = False
+
+    def sleep(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while not self.requested and (left := end - time.monotonic()) > 0:
+            time.sleep(min(left, 0.05))
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        signals = _STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
+        previous = {number: signal.signal(number, self._request) for number in signals}
+        try:
+            yield
+        finally:
+            for number, handler in previous.items():
+                signal.signal(number, handler)
+
+    def _request(self, *_: object) -> None:
+        self.requested = True

@@ -1,0 +1,1 @@
+"""Reading the journal: history, replay, verification and evidence."""

@@ -1,0 +1,78 @@
+"""An auditor's question, as typed on the command line or in the console."""
+
+import re
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime, timedelta
+
+from application.errors import ArgumentError
+from application.index import key_tag
+from application.ports.journal import Selection
+from application.wording import visible
+from domain.keyword_sync import KeywordSync
+from domain.retention_batch import RetentionBatch
+from domain.text import is_blank
+
+_TIME = re.compile(
+    r"\d{4}-\d\d-\d\d([T ](?P<minutes>\d\d:\d\d)(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
+    r"(Z|[+-]\d\d:?\d\d)?)?"
+)
+_LENGTH = {
+    "fraction": timedelta(microseconds=1),
+    "seconds": timedelta(seconds=1),
+    "minutes": timedelta(minutes=1),
+}
+
+
+@dataclass(frozen=True)
+class Filters:
+    record: int | None = None
+    batch: str | None = None
+    key: str | None = None
+    run: str | None = None
+    since: str | None = None
+    until: str | None = None
+
+    def given(self) -> dict[str, int | str]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def selection(self) -> Selection:
+        """Raises ArgumentError for a question that cannot be meant."""
+        for name, value in self.given().items():
+            if is_blank(str(value)):
+                raise ArgumentError(f"the {name} to look for is blank.")
+        if self.record is not None and self.batch:
+            raise ArgumentError("give a record or a batch, not both.")
+
+        since = _period("since", self.since)[0] if self.since else None
+        before = _period("until", self.until)[1] if self.until else None
+        if since and before and since >= before:
+            raise ArgumentError(f"since ({self.since}) is later than until ({self.until}).")
+
+        stream = None
+        if self.record is not None:
+            stream = KeywordSync.create_id(self.record)
+        elif self.batch:
+            stream = RetentionBatch.create_id(visible(self.batch.strip()))
+        return Selection(
+            stream=stream,
+            subject_tag=self.key and key_tag(self.key),
+            run=self.run and visible(self.run.strip()),
+            since=since,
+            before=before,
+        )
+
+
+def _period(name: str, text: str) -> tuple[datetime, datetime]:
+    """The start and end of the day, minute or second named, so that `until` includes all of it."""
+    match = _TIME.fullmatch(text.strip().removesuffix(" UTC"))
+    try:
+        start = datetime.fromisoformat(match[0] if match else "")
+        start = start.replace(tzinfo=start.tzinfo or UTC)
+        given = (length for part, length in _LENGTH.items() if match and match[part])
+        return start, start + next(given, timedelta(days=1))
+    except (ValueError, OverflowError):
+        raise ArgumentError(
+            f'{name} "{text}" is not a date such as 2026-03-01, or a UTC time such as '
+            "2026-03-01T14:30."
+        ) from None

@@ -1,0 +1,100 @@
+"""Decides every stored decision again, and checks that each history could have happened."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import UUID
+
+from application.audit.sentences import describe, describe_decision
+from application.ports.journal import JournalReader, Selection
+from application.ports.system import Advance
+from domain.catalogue import blank_subject
+from domain.decision import Decision, Policy, decide
+from domain.errors import RuleError
+from domain.history import Event, Subject
+from domain.keyword_events import Decided, Failed
+from domain.records import Record
+from domain.run import Started
+from domain.seal import Sealed
+
+
+@dataclass(frozen=True)
+class Difference:
+    subject: str
+    position: int
+    stored: str
+    replayed: str
+
+
+class Replay:
+    """`changes` replaces fields of each decision's policy, to ask what would have been."""
+
+    def __init__(self, journal: JournalReader, changes: dict[str, Any]) -> None:
+        self.counts: Counter[str] = Counter()
+        self._journal = journal
+        self._changes = changes
+        self._open: dict[UUID, Subject] = {}  # finished ones are dropped, to keep memory flat
+        self._broken: set[UUID] = set()
+
+    def differences(self, last_position: int, advance: Advance) -> Iterator[Difference]:
+        position = 0
+        for stored, event in self._journal.entries(Selection(last_position=last_position)):
+            advance(stored.position - position)
+            position = stored.position
+            self.counts["events"] += 1
+            if isinstance(event, Sealed):
+                continue
+            if objection := self._fold(event):
+                yield Difference(
+                    event.subject, position, describe(event), f"impossible: {objection}"
+                )
+            if sides := self._decide_again(event):
+                yield Difference(event.subject, position, *sides)
+
+    def _fold(self, event: Event) -> str | None:
+        stream, version = event.originator_id, event.originator_version
+        if stream in self._broken:
+            return None
+        subject = self._open.pop(stream, None)
+        if subject is None:
+            subject = blank_subject(event)
+            if version > 1:  # it was finished, and has come back
+                self._journal.recall(subject, version - 1)
+        if subject.id != stream or subject.version != version - 1:
+            self._broken.add(stream)
+            return "events of its history are missing, misplaced or out of order"
+
+        objection = subject.objection(event)
+        event.mutate(subject)
+        if event.LEAVES_OPEN or isinstance(event, Started):
+            self._open[stream] = subject
+        return objection
+
+    def _decide_again(self, event: Event) -> tuple[str, str] | None:
+        stored: Decision | RuleError
+        match event:
+            case Decided():
+                stored, replayed = event.decision, self._decide(event.record, event.policy)
+            case Failed(record=Record() as record, policy=Policy() as policy):
+                stored, replayed = RuleError(event.cause, event.rule), self._decide(record, policy)
+            case _:
+                return None
+        if isinstance(stored, RuleError) and isinstance(replayed, RuleError):
+            is_same = stored.rule == replayed.rule  # the wording may improve between releases
+        else:
+            is_same = stored == replayed
+        return None if is_same else (_side(stored), _side(replayed))
+
+    def _decide(self, record: Record, policy: Policy) -> Decision | RuleError:
+        self.counts["decisions"] += 1
+        try:
+            return decide(record, replace(policy, **self._changes) if self._changes else policy)
+        except RuleError as error:
+            return error
+
+
+def _side(outcome: Decision | RuleError) -> str:
+    if isinstance(outcome, RuleError):
+        return f"fail ({outcome.rule}): {outcome}"
+    return describe_decision(outcome)

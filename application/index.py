@@ -1,0 +1,73 @@
+"""What the journal's index says of each event: a pure function, so it can be rebuilt and checked.
+
+Stored journals were indexed by it, which makes it part of the format.
+"""
+
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from domain import keyword_events, retention_events
+from domain.history import Event
+from domain.run import Finished, Job, Started
+from domain.text import canonical
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_LONGEST_KEY = 200
+
+
+class IndexEntry(NamedTuple):
+    topic: str
+    run: str
+    micros: int
+    tags: frozenset[str]
+
+
+def index_entry(event: Event) -> IndexEntry:
+    tags = frozenset([*map(rule_tag, event.rules), *_own_tags(event)])
+    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), tags)
+
+
+def kind_of(event: Event) -> str:
+    """The name under which an unfinished subject is listed."""
+    return event.TOPIC.partition(".")[0]
+
+
+def micros(time: datetime) -> int:
+    return (time - _EPOCH) // _MICROSECOND
+
+
+def key_tag(key: str) -> str:
+    # Escaped and cut, since a database refuses NUL and very long index keys.
+    return "key:" + canonical(key)[:_LONGEST_KEY].encode("unicode_escape").decode()
+
+
+def rule_tag(rule: str) -> str:
+    return f"rule:{rule}"
+
+
+def retention_id_tag(retention_id: int) -> str:
+    return f"retention-id:{retention_id}"
+
+
+def started_tag(job: Job) -> str:
+    return f"started:{job}"
+
+
+def succeeded_tag(job: Job) -> str:
+    return f"succeeded:{job}"
+
+
+def _own_tags(event: Event) -> list[str]:
+    match event:
+        case keyword_events.Decided() | keyword_events.Held() | keyword_events.Failed():
+            return [key_tag(key.value) for key in event.record.all_keys()] if event.record else []
+        case keyword_events.Cleared():
+            return [key_tag(key.value) for key in event.keys.by_precedence()]
+        case retention_events.Planned():
+            return [t for c in event.claims for t in (key_tag(c.number), retention_id_tag(c.id))]
+        case Started():
+            return [started_tag(event.job)]
+        case Finished(exit_code=0):
+            return [succeeded_tag(event.job)]
+    return []

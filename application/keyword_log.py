@@ -1,0 +1,143 @@
+"""What the keyword job says: OP-004's block for each record, and the legacy lines."""
+
+from collections import Counter
+
+from application.errors import CallError, RejectedError
+from application.ports.system import Log
+from application.remedies import dismiss_command
+from application.wording import counted, sentence
+from domain.decision import Decision, Verdict
+from domain.instruction import Instruction
+from domain.keyword_events import SkipReason
+from domain.keyword_sync import KeywordSync
+from domain.records import ClearedRecord, Record
+
+_SKIPPED = {
+    Verdict.SAME_VALUE: (
+        "No updates will be sent to onbase because prior value and new value are the same"
+    ),
+    Verdict.NO_DOCUMENTS: "No documents to update",
+}
+
+
+class KeywordLog:
+    """Keeps each record's block whole and in order, although replies arrive in any order."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._blocks: dict[int, list[str]] = {}  # the first is being written; the others wait
+
+    def cleared(self, record: ClearedRecord) -> None:
+        person = f"person {record.keys.person}" if record.keys.person else "its person"
+        message = (
+            f"Cleared image_keyword_sync ID {record.id}, not processed: {person} does not exist"
+        )
+        self._log.info(message, record=record.id)
+
+    def listed(self, records: int) -> None:
+        self._log.info(f"{counted(records, 'unprocessed record')} in Imaging.")
+        self._log.info("")
+
+    def begin(self, record: Record, decision: Decision | None = None) -> None:
+        """The values shown are the resolved ones, where the record got as far as a decision."""
+        trigger, values = record.keys.trigger, decision or record
+        self._write(
+            record.id,
+            f"image_keyword_sync ID: {record.id}",
+            f"Trigger type: {f'{trigger.type} {trigger.value}' if trigger else 'none'}",
+            f"Doc type group: {record.doc_type_group or ''}",
+            f"Keyword: {record.keyword or ''}",
+            f"Prior value: {values.prior_value or ''}",
+            f"New value: {values.new_value or ''}",
+        )
+
+    def decided(self, sync: KeywordSync, record: Record, decision: Decision) -> None:
+        self.begin(record, decision)
+        if decision.verdict in _SKIPPED:
+            self._write(record.id, _SKIPPED[decision.verdict])
+        elif record.total_documents:
+            updates, documents = len(decision.instructions), record.total_documents
+            self._write(
+                record.id, f"Updates with documents: {updates}, total documents: {documents}"
+            )
+        else:
+            self._write(record.id, f"Updates: {len(decision.instructions)}, documents not counted")
+        for key in decision.without_documents:
+            update = f"Update: {key.type} {key.value}" if key else "Update: no key"
+            self._write(record.id, f"{update}, documents: 0", "No document to update")
+        for instruction in sync.already_sent():
+            self._call(record.id, instruction, "OnBase accepted this update in an earlier run")
+
+    def sent(self, record_id: int, instruction: Instruction, handle: int | None) -> None:
+        suffix = "" if handle is None else f" - update doc handle: {handle}"
+        self._call(record_id, instruction, f"Update sent to OnBase{suffix}")
+
+    def would_send(self, record_id: int, instruction: Instruction) -> None:
+        self._call(record_id, instruction, f"Would ask OnBase to {instruction}")
+
+    def call_failed(self, record_id: int, instruction: Instruction, cause: str) -> None:
+        self._call(record_id, instruction, f"Failed: {cause}")
+
+    def undecidable(self, record: Record, cause: str) -> None:
+        self.begin(record)
+        self._write(record.id, f"Failed: {cause}")
+
+    def held(self, record: Record, behind: int) -> None:
+        self.begin(record)
+        self._write(record.id, f"Held: it must not overtake record {behind}, which failed")
+
+    def only_mark(self, sync: KeywordSync, record: Record) -> None:
+        self.begin(record, sync.decision)
+        why = "Dismissed by an operator" if sync.dismissed else "Settled in an earlier run"
+        self._write(record.id, f"{why}: only the mark is left")
+
+    def withdrawn(self, record_id: int) -> None:
+        message = f"Withdrawn image_keyword_sync ID {record_id}: Imaging no longer lists it"
+        self._log.info(message, record=record_id)
+
+    def end(self, record_id: int) -> None:
+        """Blocks end in the order in which they began."""
+        del self._blocks[record_id]
+        self._log.info("")
+        if self._blocks:
+            self._write(next(iter(self._blocks)))
+
+    def _call(self, record_id: int, instruction: Instruction, outcome: str) -> None:
+        key, count = instruction.key, instruction.document_count
+        documents = "" if count is None else f", documents: {count}"
+        self._write(record_id, f"Update: {key.type} {key.value}{documents}", outcome)
+
+    def _write(self, record_id: int, *lines: str) -> None:
+        block = self._blocks.setdefault(record_id, [])
+        block.extend(lines)
+        if record_id == next(iter(self._blocks)):
+            for line in block:
+                self._log.info(line, record=record_id)
+            block.clear()
+
+
+def undecidable_message(record_id: int, cause: str) -> str:
+    return (
+        f"record {record_id}: {sentence(cause)} Correct the record or the settings and run again, "
+        f"or give it up with: {dismiss_command(record_id)}"
+    )
+
+
+def call_remedy(record_id: int, instruction: Instruction, error: CallError) -> str:
+    remedy = f"The next run repeats the call for {instruction.key} ({error.delivery})."
+    if isinstance(error, RejectedError):
+        return f"{remedy} To give the record up: {dismiss_command(record_id)}"
+    return remedy
+
+
+def summary(counts: Counter[str]) -> str:
+    skips = {reason: counts[f"skipped: {reason}"] for reason in SkipReason}
+    reasons = ", ".join(f"{reason}: {number}" for reason, number in skips.items() if number)
+    parts = [
+        f"{counts['sent']} sent",
+        f"{sum(skips.values())} skipped" + (f" ({reasons})" if reasons else ""),
+        f"{counts['failed']} failed",
+        f"{counts['processed']} marked",
+        *(f"{counts[name]} {name}" for name in ("held", "cleared", "withdrawn") if counts[name]),
+    ]
+    return ", ".join(parts)

@@ -1,0 +1,116 @@
+"""The journal. Every method raises JournalError if the store fails."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Protocol, TypeVar
+from uuid import UUID
+
+from application.index import IndexEntry
+from domain.history import Event, Subject
+from domain.run import Job
+from domain.seal import Sealed, Stored
+
+S = TypeVar("S", bound=Subject)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which events to read. The conditions that are given must all hold."""
+
+    stream: UUID | None = None
+    tag: str | None = None  # the events that bear it
+    subject_tag: str | None = None  # the whole history of each subject that ever bore it
+    run: str | None = None
+    topic: str | None = None
+    since: datetime | None = None
+    before: datetime | None = None
+    first_position: int | None = None
+    last_position: int | None = None
+
+
+class Entry(NamedTuple):
+    stored: Stored
+    event: Event
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The journal's extent, and its index of unfinished work, at one instant."""
+
+    last_position: int
+    last_indexed: int
+    unfinished: frozenset[tuple[str, str]]  # stream and kind
+
+
+class JournalReader(Protocol):
+    def recall(self, blank: S, version: int | None = None) -> S:
+        """Applies the subject's stored history to it, all of it or up to a version."""
+
+    def unfinished(self, kind: type[S]) -> list[S]: ...
+
+    def tagged(self, kind: type[S], tags: Sequence[str]) -> list[S]:
+        """The subjects that ever bore one of the tags."""
+
+    def entries(
+        self, selection: Selection, *, newest_first: bool = False, limit: int | None = None
+    ) -> Iterator[Entry]: ...
+
+    def count(self, selection: Selection) -> int: ...
+
+    def count_records(self, selection: Selection) -> int:
+        """How many different Imaging records the selected events are about."""
+
+    def last_position(self) -> int: ...
+
+    def last_seal(self) -> Entry | None: ...
+
+
+class JournalInspector(JournalReader, Protocol):
+    """The journal as stored, with nothing taken on trust."""
+
+    def snapshot(self) -> Snapshot: ...
+
+    def pages(self, last_position: int) -> Iterator[tuple[list[Stored], dict[int, IndexEntry]]]:
+        """Consecutive events, each page with all that the index holds for its stretch."""
+
+    def decode(self, stored: Stored) -> Event:
+        """Raises DamagedEventError."""
+
+    def structural_faults(self) -> list[str]:
+        """What the database finds wrong with its own tables and indexes."""
+
+
+class Lock(Protocol):
+    def confirm(self) -> None:
+        """Raises LockLostError unless the lock is still held."""
+
+
+class Journal(JournalReader, Protocol):
+    def append(self, events: Sequence[Event]) -> None:
+        """Durable on return; all or none."""
+
+    def seal(self, run: str) -> Sealed: ...
+
+    def reindex(self) -> int:
+        """Rebuilds the index from the events, and returns their number."""
+
+
+class Store(Protocol):
+    """Where the journal is kept."""
+
+    def lock(self, job: Job) -> AbstractContextManager[Lock]:
+        """Raises AlreadyRunningError at once if it is taken. A crash frees it."""
+
+    def write(self) -> AbstractContextManager[Journal]:
+        """Creates the journal if there is none."""
+
+    def read(self) -> AbstractContextManager[JournalInspector]:
+        """Changes nothing. Raises NoJournalError if there is none."""
+
+    def check_writable(self) -> None:
+        """Raises JournalError if a run could not write here. Changes nothing."""
+
+
+OpenReader = Callable[[], AbstractContextManager[JournalInspector]]

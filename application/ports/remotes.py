@@ -1,0 +1,50 @@
+"""Imaging and OnBase. Every call either succeeds or raises CallError."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import Protocol
+
+from domain.instruction import Instruction
+from domain.records import ClearedRecord, Record
+from domain.retention import DueClaim
+
+
+class KeywordQueue(Protocol):
+    def clear_invalid_persons(self) -> list[ClearedRecord]: ...
+
+    def unprocessed(self, *, count_documents: bool) -> list[Record]:
+        """Each id once, in any order."""
+
+    def mark_processed(self, record_id: int) -> None:
+        """Raises RejectedError if Imaging has no such record to mark."""
+
+
+class RetentionQueue(Protocol):
+    def due_claims(self, day: date) -> list[DueClaim]:
+        """Each id once, in Imaging's order."""
+
+    def mark_retained(self, ids: Sequence[int], audit_user: str) -> None: ...
+
+
+class Pace(Protocol):
+    """Told of the moment of writing a request, so that a slow connect cannot shorten a pause."""
+
+    def wait(self) -> None:
+        """Returns when the request may be written."""
+
+    def departed(self) -> None:
+        """The request has been written."""
+
+
+KeywordCall = Callable[[Pace], int | None]
+ArchiveCall = Callable[[], int]
+
+
+class KeywordService(Protocol):
+    def prepare(self, instruction: Instruction) -> KeywordCall:
+        """Builds the request. The call sends it, and gives the handle in synchronous mode."""
+
+
+class ArchiveService(Protocol):
+    def prepare(self, batch: str, claim_numbers: Sequence[str]) -> ArchiveCall:
+        """Builds the request. The call sends it, and gives the placeholder's document id."""

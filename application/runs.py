@@ -1,0 +1,106 @@
+"""The frame around every job and operator action: lock, Started, the work, Finished, seal."""
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from application.errors import ExitCode, JournalError, SyncError, as_error
+from application.ports.journal import Journal, Lock, Store
+from application.ports.system import Log, Shutdown
+from application.retries import Retries
+from domain.history import Event, Subject
+from domain.keyword_events import Skipped
+from domain.run import Identity, Job, Run
+
+T = TypeVar("T")
+
+# An operator's action changes a job's unfinished work, so it must not overlap that job.
+_LOCK_OF = {Job.DISMISS: Job.KEYWORDS, Job.RESOLVE: Job.RETENTION}
+
+
+class ActiveRun:
+    """A run that holds its lock."""
+
+    def __init__(self, name: str, journal: Journal, lock: Lock, retries: Retries) -> None:
+        self.name = name
+        self.journal = journal
+        self.counts: Counter[str] = Counter()
+        self._lock = lock
+        self._retries = retries
+
+    def save(self, *subjects: Subject) -> None:
+        events = [event for subject in subjects for event in subject.new_events()]
+        if events:
+            self.journal.append(events)
+            self.counts.update(map(_outcome, events))
+
+    def call(self, call: Callable[[], T]) -> T:
+        """Makes a call that must not be repeated once it may have arrived."""
+        return self._retries.if_undelivered(lambda: self._under_lock(call))
+
+    def call_repeatable(self, call: Callable[[], T]) -> T:
+        return self._retries.repeatable(lambda: self._under_lock(call))
+
+    def _under_lock(self, call: Callable[[], T]) -> T:
+        # Confirmed after Attempted is stored: whoever takes the lock later will see the attempt.
+        self._lock.confirm()
+        return call()
+
+
+class Runs:
+    def __init__(self, store: Store, identity: Identity, log: Log, shutdown: Shutdown) -> None:
+        self.identity = identity
+        self._store = store
+        self._log = log
+        self._retries = Retries(log, shutdown)
+
+    @contextmanager
+    def start(
+        self,
+        job: Job,
+        settings: dict[str, Any],
+        summary: Callable[[Counter[str]], str] | None = None,
+    ) -> Iterator[ActiveRun]:
+        with self._store.lock(_LOCK_OF.get(job, job)) as lock, self._store.write() as journal:
+            run = Run(f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
+            run.start(job, self.identity, settings)
+            journal.append(run.new_events())
+            self._log.info(f"Run: {run.name}", run=run.name, job=job)
+
+            active = ActiveRun(run.name, journal, lock, self._retries)
+            try:
+                yield active
+            except Exception as error:
+                self._finish(run, active, summary, as_error(error))
+                raise
+            self._finish(run, active, summary, None)
+
+    def _finish(
+        self,
+        run: Run,
+        active: ActiveRun,
+        summary: Callable[[Counter[str]], str] | None,
+        error: SyncError | None,
+    ) -> None:
+        counts = dict(active.counts)
+        if summary:
+            self._log.info(f"Summary: {summary(active.counts)}", run=run.name, counts=counts)
+        if error:
+            run.finish(counts, error.exit_code, error.messages[0])
+        else:
+            run.finish(counts, ExitCode.DONE, None)
+        try:
+            active.journal.append(run.new_events())
+            seal = active.journal.seal(run.name)
+        except JournalError as unwritten:
+            messages = [*(error.messages if error else ()), *unwritten.messages]
+            raise JournalError(*dict.fromkeys(messages)) from unwritten
+        self._log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)
+
+
+def _outcome(event: Event) -> str:
+    name = type(event).__name__.lower()
+    return f"{name}: {event.reason}" if isinstance(event, Skipped) else name

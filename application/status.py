@@ -1,0 +1,134 @@
+"""How each job last fared, and what is stuck."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from application.index import started_tag, succeeded_tag
+from application.ports.journal import JournalReader, Selection
+from application.remedies import (
+    KEYWORDS_COMMAND,
+    dismiss_command,
+    resolve_commands,
+    retention_command,
+)
+from domain.history import Step
+from domain.keyword_sync import KeywordSync
+from domain.retention_batch import BatchState, RetentionBatch
+from domain.run import Job, Run
+
+
+@dataclass(frozen=True)
+class RunOutcome:
+    """A run with no exit code is still going, or was interrupted."""
+
+    run: str
+    started: datetime
+    finished: datetime | None
+    exit_code: int | None
+    error: str | None
+    counts: dict[str, int]
+
+    @property
+    def ending(self) -> str:
+        if self.exit_code is None:
+            return "has not finished: still running, or interrupted"
+        return f"failed with exit code {self.exit_code}" if self.exit_code else "succeeded"
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    last_run: RunOutcome | None
+    last_success: RunOutcome | None
+
+
+@dataclass(frozen=True)
+class Stuck:
+    kind: str  # "record" or "batch"
+    id: int | str
+    cause: str
+    since: datetime
+    advice: str
+    commands: tuple[str, ...]
+    needs_attention: bool  # False for work that the next run finishes by itself
+
+
+@dataclass(frozen=True)
+class Status:
+    jobs: dict[Job, JobStatus]
+    stuck: list[Stuck]
+
+    @property
+    def is_healthy(self) -> bool:
+        failed = any(job.last_run and job.last_run.exit_code for job in self.jobs.values())
+        return not failed and not any(item.needs_attention for item in self.stuck)
+
+    def by_cause(self) -> dict[str, list[Stuck]]:
+        groups: dict[str, list[Stuck]] = {}
+        for item in self.stuck:
+            groups.setdefault(item.cause, []).append(item)
+        return groups
+
+
+def read_status(journal: JournalReader) -> Status:
+    jobs = {
+        job: JobStatus(_last(journal, started_tag(job)), _last(journal, succeeded_tag(job)))
+        for job in (Job.KEYWORDS, Job.RETENTION)
+    }
+    records = sorted(journal.unfinished(KeywordSync), key=lambda sync: sync.record_id)
+    batches = journal.unfinished(RetentionBatch)
+    stuck = [
+        *(_stuck_batch(batch, batch.open_since) for batch in batches if batch.open_since),
+        *(_stuck_record(sync, sync.open_since) for sync in records if sync.open_since),
+    ]
+    return Status(jobs, stuck)
+
+
+def _last(journal: JournalReader, tag: str) -> RunOutcome | None:
+    for entry in journal.entries(Selection(tag=tag), newest_first=True, limit=1):
+        run = journal.recall(Run(entry.event.run))
+        started = (run.started or entry.event).timestamp
+        if end := run.finished:
+            return RunOutcome(
+                run.name, started, end.timestamp, end.exit_code, end.error, end.counts
+            )
+        return RunOutcome(run.name, started, None, None, None, {})
+    return None
+
+
+def _stuck_record(sync: KeywordSync, since: datetime) -> Stuck:
+    commands, needs_attention = [KEYWORDS_COMMAND], True
+    if sync.dismissed and not (sync.failure and sync.failure.step is Step.MARK):
+        cause, advice = "dismissed, not yet marked", "The next run marks it."
+        needs_attention = False
+    elif sync.held_behind is not None:
+        cause = f"held behind record {sync.held_behind}"
+        advice = f"Fix or dismiss record {sync.held_behind}, then run again."
+    elif sync.failure and sync.is_settled:
+        cause, advice = (
+            sync.failure.cause,
+            "Only the mark is owed. Run again when Imaging takes it.",
+        )
+    elif sync.failure:
+        cause, advice = sync.failure.cause, "Fix the cause and run again, or give the record up."
+        commands.append(dismiss_command(sync.record_id))
+    else:
+        cause = "sent, not yet marked" if sync.is_settled else "not yet sent in full"
+        advice, needs_attention = "A run is at work on it, or the next run finishes it.", False
+    return Stuck("record", sync.record_id, cause, since, advice, tuple(commands), needs_attention)
+
+
+def _stuck_batch(batch: RetentionBatch, since: datetime) -> Stuck:
+    commands: tuple[str, ...]
+    if batch.state is BatchState.IN_DOUBT:
+        advice = (
+            "Unless a run is at work on it, look in OnBase for a retention document with claim "
+            f"{batch.claims[0].number}, whose text names this batch."
+        )
+        commands = resolve_commands(batch.name)
+    elif batch.state is BatchState.ARCHIVED:
+        advice, commands = "The next run marks it, whatever its date.", (retention_command(),)
+    else:
+        advice, commands = "Fix the cause and run its date again.", (retention_command(batch.day),)
+    cause = f"{batch.state}: {batch.failure.cause}" if batch.failure else str(batch.state)
+    needs_attention = batch.failure is not None or batch.state is not BatchState.ARCHIVED
+    return Stuck("batch", batch.name, cause, since, advice, commands, needs_attention)

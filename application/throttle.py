@@ -1,0 +1,35 @@
+"""The pause between OnBase calls, without which OnBase loses some (BR-OBKS-011)."""
+
+import threading
+import time
+
+
+class Throttle:
+    """Synchronous: from a reply to the next request. Asynchronous: from request to request."""
+
+    def __init__(self, sleep_ms: int, *, asynchronous: bool) -> None:
+        self._pause_s = max(sleep_ms, 0) / 1000
+        self._asynchronous = asynchronous
+        self._turn = threading.Lock()
+        self._restart()  # the previous run's last call may have been a moment ago
+
+    @property
+    def remaining_s(self) -> float:
+        return self._due - time.perf_counter()
+
+    def wait(self) -> None:
+        with self._turn:
+            while (remaining := self.remaining_s) > 0:
+                time.sleep(remaining)
+            self.departed()  # claims the turn; the real departure then restarts the pause
+
+    def departed(self) -> None:
+        if self._asynchronous:
+            self._restart()
+
+    def answered(self) -> None:
+        if not self._asynchronous:
+            self._restart()
+
+    def _restart(self) -> None:
+        self._due = time.perf_counter() + self._pause_s

@@ -1,0 +1,30 @@
+"""How values and numbers are put before people."""
+
+from datetime import UTC, datetime
+
+
+def visible(text: str) -> str:
+    """Spells out each character that could end a line, move a cursor or reorder text."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentence(text: str) -> str:
+    """Ends a remote system's words with one full stop, whether or not they brought their own."""
+    return text.rstrip(". ") + "."
+
+
+def utc(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat(" ", "seconds").replace("+00:00", " UTC")
+
+
+def age(since: datetime) -> str:
+    minutes = max(int((datetime.now(UTC) - since).total_seconds()) // 60, 0)
+    if minutes < 120:
+        return counted(minutes, "minute") if minutes else "under a minute"
+    return counted(minutes // 60, "hour") if minutes < 48 * 60 else counted(minutes // 1440, "day")

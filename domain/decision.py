@@ -1,0 +1,125 @@
+"""Whether a record goes to OnBase (OP-004), and as which calls (OP-005).
+
+A run, a dry run and a replay all call `decide`.
+"""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from domain import rules
+from domain.errors import RuleError
+from domain.instruction import Instruction
+from domain.keys import Key, danger_in
+from domain.keywords import is_flag, resolve
+from domain.records import KeywordUpdate, Record
+from domain.text import canonical, is_blank, outside_xml, same_value, upper
+
+# Stored with each decision. Raise it when `decide` starts to answer differently.
+RULES_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """The settings that bear on a decision. Groups are keyed in their canonical form."""
+
+    count_documents: bool
+    custom_queries: dict[str, str]
+
+    def narrowed_to(self, record: Record) -> "Policy":
+        """The same policy for this record, less the other groups' queries."""
+        group = canonical(record.doc_type_group)
+        queries = {g: query for g, query in self.custom_queries.items() if g == group}
+        return replace(self, custom_queries=queries)
+
+
+class Verdict(StrEnum):
+    SEND = "send"
+    SAME_VALUE = "same value"
+    NO_DOCUMENTS = "no documents"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    prior_value: str | None
+    new_value: str | None
+    verdict: Verdict
+    rules: tuple[str, ...]  # the verdict's own rule comes first
+    instructions: tuple[Instruction, ...] = ()
+    without_documents: tuple[Key | None, ...] = ()
+
+
+def decide(record: Record, policy: Policy) -> Decision:
+    """Raises RuleError, rather than give some of a record's instructions and not others."""
+    keyword = _keyword_of(record, policy)
+    prior_value = resolve(keyword, record.prior_value)  # step 1
+    new_value = resolve(keyword, record.new_value)
+
+    if policy.count_documents and record.total_documents > 0:  # step 4
+        verdict, rule = Verdict.SEND, rules.DOCUMENT_COUNT
+    elif same_value(prior_value, new_value):  # step 5
+        verdict, rule = Verdict.SAME_VALUE, rules.EQUAL_VALUES
+    elif policy.count_documents:  # step 6
+        verdict, rule = Verdict.NO_DOCUMENTS, rules.DOCUMENT_COUNT
+    else:  # step 7
+        verdict, rule = Verdict.SEND, rules.DOCUMENT_COUNT
+
+    instructions, without_documents = [], []
+    if verdict is Verdict.SEND:
+        for update in record.updates:  # OP-003, step 6
+            if policy.count_documents and update.document_count == 0:
+                without_documents.append(update.keys.query)
+            else:
+                query = _custom_query(record, policy)
+                instructions.append(_instruction(update, query, keyword, new_value))
+
+    cited = (rule, *_supporting_rules(keyword, instructions))
+    return Decision(
+        prior_value, new_value, verdict, cited, tuple(instructions), tuple(without_documents)
+    )
+
+
+def _keyword_of(record: Record, policy: Policy) -> str:
+    """The keyword of a record that is whole enough to decide."""
+    if record.defect:
+        raise RuleError(record.defect.problem, rules.MALFORMED_RECORD)
+    if record.keyword is None or is_blank(record.keyword):  # step 2
+        raise RuleError("its OnBaseKeyword is null or blank", rules.DECISION)
+    if policy.count_documents and any(u.document_count is None for u in record.updates):
+        raise RuleError("its documents were not counted", rules.DOCUMENT_COUNT)
+    return record.keyword
+
+
+def _custom_query(record: Record, policy: Policy) -> str:
+    query = policy.custom_queries.get(canonical(record.doc_type_group))
+    if query is None:
+        group = record.doc_type_group or ""
+        cause = f'doc type group "{group}" is not in keywords.custom_queries'
+        raise RuleError(cause, rules.CUSTOM_QUERY)
+    return query
+
+
+def _instruction(
+    update: KeywordUpdate, custom_query: str, keyword: str, new_value: str | None
+) -> Instruction:
+    key = update.keys.query
+    if key is None:
+        cause = "an update's key is blank: it names no claim, policy, agency or group"
+        raise RuleError(cause, rules.UNSAFE_KEY)
+    if danger := danger_in(key.value):
+        raise RuleError(f"an update's {key.type.lower()} {danger}", rules.UNSAFE_KEY)
+
+    value = None if new_value is None or is_blank(new_value) else upper(new_value)
+    for name, text in (("keyword", keyword), ("new value", value)):
+        if text and (character := outside_xml(text)):
+            cause = f"its {name} holds {character}, which XML cannot carry"
+            raise RuleError(cause, rules.XML_TEXT)
+    return Instruction(custom_query, key, keyword, value, update.document_count)
+
+
+def _supporting_rules(keyword: str, instructions: list[Instruction]) -> list[str]:
+    cited = [rules.FLAGS] if is_flag(keyword) else []
+    if instructions:
+        cited += [rules.KEY_PRECEDENCE, rules.CUSTOM_QUERY]
+        if instructions[0].value is None:
+            cited.append(rules.EMPTY_DELETES)
+    return cited

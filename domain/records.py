@@ -1,0 +1,59 @@
+"""A keyword change, as Imaging queues it."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from domain.keys import Key, Keys
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordUpdate:
+    """One set of documents that the change reaches. The count is None when counting is off."""
+
+    keys: Keys
+    document_count: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Defect:
+    """What is wrong with a record that could be read only in part, and its text as received."""
+
+    problem: str
+    received: str = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    id: int
+    doc_type_group: str | None
+    keyword: str | None
+    prior_value: str | None
+    new_value: str | None
+    keys: Keys
+    updates: tuple[KeywordUpdate, ...]
+    defect: Defect | None = None
+
+    @property
+    def total_documents(self) -> int:
+        """INF-003."""
+        return sum(update.document_count or 0 for update in self.updates)
+
+    def all_keys(self) -> set[Key]:
+        holders = (self.keys, *(update.keys for update in self.updates))
+        return {key for keys in holders for key in keys.by_precedence()}
+
+    def is_same_change(self, other: "Record | None") -> bool:
+        """Equal, apart from document counts and the order of the updates."""
+        return (
+            other is not None
+            and replace(self, updates=()) == replace(other, updates=())
+            and Counter(u.keys for u in self.updates) == Counter(u.keys for u in other.updates)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ClearedRecord:
+    """A record that Imaging dropped for an unknown person. Only its id is certain."""
+
+    id: int
+    keys: Keys

@@ -1,0 +1,142 @@
+"""The life of one batch of closed claims."""
+
+from collections.abc import Iterable
+from datetime import date
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from domain import rules
+from domain.errors import RuleError
+from domain.history import Delivery, Event, Step, Subject, stream_id
+from domain.retention import DueClaim, claim_numbers
+from domain.retention_events import (
+    Archived,
+    Attempted,
+    Failed,
+    Marked,
+    Planned,
+    Resolved,
+    Superseded,
+)
+
+
+class BatchState(StrEnum):
+    UNKNOWN = "not in the journal"
+    PLANNED = "planned"
+    IN_DOUBT = "in doubt"
+    RETURNED = "not archived"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived, not yet marked"
+    MARKED = "archived and marked"
+
+
+class RetentionBatch(Subject):
+    """A batch is planned, archived in OnBase, and marked in Imaging.
+
+    An archive starts a deletion, so a batch has one attempt. If OnBase certainly did not take
+    it, its claims return to a later run, in a new batch. If nobody knows, it is in doubt until
+    an operator looks in OnBase and resolves it.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.state = BatchState.UNKNOWN
+        self.day = date.min
+        self.claims: tuple[DueClaim, ...] = ()
+        self.document_id: int | None = None
+        self.failure: Failed | None = None
+
+    @staticmethod
+    def create_id(name: str) -> UUID:
+        return stream_id("batch", name)
+
+    @property
+    def is_archived(self) -> bool:
+        return self.state in (BatchState.ARCHIVED, BatchState.MARKED)
+
+    # Commands
+
+    def plan(self, run: str, day: date, limit: int, claims: Iterable[DueClaim]) -> tuple[str, ...]:
+        """Returns the numbers to send; or records why not, and raises that RuleError."""
+        self._note(Planned, run, day=day, size_limit=limit, claims=tuple(claims))
+        try:
+            return claim_numbers(self.claims)
+        except RuleError as error:
+            self._fail(run, Step.DECIDE, str(error), Delivery.NOT_DELIVERED, error.rule)
+            raise
+
+    def attempt(self, run: str, numbers: tuple[str, ...]) -> None:
+        self._note(Attempted, run, claim_numbers=numbers)
+
+    def confirm_archived(self, run: str, document_id: int) -> None:
+        self._note(Archived, run, document_id=document_id)
+
+    def fail(self, run: str, step: Step, cause: str, delivery: Delivery) -> None:
+        self._fail(run, step, cause, delivery, rules.BATCH_FAILURE)
+
+    def resolve(self, run: str, account: str, reason: str, document_id: int | None) -> None:
+        self._note(Resolved, run, account=account, reason=reason, document_id=document_id)
+
+    def confirm_marked(self, run: str, ids: Iterable[int], audit_user: str) -> None:
+        self._note(Marked, run, ids=tuple(ids), audit_user=audit_user)
+
+    def supersede(self, run: str) -> None:
+        self._note(Superseded, run)
+
+    def _fail(self, run: str, step: Step, cause: str, delivery: Delivery, rule: str) -> None:
+        self._note(Failed, run, step=step, cause=cause, delivery=delivery, rule=rule)
+
+    def _note(self, event_class: type[Event], run: str, **fields: Any) -> None:
+        self._record(event_class, run, batch=self.name, **fields)
+
+    # History
+
+    def objection(self, event: Event) -> str | None:
+        if self.state not in _states_before(event):
+            return f"it is {self.state}"
+        match event:
+            case Attempted() if not self._calls_for(event.claim_numbers):
+                return "the claim numbers sent are not those planned"
+            case Marked() if not set(event.ids) <= {claim.id for claim in self.claims}:
+                return "the ids marked are not those planned"
+        return None
+
+    def _calls_for(self, numbers: tuple[str, ...]) -> bool:
+        try:
+            return numbers == claim_numbers(self.claims)
+        except RuleError:
+            return False
+
+    def evolve(self, event: Event) -> None:
+        self.failure = event if isinstance(event, Failed) else None
+        match event:
+            case Planned():
+                self.state, self.day, self.claims = BatchState.PLANNED, event.day, event.claims
+            case Attempted() | Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT):
+                self.state = BatchState.IN_DOUBT
+            case Failed(step=Step.MARK):
+                self.state = BatchState.ARCHIVED
+            case Failed() | Resolved(document_id=None):
+                self.state = BatchState.RETURNED
+            case Archived() | Resolved():
+                self.state, self.document_id = BatchState.ARCHIVED, event.document_id
+            case Marked():
+                self.state = BatchState.MARKED
+            case Superseded():
+                self.state = BatchState.SUPERSEDED
+
+
+def _states_before(event: Event) -> tuple[BatchState, ...]:
+    match event:
+        case Planned():
+            return (BatchState.UNKNOWN,)
+        case Attempted() | Failed(step=Step.DECIDE):
+            return (BatchState.PLANNED,)
+        case Archived() | Resolved() | Failed(step=Step.SEND):
+            return (BatchState.IN_DOUBT,)
+        case Marked() | Failed(step=Step.MARK):  # Imaging may list a marked claim again
+            return (BatchState.ARCHIVED, BatchState.MARKED)
+        case _:
+            return (BatchState.RETURNED,)

@@ -1,0 +1,83 @@
+"""What can happen to one batch of closed claims."""
+
+from datetime import date
+
+from domain import rules
+from domain.history import Delivery, Event, Step
+from domain.retention import DueClaim
+
+
+class BatchEvent(Event):
+    LEAVES_OPEN = True
+
+    batch: str
+
+    @property
+    def subject(self) -> str:
+        return f"batch {self.batch}"
+
+
+class Planned(BatchEvent):
+    TOPIC = "RetentionBatch.Planned"
+    RULES = (rules.LISTING_BY_DATE, rules.BATCH_SIZE)
+
+    day: date
+    size_limit: int
+    claims: tuple[DueClaim, ...]
+
+
+class Attempted(BatchEvent):
+    """Durable before the call leaves. From here on the batch is in doubt until OnBase answers."""
+
+    TOPIC = "RetentionBatch.Attempted"
+    RULES = (rules.AT_MOST_ONCE,)
+
+    claim_numbers: tuple[str, ...]
+
+
+class Archived(BatchEvent):
+    TOPIC = "RetentionBatch.Archived"
+    RULES = (rules.PLACEHOLDER,)
+
+    document_id: int
+
+
+class Failed(BatchEvent):
+    TOPIC = "RetentionBatch.Failed"
+
+    step: Step
+    cause: str
+    delivery: Delivery
+    rule: str
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return (self.rule,)
+
+
+class Resolved(BatchEvent):
+    """An operator looked in OnBase, and found the placeholder `document_id` or found none."""
+
+    TOPIC = "RetentionBatch.Resolved"
+    RULES = (rules.AT_MOST_ONCE,)
+
+    account: str
+    reason: str
+    document_id: int | None
+
+
+class Marked(BatchEvent):
+    TOPIC = "RetentionBatch.Marked"
+    RULES = (rules.MARK_BATCH, rules.AUDIT_USER)
+    LEAVES_OPEN = False
+
+    ids: tuple[int, ...]
+    audit_user: str
+
+
+class Superseded(BatchEvent):
+    """It was never archived, and a later run has dealt with its date or with all of its claims."""
+
+    TOPIC = "RetentionBatch.Superseded"
+    RULES = (rules.BATCH_FAILURE,)
+    LEAVES_OPEN = False

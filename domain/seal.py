@@ -1,0 +1,61 @@
+"""The hash chain over the journal (AUD-003). `docs/journal.md` gives the same recipe in words."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from domain import rules
+from domain.history import Event, stream_id
+
+SEAL_STREAM = stream_id("seal", "chain")
+
+
+class Stored(NamedTuple):
+    """An event exactly as the store holds it."""
+
+    position: int
+    stream: str
+    version: int
+    topic: str
+    state: bytes
+
+
+@dataclass(frozen=True)
+class Sealed(Event):
+    """Covers the previous seal and every event since. Its version is its number in the chain."""
+
+    TOPIC = "Journal.Sealed"
+    RULES = (rules.SEALS,)
+
+    digest: str
+
+
+class Span:
+    """The stored events that one seal covers, added in order."""
+
+    def __init__(self) -> None:
+        self._hash = hashlib.sha256()
+        self.first = self.last = self.count = 0
+
+    def add(self, stored: Stored) -> None:
+        position, stream, version, topic, state = stored
+        self._hash.update(f"{position} {stream} {version} {topic} {len(state)}\n".encode() + state)
+        self.first = self.first or position
+        self.last = position
+        self.count += 1
+
+    def seal(self, number: int, run: str) -> Sealed:
+        now = Sealed.create_timestamp()
+        return Sealed(SEAL_STREAM, number, now, run, self._digest(number, run, now))
+
+    def matches(self, seal: Sealed) -> bool:
+        expected = self._digest(seal.originator_version, seal.run, seal.timestamp)
+        return seal.originator_id == SEAL_STREAM and seal.digest == expected
+
+    def _digest(self, number: int, run: str, time: datetime) -> str:
+        # The seal's own fields count too, or the newest seal could be edited unseen.
+        utc = time.astimezone(UTC).isoformat(timespec="microseconds")
+        closed = self._hash.copy()
+        closed.update(f"{number} {run} {utc}".encode(errors="backslashreplace"))
+        return closed.hexdigest()
