@@ -230,13 +230,12 @@ class Container(containers.DeclarativeContainer):
 
 
 @contextmanager
-def wire(session: Session, journal: str | None, **overrides: Any) -> Iterator[Services]:
+def wire(session: Session, journal: str | None) -> Iterator[Services]:
     container = Container(
         config_file=Object(session.config),
         journal_option=Object(journal),
         log=Object(session.terminal),
         shutdown=Object(session.signals),
-        **overrides,
     )
     try:
         yield cast(Services, container)

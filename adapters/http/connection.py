@@ -44,7 +44,7 @@ class Connection:
         pace: Pace | None = None,
     ) -> Reply:
         """Returns a reply of any status. `what` names the request in an error."""
-        extensions = {"trace": _tracer(pace)} if pace else None
+        extensions = None if pace is None else {"trace": _tracer(pace)}
         name, section = self.remote.name, self.remote.section
         try:
             with (

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 import psycopg
@@ -81,9 +81,10 @@ class PostgresStore:
 
     @contextmanager
     def write(self) -> Iterator[SqlJournal]:
-        with self._open(self._parameters) as database:
+        with ExitStack() as stack:
             with self._session() as session:  # both jobs may start at once
                 self._ask(session, "SELECT pg_advisory_lock(%s)", _lock_key("setup"))
+                database = stack.enter_context(self._open(self._parameters))
                 try:
                     database.check_format()
                 except NoJournalError:

@@ -1,0 +1,29 @@
+@BR-OBKS-004
+Feature: With counting on, only changes that have documents are sent
+
+  Scenario: A claim with no documents
+    Given claim "7000001A" has 0 documents
+    And its "ADJUSTER" changed from "Lee" to "Okafor"
+    When the keyword job runs
+    Then OnBase is not called
+    And the log has the line "No documents to update"
+    And the history of record 1 is "Decided, Skipped, Processed"
+    And the history of record 1 says "there are no documents to update. [BR-OBKS-004]"
+
+  Scenario: One of a person's claims has no documents
+    Given person "40017" is on these claims:
+      | claim    | documents |
+      | 7000001A | 0         |
+      | 7000002A | 1         |
+    And its "CLAIMANT LAST NAME" changed from "Smith" to "Jones"
+    When the keyword job runs
+    Then OnBase is called for "7000002A"
+    And the log has the line "No document to update"
+    And the history of record 1 says "No call for claim number 7000001A: it has no documents. [BR-OBKS-004]"
+
+  Scenario: With counting off, the count is not looked at
+    Given document counting is off
+    And claim "7000001A" has 0 documents
+    And its "ADJUSTER" changed from "Lee" to "Okafor"
+    When the keyword job runs
+    Then OnBase is called for "7000001A"

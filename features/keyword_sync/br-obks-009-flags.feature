@@ -1,0 +1,29 @@
+@BR-OBKS-009
+Feature: Three keywords reach OnBase as Y or N
+  Every other keyword passes through.
+
+  Scenario Outline: A flag's code is translated
+    Given claim "7000001A" has 3 documents
+    And its "<keyword>" changed from "?" to <code>
+    When the keyword job runs
+    Then OnBase is asked to set "<keyword>" to "<sent>" on the documents of claim "7000001A"
+
+    Examples:
+      | keyword             | code | sent |
+      | CLAIM EXPOSURE FLAG | "0"  | N    |
+      | CLAIM EXPOSURE FLAG | "1"  | Y    |
+      | CLAIM EXPOSURE FLAG | "00" | Y    |
+      | CLAIM SECURED FLAG  | "R"  | Y    |
+      | CLAIM SECURED FLAG  | "T"  | Y    |
+      | CLAIM SECURED FLAG  | "Y"  | N    |
+      | CLAIM SECURED FLAG  | "RT" | N    |
+      | POLICY SECURED FLAG | "N"  | Y    |
+      | POLICY SECURED FLAG | "  " | N    |
+      | CLAIM STATUS        | "R"  | R    |
+
+  Scenario: The history shows the code and the flag
+    Given claim "7000001A" has 3 documents
+    And its "CLAIM SECURED FLAG" changed from "O" to "R"
+    When the keyword job runs
+    Then the history of record 1 says "from "O" to "R". As a flag, that is N to Y."
+    And the history of record 1 says "[BR-OBKS-004, BR-OBKS-009, BR-OBKS-006, BR-OBKS-008]"

@@ -1,0 +1,31 @@
+@BR-OBKS-010
+Feature: Every record is marked processed once its updates are done
+  That includes a record for which nothing was sent.
+
+  Scenario: A sent record and a skipped one
+    Given these changes are queued:
+      | id | claim    | documents |
+      | 1  | 7000001A | 2         |
+      | 2  | 7000002A | 0         |
+    When the keyword job runs
+    Then only records 1, 2 are marked
+    And the history of record 1 is "Decided, Attempted, Sent, Processed"
+    And the log has the line "Summary: 1 sent, 1 skipped (no documents: 1), 0 failed, 2 marked"
+
+  Scenario: OnBase refuses the last of a record's updates
+    Given person "40017" is on these claims:
+      | claim    | documents |
+      | 7000001A | 1         |
+      | 7000002A | 1         |
+    And its "CLAIMANT LAST NAME" changed from "Smith" to "Jones"
+    And OnBase refuses calls for "7000002A"
+    When the keyword job runs
+    Then nothing is marked
+
+  Scenario: A failed mark ends the run, and no later record is marked before it
+    Given 3 changes are queued
+    And Imaging refuses to mark record 2
+    When the keyword job runs
+    Then it ends with exit code 5
+    And only record 1 is marked
+    And the history of record 2 says "The mark failed (refused): Imaging said no. [BR-OBKS-010]"

@@ -1,0 +1,18 @@
+@BR-WIN-005
+Feature: Any other failure ends the run with exit code 5
+
+  Scenario: A failure that nobody foresaw
+    Given 1 change is queued
+    And the listing fails in a way that nobody foresaw
+    When the keyword job runs
+    Then it ends with exit code 5
+    And the error says "unexpected ZeroDivisionError"
+    And the status says "failed with exit code 5"
+
+  Scenario: A missing setting
+    Given 1 change is queued
+    And nobody has set the pause between calls
+    When the keyword job runs
+    Then it ends with exit code 5
+    And the error says "keywords.sleep_ms"
+    And Imaging is not called

@@ -1,0 +1,13 @@
+@INF-003 @inferred
+Feature: A record's document count is the sum over its updates
+
+  Scenario: Three claims, two with documents
+    Given person "40017" is on these claims:
+      | claim    | documents |
+      | 7000001A | 2         |
+      | 7000002A | 0         |
+      | 7000003A | 5         |
+    And its "CLAIMANT LAST NAME" changed from "Smith" to "Jones"
+    When the keyword job runs
+    Then the log has the line "Updates with documents: 2, total documents: 7"
+    And the log has the line "Update: CLAIM NUMBER 7000003A, documents: 5"

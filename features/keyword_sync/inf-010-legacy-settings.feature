@@ -1,0 +1,22 @@
+@INF-010 @inferred
+Feature: The legacy settings are read as .NET read them
+
+  Background:
+    Given claim "7000001A" has 3 documents
+    And its "ADJUSTER" changed from "Lee" to "Okafor"
+
+  Scenario Outline: A yes or no, in any letter case and padded
+    Given the legacy setting "OnBaseKeywordSync.onbaseasync" is <text>
+    When the keyword job runs
+    Then OnBase is asked in <mode> mode
+
+    Examples:
+      | text     | mode         |
+      | " TRUE " | asynchronous |
+      | "False"  | synchronous  |
+
+  Scenario: Any other word is an error
+    Given the legacy setting "OnBaseKeywordSync.onbaseasync" is "yes"
+    When the keyword job runs
+    Then it ends with exit code 5
+    And the error says "(OnBaseKeywordSync.onbaseasync) must be true or false"

@@ -1,0 +1,73 @@
+@OPS-003 @departure
+Feature: A run can keep going past a failed record, without ever reordering a keyword
+  A later record is held if it could touch the same keyword on the same document as a failed or held one.
+
+  Scenario Outline: Record 1 fails to set the adjuster of claim 7000001A
+    Given these changes are queued:
+      | id | doc type group | claim    | policy   | keyword   |
+      | 1  | LEGAL          | 7000001A |          | ADJUSTER  |
+      | 2  | CLAIMS         | <claim>  | <policy> | <keyword> |
+    When the keyword job runs and keeps going
+    Then it ends with exit code 5
+    And record 2 is <fate>
+
+    Examples:
+      | claim    | policy | keyword      | fate   | because                                    |
+      | 7000001A |        | ADJUSTER     | held   | same keyword, same claim                   |
+      | 7000001a |        | adjuster     | held   | letter case makes no difference            |
+      | 7000002A |        | ADJUSTER     | marked | another claim                              |
+      | 7000001A |        | EXAMINER     | marked | another keyword                            |
+      |          | 800123 | ADJUSTER     | held   | the policy's documents may be that claim's |
+      |          | 800123 | CLAIM NUMBER | held   | it changes what record 1 searches by       |
+
+  Scenario: A held record holds others in turn
+    Given these changes are queued:
+      | id | doc type group | claim    | policy |
+      | 1  | LEGAL          | 7000001A |        |
+      | 2  | CLAIMS         |          | 800123 |
+      | 3  | CLAIMS         | 7000002A |        |
+    When the keyword job runs and keeps going
+    Then the history of record 3 says "so as not to overtake record 1"
+
+  Scenario: An update with no documents still counts
+    Given these changes are queued:
+      | id | doc type group | claim    | documents |
+      | 1  | LEGAL          | 7000001A | 1         |
+      | 2  | CLAIMS         | 7000001A | 0         |
+    When the keyword job runs and keeps going
+    Then record 2 is held
+
+  Scenario: A record with no keyword holds those that share a key with it
+    Given these changes are queued:
+      | id | claim    | keyword  |
+      | 1  | 7000001A | nothing  |
+      | 2  | 7000001A | EXAMINER |
+      | 3  | 7000002A | EXAMINER |
+    When the keyword job runs and keeps going
+    Then only record 3 is marked
+
+  Scenario: After the fix, the held records follow in order
+    Given these changes are queued:
+      | id | doc type group | claim    | to     |
+      | 1  | LEGAL          | 7000001A | Okafor |
+      | 2  | CLAIMS         | 7000001A | Patel  |
+    And the keyword job has run and kept going
+    And the keyword job has run and kept going
+    When the custom queries become "CLAIMS|Claims Query~LEGAL|Legal Query"
+    And the keyword job runs
+    Then OnBase is sent the values "OKAFOR, PATEL"
+    And the history of record 2 is "Held, Decided, Attempted, Sent, Processed"
+
+  Scenario: Five failures in a row are an outage
+    Given 8 changes are queued
+    And OnBase refuses every call
+    When the keyword job runs and keeps going
+    Then the error says "OnBase failed 5 times in a row"
+    And record 6 has no history
+
+  Scenario: Records that OnBase rejects run after run are not an outage
+    Given 6 changes are queued
+    And OnBase refuses calls for "7000001A, 7000002A, 7000003A, 7000004A, 7000005A"
+    And the keyword job has run and kept going
+    When the keyword job runs and keeps going
+    Then only record 6 is marked

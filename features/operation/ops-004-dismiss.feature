@@ -1,0 +1,27 @@
+@OPS-004 @departure
+Feature: An operator can give up a failed record
+  The next run marks it without sending. The journal says who gave it up, and why.
+
+  Background:
+    Given 2 changes are queued
+    And OnBase refuses calls for "7000001A"
+    And the keyword job has run
+
+  Scenario: The record is dismissed
+    When an operator dismisses record 1, because "Fixed by hand in OnBase"
+    And the keyword job runs
+    Then OnBase is called for "7000002A"
+    And only records 1, 2 are marked
+    And the history of record 1 says "night_operator dismissed it, so the rest is never sent: "Fixed by hand in OnBase""
+
+  Scenario: The record is corrected after it was dismissed
+    When an operator dismisses record 1, because "Hopeless"
+    And the trouble is over
+    And the new value of record 1 becomes "Patel"
+    And the keyword job runs
+    Then OnBase is sent the values "PATEL, OKAFOR"
+
+  Scenario: Only a failed record can be dismissed
+    When an operator dismisses record 2, because "A slip of the finger"
+    Then it ends with exit code 5
+    And the error says "cannot dismiss record 2: the journal has never seen it"

@@ -1,0 +1,70 @@
+@OPS-006 @departure
+Feature: A record that changes, returns or vanishes between runs is noticed
+
+  Scenario: It changed before its mark
+    Given 1 change is queued
+    And Imaging refuses to mark record 1
+    And the keyword job has run
+    When the trouble is over
+    And the new value of record 1 becomes "Patel"
+    And the keyword job runs
+    Then OnBase is sent the values "OKAFOR, PATEL"
+
+  Scenario: It changed, and then changed back
+    Given 1 change is queued
+    And Imaging refuses to mark record 1
+    And the keyword job has run
+    When the new value of record 1 becomes "Patel"
+    And the keyword job runs
+    And the new value of record 1 becomes "Okafor"
+    And the keyword job runs
+    Then OnBase is sent the values "OKAFOR, PATEL, OKAFOR"
+
+  Scenario: Only its document count changed
+    Given 1 change is queued
+    And Imaging refuses to mark record 1
+    And the keyword job has run
+    When the trouble is over
+    And record 1 comes to have 9 documents
+    And the keyword job runs
+    Then the history of record 1 is "Decided, Attempted, Sent, Failed, Processed"
+
+  Scenario: An older record turns up after a newer one was sent
+    Given these changes are queued:
+      | id | claim    | to    |
+      | 2  | 7000001A | Patel |
+    And Imaging refuses to mark record 2
+    And the keyword job has run
+    And these changes are queued:
+      | id | claim    | to     |
+      | 1  | 7000001A | Okafor |
+    When the trouble is over
+    And the keyword job runs
+    Then OnBase is sent the values "PATEL, OKAFOR, PATEL"
+    And the history of record 2 says "Earlier record 1 may overwrite its value"
+
+  Scenario: It was processed, and is queued again
+    Given 1 change is queued
+    And the keyword job has run
+    And 1 change is queued
+    When the keyword job runs
+    Then OnBase is called for "7000001A, 7000001A"
+
+  Scenario: It failed, and Imaging no longer lists it
+    Given 1 change is queued
+    And OnBase refuses every call
+    And the keyword job has run
+    When Imaging deletes record 1
+    And the keyword job runs
+    Then it ends with exit code 0
+    And the history of record 1 is "Decided, Attempted, Failed, Withdrawn"
+
+  Scenario: Its mark is owed, and Imaging no longer knows it
+    Given 1 change is queued
+    And Imaging refuses to mark record 1
+    And the keyword job has run
+    When the trouble is over
+    And Imaging deletes record 1
+    And the keyword job runs
+    Then it ends with exit code 0
+    And the history of record 1 is "Decided, Attempted, Sent, Failed, Withdrawn"

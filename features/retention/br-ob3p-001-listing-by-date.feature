@@ -1,0 +1,29 @@
+@BR-OB3P-001 @reconstructed
+Feature: Imaging is asked for the claims that are due on the processing date
+
+  Scenario: No date is given
+    When the retention job runs
+    Then Imaging is asked for the claims due today
+    And the log has the line "Processing Third Party retention document deletion."
+
+  Scenario Outline: A date is given
+    When the program is started with "retention <date>"
+    Then Imaging is asked for the claims due on 2024-02-29
+
+    Examples:
+      | date                           |
+      | --month 2 --day 29 --year 2024 |
+      | --date 2024-02-29              |
+
+  Scenario Outline: An impossible or partial date
+    When the program is started with "retention <date>"
+    Then it ends with exit code 1
+    And Imaging is not called
+
+    Examples:
+      | date                           |
+      | --month 2 --day 29 --year 2025 |
+      | --month 3 --day 1              |
+      | --month 3 --day 1 --year 26    |
+      | --date 03/01/2025              |
+      | --date 2025-03-01 --day 2      |

@@ -1,0 +1,38 @@
+@BR-OB3P-002 @reconstructed
+Feature: Claims go in consecutive batches of the configured size
+  A size that is not a positive whole number means 100. No size at all is an error.
+
+  Scenario: 250 claims in batches of 100
+    Given 250 claims are due
+    And the batch size is "100"
+    When the retention job runs
+    Then the log has the line "Processing 250 claims in 3 batch(es) of up to 100."
+    And OnBase archives batches of 100, 100, 50 claims, with every claim once and in order
+
+  Scenario Outline: The size is read as .NET reads a number
+    Given 7 claims are due
+    And the batch size is <text>
+    When the retention job runs
+    Then the log says "of up to <size>."
+    And there is <warning> warning
+
+    Examples:
+      | text         | size       | warning |
+      | " 5 "        | 5          | no      |
+      | "+5"         | 5          | no      |
+      | "1"          | 1          | no      |
+      | "2147483647" | 2147483647 | no      |
+      | ""           | 100        | a       |
+      | "5.0"        | 100        | a       |
+      | "1_000"      | 100        | a       |
+      | "0"          | 100        | a       |
+      | "-1"         | 100        | a       |
+      | "2147483648" | 100        | a       |
+
+  Scenario: The size is set nowhere
+    Given 7 claims are due
+    And nobody has set the batch size
+    When the retention job runs
+    Then it ends with exit code 5
+    And the error says "processob3pretention.processbatchsize"
+    And nothing is archived

@@ -1,0 +1,10 @@
+@BR-OB3P-006 @reconstructed
+Feature: With nothing due, the run ends well
+  The batch size is not even read.
+
+  Scenario: An empty listing
+    Given nobody has set the batch size
+    When the retention job runs
+    Then it ends with exit code 0
+    And the log has the line "No claims eligible for retention policy deletion."
+    And nothing is archived

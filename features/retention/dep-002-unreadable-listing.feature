@@ -1,0 +1,9 @@
+@DEP-002 @departure
+Feature: A listing that cannot be read is a failure
+  The legacy job took it for an empty one, so a sign-in page looked like "nothing due".
+
+  Scenario: Imaging answers with a sign-in page
+    Given Imaging answers everything with a sign-in page
+    When the retention job runs
+    Then it ends with exit code 5
+    And the error says "a sign-in page"

@@ -1,0 +1,1 @@
+"""Speed and memory, measured on the installed product. Not part of the test suite."""

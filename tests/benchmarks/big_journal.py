@@ -1,0 +1,106 @@
+"""Every reading, and an idle run, on a journal of a million events."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import httpx
+
+from adapters.store.sqlite import SqliteStore
+from domain.decision import Policy
+from domain.history import Event
+from domain.keys import Keys
+from domain.keyword_sync import KeywordSync
+from domain.records import KeywordUpdate, Record
+from domain.run import Identity, Job, Run
+from tests.benchmarks.rig import PROGRAM, measure, report, sandbox, serving, timed
+
+RUNS, RECORDS_PER_RUN = 250, 1000  # four events a record
+RECORD, KEY, RUN = 125_000, "7025000A", "run-125"
+
+
+def build(path):
+    """Through the real aggregates and store, over the last 25 days."""
+    policy = Policy(True, {"CLAIMS": "Claims Query"})
+    start = datetime.now(UTC) - timedelta(days=25)
+    clock = (start + timedelta(seconds=2 * tick) for tick in range(10**9))
+    with (
+        SqliteStore(path).write() as journal,
+        patch.object(Event, "create_timestamp", clock.__next__),
+    ):
+        for number in range(RUNS):
+            run = Run(f"run-{number}")
+            run.start(Job.KEYWORDS, Identity("svc_sync", "host", "1.0.0"), {})
+            events = list(run.new_events())
+            for record_id in range(number * RECORDS_PER_RUN, (number + 1) * RECORDS_PER_RUN):
+                keys = Keys(claim=f"7{record_id % 100_000:06}A")
+                updates = (KeywordUpdate(keys, 2),)
+                record = Record(record_id, "CLAIMS", "ADJUSTER", "Lee", "Okafor", keys, updates)
+                sync = KeywordSync(record_id)
+                [instruction] = sync.decide(run.name, record, policy).instructions
+                sync.attempt(run.name, instruction)
+                sync.confirm_sent(run.name, instruction, record_id + 1)
+                sync.confirm_marked(run.name)
+                events += sync.new_events()
+            run.finish({}, 0, None)
+            journal.append([*events, *run.new_events()])
+            journal.seal(run.name)
+
+
+def journal():
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "journal.db")
+        build(path)
+        print(
+            f"| the journal of 1,000,750 events | {path.stat().st_size / 2**20:.0f} MB on disk | | |"
+        )
+        for part in (quick_readings, console_pages, whole_readings, idle_run):
+            part(path)
+
+
+def idle_run(path):
+    with sandbox() as site:
+        pairs = [
+            [
+                measure(PROGRAM, "keywords", config=site.settings, journal__url=journal).seconds
+                for journal in (path, path.with_name("empty.db"))
+            ]
+            for _ in range(9)
+        ]
+    full, empty = map(median, zip(*pairs, strict=True))
+    figure = f"{full:.2f} s, {full / empty:.2f} x an empty journal's"
+    report("a run with nothing to do", figure, "1 s; 1.2 x", full < 1 and full <= 1.2 * empty)
+
+
+def quick_readings(path):
+    for command in (("history", "--record", RECORD), ("history", "--key", KEY), ("status",)):
+        seconds = median(measure(PROGRAM, *command, "--journal", path).seconds for _ in range(5))
+        report(f"`{' '.join(command[:2])}`", f"{seconds:.2f} s", "1 s", seconds < 1)
+
+
+def console_pages(path):
+    day = (datetime.now(UTC) - timedelta(days=10)).date()
+    pages = (
+        "", "search", f"search?key={KEY}", f"search?since={day}", f"search?until={day}&after=500000",
+        f"search?run={RUN}&since=2000-01-01", f"record/{RECORD}", f"run/{RUN}", "rules",
+        "rules/BR-OBKS-004", "rules/BR-OBKS-010?before=1000", "seals", "export",
+    )  # fmt: skip
+    with (
+        serving("Console", "console", "--journal", path) as printed,
+        httpx.Client(base_url=printed["Console"], timeout=60, trust_env=False) as browser,
+    ):
+        times = {p: timed(lambda p=p: browser.get(p).raise_for_status()) for p in pages}
+    slowest = max(times, key=times.get)
+    figure = f"{times[slowest]:.2f} s (`/{slowest.partition('=')[0]}`)"
+    report(f"the slowest of {len(pages)} console pages", figure, "1 s", times[slowest] < 1)
+
+
+def whole_readings(path):
+    export = ("export", "--format", "csv", "--output", path.with_name("evidence.csv"))
+    for command in (("verify",), ("replay",), export):
+        cost = measure(PROGRAM, *command, "--journal", path)
+        figure = f"{cost.seconds:.0f} s; {cost.megabytes:.0f} MB"
+        is_met = cost.seconds < 60 and cost.megabytes < 200
+        report(f"`{' '.join(command[:3])}`", figure, "60 s; 200 MB", is_met)

@@ -1,0 +1,79 @@
+"""The two jobs against the sandbox."""
+
+import sys
+from itertools import pairwise
+
+from tests.benchmarks.rig import PROGRAM, SERIAL_CLIENT, measure, report, sandbox
+
+
+def keyword_run(client, records, *, asynchronous=False, sleep_ms=0, latency_ms=0):
+    mode = str(asynchronous).lower()
+    with sandbox(records, latency_ms=latency_ms) as site:
+        if client == "serial":
+            cost = measure(sys.executable, SERIAL_CLIENT, site.settings, sleep_ms, mode)
+        else:
+            pacing = {"keywords__asynchronous": mode, "keywords__sleep_ms": sleep_ms}
+            cost = measure(PROGRAM, "keywords", config=site.settings, **pacing)
+        state = site.state()
+    assert len(state["updates"]) == records
+    assert state["marks"] == list(range(1, records + 1))
+    return cost, state
+
+
+def throttle():
+    records, latency_ms, sleep_ms = 500, 20, 10
+    for asynchronous, floor_ms in ((False, latency_ms + sleep_ms), (True, latency_ms)):
+        pacing = {"asynchronous": asynchronous, "sleep_ms": sleep_ms, "latency_ms": latency_ms}
+        ours, serial = (keyword_run(c, records, **pacing)[1] for c in ("product", "serial"))
+        span, floor = _span(ours), records * floor_ms / 1000
+        mode = "asynchronous" if asynchronous else "synchronous"
+        figure = (
+            f"{span:.2f} s, {span / floor:.3f} x the floor, "
+            f"{_span(serial) / span:.2f} x the serial client's speed"
+        )
+        report(f"500 records, {mode}", figure, "1.10 x the floor", span <= 1.1 * floor)
+
+        calls = sorted(ours["updates"], key=lambda call: call["arrived"])
+        start = "arrived" if asynchronous else "answered"
+        gap = min(b["arrived"] - a[start] for a, b in pairwise(calls)) * 1000
+        report(f"shortest pause at the server, {mode}", f"{gap:.2f} ms", "10 ms", gap >= sleep_ms)
+
+
+def _span(state):
+    """From the first call's arrival to the last mark's."""
+    return state["last_mark_at"] - state["updates"][0]["arrived"]
+
+
+def cpu():
+    def per_record_ms(client):
+        few, many = (keyword_run(client, n)[0].cpu_seconds for n in (100, 5100))
+        return (many - few) / 5000 * 1000
+
+    ours, serial = per_record_ms("product"), per_record_ms("serial")
+    figure = f"{ours:.2f} ms against {serial:.2f} ms, {ours / serial:.2f} x"
+    report("CPU for each record, no latency", figure, "3 x the serial client's", ours <= 3 * serial)
+
+
+def backlog():
+    small, large = (keyword_run("product", n)[0] for n in (10_000, 100_000))
+    _report_growth("records", small, large, 500)
+
+
+def retention():
+    def run(claims):
+        with sandbox(claims=claims) as site:
+            cost = measure(PROGRAM, "retention", config=site.settings)
+            assert len(site.state()["archives"]) == claims // 100
+        return cost
+
+    _report_growth("claims", run(10_000), run(100_000), 300)
+
+
+def _report_growth(unit, small, large, most_megabytes):
+    ratio = large.seconds / small.seconds
+    report(
+        f"100,000 {unit} against 10,000",
+        f"{large.seconds:.1f} s against {small.seconds:.1f} s, {ratio:.1f} x; {large.megabytes:.0f} MB",
+        f"11 x; {most_megabytes} MB",
+        ratio <= 11 and large.megabytes < most_megabytes,
+    )

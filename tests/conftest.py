@@ -1,0 +1,82 @@
+import os
+import uuid
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import bootstrap
+from adapters.rulebook import read_rules
+from application.audit.rulebook import Basis
+from tests.site import Site
+from tests.world import World
+
+pytest_plugins = [f"tests.steps.{name}" for name in ("any_job", "keywords", "retention", "audit")]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+REAL_WSDLS = Path(__file__).parents[2] / "shared" / "onbase"
+
+
+def pytest_configure(config):
+    for tag in (*Basis, *(rule.id for rule in read_rules(bootstrap.FEATURES))):
+        config.addinivalue_line("markers", f"{tag}: a tag in features/")
+
+
+def needs(reason):
+    """Skips a test that lacks a server or a browser. CI installs both, so there it fails."""
+    if os.environ.get("CI"):
+        pytest.fail(f"CI may not skip this test: {reason}")
+    pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def _no_site_settings(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("ONBASE_SYNC_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def world(tmp_path):
+    return World(tmp_path)
+
+
+@pytest.fixture
+def start_site(tmp_path, stack):
+    return lambda *args, **kwargs: stack.enter_context(Site(tmp_path, *args, **kwargs))
+
+
+@pytest.fixture
+def real_wsdls():
+    if not REAL_WSDLS.is_dir():
+        pytest.skip("the WSDLs of a real OnBase are not in ../shared/onbase")
+    return REAL_WSDLS
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty database."""
+    server = os.environ.get("TEST_POSTGRES_URL") or needs("TEST_POSTGRES_URL names no server")
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield f"{server.rpartition('/')[0]}/{name}"
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def journal(request, tmp_path):
+    """Where a new journal can go, on each store in turn."""
+    if request.param == "sqlite":
+        return tmp_path / "journal.db"
+    return request.getfixturevalue("postgres_url")

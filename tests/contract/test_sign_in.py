@@ -1,0 +1,171 @@
+"""Each way of signing in, against loopback servers that demand it."""
+
+import base64
+import ssl
+
+import pytest
+import spnego
+import trustme
+from lxml import etree
+
+from adapters.sandbox.server import Response, Server
+from adapters.sandbox.soap import FaultError
+from tests.site import backlog, is_post
+
+SECRET = "s3cret-Pa55"
+USER = "CORP\\svc_sync"
+SYSTEMS = {
+    "Imaging": ["imaging"],
+    "OnBase": ["keywords", "retention"],
+    "Environment API": ["environment"],
+}
+
+
+def demanding(authorization):
+    def gate(request, app):
+        return app(request) if request.headers["Authorization"] == authorization else Response(401)
+
+    return gate
+
+
+def demanding_windows(scheme):
+    """Like IIS: the handshake must stay on one connection, which then needs no more of it."""
+    contexts = {}
+
+    def gate(request, app):
+        offered, _, token = (request.headers["Authorization"] or "").partition(" ")
+        context, challenge = contexts.get(request.client_port), scheme
+        if offered == scheme:
+            if context is None:
+                context = contexts[request.client_port] = spnego.server(protocol=scheme.lower())
+            try:
+                challenge += (
+                    " " + base64.b64encode(context.step(base64.b64decode(token)) or b"").decode()
+                )
+            except spnego.exceptions.SpnegoError:
+                context = contexts[request.client_port] = None
+        if context and context.complete:
+            return app(request)
+        return Response(401, headers={"WWW-Authenticate": challenge})
+
+    return gate
+
+
+def demanding_wsse(request, app):
+    token = etree.fromstring(request.body).find("{*}Header/{*}Security/{*}UsernameToken")
+    given = token is not None and (token.findtext("{*}Username"), token.findtext("{*}Password"))
+    if given == (USER, SECRET):
+        return app(request)
+    return FaultError(f"Access denied to {given}").response()
+
+
+PASSWORD = {"username": USER, "password_env": "THE_SECRET"}
+BASIC = "Basic " + base64.b64encode(f"{USER}:{SECRET}".encode()).decode()
+METHODS = {
+    "basic": ({"type": "basic", **PASSWORD}, lambda: demanding(BASIC)),
+    "bearer": (
+        {"type": "bearer", "token_file": "secret.txt"},
+        lambda: demanding(f"Bearer {SECRET}"),
+    ),
+    "negotiate": ({"type": "negotiate", **PASSWORD}, lambda: demanding_windows("Negotiate")),
+    "ntlm only": ({"type": "negotiate", **PASSWORD}, lambda: demanding_windows("NTLM")),
+    "own logon": ({"type": "ntlm"}, lambda: demanding_windows("NTLM")),
+    "wsse": ({"type": "wsse", **PASSWORD}, lambda: demanding_wsse),
+}
+
+
+@pytest.fixture
+def guarded(start_site, tmp_path, monkeypatch):
+    def guarded(method, secret):
+        auth, gate = METHODS[method]
+        site = start_site(backlog(records=12, claims=2))
+        site.settings["keywords"]["asynchronous"] = True
+        monkeypatch.setenv("THE_SECRET", secret)
+        (tmp_path / "secret.txt").write_text(f"\ufeff{secret}\r\n", "utf-8")
+        # Without Windows, pyspnego takes both the domain's accounts and the own logon from here.
+        (tmp_path / "accounts").write_text(f"CORP:svc_sync:{SECRET}\n")
+        monkeypatch.setenv("NTLM_USER_FILE", str(tmp_path / "accounts"))
+        for system, sections in SYSTEMS.items():
+            if method != "wsse" or system == "OnBase":
+                site.intercept(system, gate(), is_post if method == "wsse" else lambda _: True)
+                for section in sections:
+                    site.settings[section]["auth"] = auth
+        return site
+
+    return guarded
+
+
+def assert_no_trace_of(secret, site, *outcomes):
+    evidence = site.journal.with_name("evidence.jsonl")
+    site.run("export", "--output", evidence).ok()
+    texts = [o.stdout + o.stderr for o in outcomes] + [
+        evidence.read_text(),
+        site.journal.read_text("latin-1"),
+    ]
+    assert [text for text in texts if secret in text or BASIC in text] == []
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_both_jobs_sign_in_everywhere(guarded, method):
+    site = guarded(method, SECRET)
+
+    outcomes = [site.run(command).ok() for command in ("check", "keywords", "retention")]
+
+    assert (len(site.onbase.updates), len(site.imaging.marks), site.retained) == (12, 12, [1, 2])
+    assert_no_trace_of(SECRET, site, *outcomes)
+
+
+@pytest.mark.parametrize("method", [m for m in METHODS if m != "own logon"])
+def test_a_wrong_secret_is_refused_and_never_shown(guarded, method):
+    site = guarded(method, "wr0ng-Pa55")
+
+    outcomes = [site.run(command, "--verbose") for command in ("keywords", "retention")]
+
+    assert [outcome.exit_code for outcome in outcomes] == [5, 5]
+    assert ("Access denied" if method == "wsse" else "401") in outcomes[0].stderr
+    assert site.onbase.updates == site.onbase.archives == []
+    assert_no_trace_of("wr0ng-Pa55", site, *outcomes)
+
+
+def test_without_a_logon_windows_sign_in_says_what_to_do(guarded, monkeypatch):
+    site = guarded("own logon", SECRET)
+    monkeypatch.delenv("NTLM_USER_FILE")
+    site.run("keywords").failed("give a username and password in [keywords.auth]")
+
+
+def test_a_token_that_would_split_a_header_is_refused(guarded):
+    outcome = guarded("bearer", f"{SECRET}\r\nX-Evil: 1").run("keywords")
+    assert SECRET not in outcome.failed("must hold the token alone").error
+
+
+def test_a_secret_in_a_urls_query_stays_out_of_the_journal(start_site):
+    site = start_site(backlog(records=1))
+    site.settings["imaging"]["url"] += f"?key={SECRET}"
+    outcome = site.run("keywords").ok()
+    site.settings["imaging"]["url"] = f"http://127.0.0.1:1/?key={SECRET}"
+    assert_no_trace_of(SECRET, site, outcome, site.run("keywords", "--verbose"))
+
+
+@pytest.mark.parametrize("trust", ["ca_bundle", "system store", "none", "wrong name"])
+def test_tls_is_verified(start_site, stack, tmp_path, monkeypatch, trust):
+    site, authority = start_site(backlog(records=1)), trustme.CA()
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("other.example" if trust == "wrong name" else "127.0.0.1").configure_cert(
+        context
+    )
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    server = Server(site.imaging)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.start()
+    stack.callback(server.stop)
+    site.settings["imaging"]["url"] = server.url.replace("http", "https") + "/api/"
+    if trust == "system store":
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))  # OpenSSL's own store
+    elif trust != "none":
+        site.settings["imaging"]["ca_bundle"] = "ca.pem"
+
+    outcome = site.run("keywords")
+
+    if trust in ("none", "wrong name"):
+        outcome.failed("imaging.ca_bundle")
+    assert site.imaging.marks == ([] if trust in ("none", "wrong name") else [1])

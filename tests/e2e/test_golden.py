@@ -1,0 +1,40 @@
+"""Journals stored by earlier releases open, whole."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from domain.catalogue import EVENTS
+from tests.doctor import sql
+from tests.world import World
+
+GOLDEN = sorted(Path(__file__).parents[1].joinpath("golden").glob("*.db"))
+
+
+@pytest.fixture(params=GOLDEN, ids=lambda path: path.stem)
+def golden(request, tmp_path):
+    world = World(tmp_path, Path(shutil.copy(request.param, tmp_path)))
+    world.seal = request.param.with_suffix(".txt").read_text().strip()
+    return world
+
+
+def test_together_they_hold_every_kind_of_event(tmp_path):
+    copies = (Path(shutil.copy(journal, tmp_path)) for journal in GOLDEN)
+    topics = {topic for copy in copies for (topic,) in sql(copy, "SELECT topic FROM stored_events")}
+    assert topics == set(EVENTS)
+
+
+def test_it_opens_replays_and_verifies(golden, tmp_path):
+    [(stored,)] = sql(golden.journal, "SELECT COUNT(*) FROM stored_events")
+    assert len(golden.read("history").ok().lines) == stored
+    golden.read("replay").ok()
+    golden.read("verify", "--seal", golden.seal).ok()
+    golden.read("export", "--output", tmp_path / "evidence.xlsx").ok()
+
+
+def test_a_job_carries_on_from_it(golden):
+    assert {item["kind"] for item in golden.status()["stuck"]} == {"record", "batch"}
+    golden.run("keywords").ok()
+    golden.run("retention").failed("in doubt")
+    golden.read("verify", "--seal", golden.seal).ok()

@@ -1,0 +1,244 @@
+"""What an auditor does with a copy of the journal."""
+
+import csv
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import openpyxl
+import pytest
+
+from adapters.evidence import workbook
+from domain.decision import Policy
+from domain.keyword_sync import KeywordSync
+from tests.doctor import sql
+from tests.program import invoke
+from tests.world import change, due
+
+HOSTILE = [
+    "=1+1",
+    " +1",
+    "@SUM(A1)",
+    "-2",
+    "<script>alert(1)</script>",
+    "a\"b,c'",
+    "<r><t>x</t></r>",
+    "García",
+]
+
+
+def readings(tmp_path):
+    return [
+        ["status"],
+        ["history"],
+        ["replay"],
+        ["verify"],
+        ["export", "--output", tmp_path / "e.csv"],
+    ]
+
+
+@pytest.fixture
+def filled(world):
+    world.queue(*(replace(change(n), prior_value=text) for n, text in enumerate(HOSTILE, start=1)))
+    world.queue(
+        change(20, to="a\nb\u202e", claim="0042"), replace(change(21), prior_value="\x1b[2J")
+    )
+    world.imaging.claims = due("0042")
+    for job in ("keywords", "retention"):
+        world.run(job).ok()
+    return world
+
+
+@pytest.mark.parametrize("is_writable", [True, False])
+@pytest.mark.parametrize("copy", ["closed", "backup", "live", "live without -shm"])
+def test_reading_a_copy_sees_everything_and_changes_nothing(
+    filled, tmp_path, monkeypatch, copy, is_writable
+):
+    folder = tmp_path / "copy #1 100%"
+    folder.mkdir()
+    with filled.store.write() as journal:  # while it is open, the newest event is in the -wal file
+        sync = KeywordSync(99)
+        sync.decide("crashed", change(99), Policy(True, {"CLAIMS": "q"}))
+        journal.append(sync.new_events())
+        for suffix in {"live": ("", "-wal", "-shm"), "live without -shm": ("", "-wal")}.get(
+            copy, ()
+        ):
+            shutil.copy(f"{filled.journal}{suffix}", folder)
+    if copy == "closed":
+        shutil.copy(filled.journal, folder)
+    elif copy == "backup":
+        sql(filled.journal, f"VACUUM INTO '{folder / 'journal.db'}'")
+    if not is_writable:
+        for path in (*folder.iterdir(), folder):
+            path.chmod(0o500)
+        access = os.access  # which tells root that it may write anywhere
+        monkeypatch.setattr(
+            os,
+            "access",
+            lambda p, mode: access(p, mode) and not (mode == os.W_OK and str(folder) in str(p)),
+        )
+
+    def contents():
+        return {f.name: f.read_bytes() for f in folder.iterdir() if not f.name.endswith("-shm")}
+
+    before = contents()
+    for reading in readings(tmp_path):
+        invoke(*reading, "--journal", folder / "journal.db").ok()
+    assert "Decided" in invoke("history", "--record", 99, "--journal", folder / "journal.db").stdout
+    assert contents() == before
+    folder.chmod(0o700)
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [
+        ("missing", "there is no journal"),
+        ("empty", "there is no journal"),
+        ("folder", "not a file"),
+        ("text", "not an onbase-sync journal"),
+        ("foreign", "another program's database"),
+        ("truncated", "damaged"),
+    ],
+)
+def test_a_file_that_is_no_journal_gets_a_clear_error(filled, tmp_path, kind, cause):
+    path = tmp_path / "other.db"
+    whole = filled.journal.read_bytes()
+    match kind:
+        case "folder":
+            path.mkdir()
+        case "foreign":
+            with closing(sqlite3.connect(path)) as database:
+                database.execute("CREATE TABLE customers (name)")
+        case "empty" | "text" | "truncated":
+            path.write_bytes(
+                {"empty": b"", "text": b"Dear auditor," * 99, "truncated": whole[:9000]}[kind]
+            )
+    before = path.is_file() and path.read_bytes()
+
+    for reading in (*readings(tmp_path), ["console"]):
+        invoke(*reading, "--journal", path).failed(cause)
+    if kind in ("text", "foreign", "truncated"):
+        filled.settings["journal"]["url"] = str(path)
+        filled.run("keywords").failed(cause)
+    assert (path.is_file() and path.read_bytes()) == before
+
+
+def test_history_by_key_spans_both_jobs(filled):
+    assert filled.events("--key", " 0042 ") == [
+        "Decided", "Attempted", "Sent", "Processed", "Planned", "Attempted", "Archived", "Marked",
+    ]  # fmt: skip
+    assert filled.events("--key", "42") == []
+
+
+def test_history_by_run_and_by_date(filled):
+    run = filled.status()["jobs"]["retention"]["last_run"]["run"]
+    assert filled.events("--run", run)[:2] + filled.events("--run", run)[-2:] == [
+        "Started", "Planned", "Finished", "Sealed",
+    ]  # fmt: skip
+
+    everything = filled.read("history", "--json").objects
+    first, last = (datetime.fromisoformat(everything[n]["time"]) for n in (0, -1))
+    for until in (f"{last:%Y-%m-%d}", f"{last:%Y-%m-%d %H:%M}", f"{last:%Y-%m-%d %H:%M:%S} UTC"):
+        assert len(filled.events("--since", first.date(), "--until", until)) == len(everything)
+    assert filled.events("--until", (first - timedelta(days=1)).date()) == []
+    assert filled.events("--since", datetime.now(UTC).isoformat()) == []
+
+
+def test_values_stay_text_on_the_screen(filled):
+    history = filled.read("history").ok()
+    assert r'from "\x1b[2J"' in history.stdout
+    assert all(line.isprintable() and line[:2] == "20" for line in history.lines)
+
+
+def test_values_stay_text_in_csv(filled, tmp_path):
+    filled.read("export", "--format", "csv", "--output", tmp_path / "e.csv").ok()
+
+    assert (tmp_path / "e.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    with (tmp_path / "e.csv").open(encoding="utf-8-sig", newline="") as file:
+        priors = [row["prior_value"] for row in csv.DictReader(file) if row["event"] == "Decided"]
+    assert priors == [*("'" + text for text in HOSTILE[:4]), *HOSTILE[4:], "Lee", r"\x1b[2J"]
+
+
+def test_json_lines_hold_every_value_exactly(filled, tmp_path):
+    filled.read("export", "--output", tmp_path / "e.jsonl", "--record", 20).ok()
+
+    *events, summary = map(json.loads, (tmp_path / "e.jsonl").read_text().splitlines())
+    assert events == filled.read("history", "--json", "--record", 20).objects
+    assert events[0]["new_value"] == "a\nb\u202e"
+    assert (summary["filters"], summary["last_seal"]) == ({"record": 20}, filled.outcome.seal)
+    assert summary["reconciliation"]["records_seen"] == summary["reconciliation"]["processed"] == 1
+
+
+def test_the_workbook_keeps_text_and_goes_on_to_further_sheets(filled, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 21)
+    filled.read("export", "--format", "xlsx", "--output", tmp_path / "e.xlsx").ok()
+
+    book = openpyxl.load_workbook(tmp_path / "e.xlsx")
+    assert book.sheetnames == ["Summary", "Events", "Events 2", "Events 3"]
+    assert dict(book["Summary"].values)["Last seal"] == filled.outcome.seal
+    names = next(book["Events"].values)
+    rows = [
+        dict(zip(names, row, strict=True))
+        for sheet in book.worksheets[1:]
+        for row in sheet.iter_rows(min_row=2)
+    ]
+    assert [row["position"].value for row in rows] == list(range(1, len(filled.events()) + 1))
+    decided = [row for row in rows if row["event"].value == "Decided"]
+    assert [(row["prior_value"].value, row["prior_value"].data_type) for row in decided[:8]] == [
+        (text, "s") for text in HOSTILE
+    ]
+    assert decided[8]["key"].value == "0042"
+    assert isinstance(decided[0]["time (UTC)"].value, datetime)
+
+
+def test_an_export_never_replaces_the_journal_or_leaves_half_a_file(filled, tmp_path):
+    filled.read("export", "--format", "csv", "--output", filled.journal).failed("would replace", 1)
+    (tmp_path / "e.csv").write_text("last year's evidence")
+    sql(filled.journal, "UPDATE stored_events SET state = 'x' WHERE rowid = 30")
+
+    filled.read("export", "--output", tmp_path / "e.csv").failed("damaged")
+
+    assert (tmp_path / "e.csv").read_text() == "last year's evidence"
+    assert list(tmp_path.glob(".export*")) == []
+
+
+def test_the_reconciliation_can_fail(filled, tmp_path):
+    sql(filled.journal, f"UPDATE stored_events SET originator_id = '{'0' * 32}' WHERE rowid = 3")
+    outcome = filled.read("export", "--output", tmp_path / "e.csv").failed("does not reconcile")
+    assert "11 records seen DOES NOT EQUAL 10 processed" in outcome.stdout
+
+
+@pytest.mark.parametrize(
+    "topic", ["KeywordSync.Sent", "KeywordSync.Decided", "RetentionBatch.Archived"]
+)
+def test_replay_finds_a_history_with_an_event_missing(filled, topic):
+    sql(
+        filled.journal,
+        f"DELETE FROM stored_events WHERE rowid = (SELECT MAX(rowid) FROM stored_events WHERE topic = '{topic}')",
+    )
+    assert "missing" in filled.read("replay").failed("1 history", exit_code=4).stdout
+
+
+def test_replay_does_not_guess_at_counts_that_were_never_fetched(world):
+    world.settings["keywords"]["count_documents"] = False
+    world.queue(change(1))
+    world.run("keywords").ok()
+
+    outcome = world.read("replay", "--set", "OnBaseKeywordSync.getdocumentcount=True")
+
+    assert "  replayed: fail (BR-OBKS-004): its documents were not counted" in outcome.lines
+
+
+def test_replay_decides_a_failed_record_again_too(world):
+    world.queue(change(1, dtg="LEGAL"))
+    world.run("keywords")
+    world.read("replay").ok()
+
+    outcome = world.read("replay", "--set", "keywords.custom_queries=LEGAL|Legal Query")
+
+    assert outcome.lines[1].startswith("  stored:   fail (BR-OBKS-008)")
+    assert '(custom query "Legal Query")' in outcome.lines[2]

@@ -1,0 +1,152 @@
+"""The retention job over real HTTP."""
+
+import pytest
+
+from adapters.sandbox.server import Response, json_response
+from tests.site import SIGN_IN_PAGE, backlog, is_listing, is_mark, is_post
+
+
+def test_250_claims_in_batches_of_100(start_site):
+    site = start_site(backlog(claims=250))
+    numbers, ids = [f"05{n:06}B" for n in range(1, 251)], list(range(1, 251))
+
+    lines = site.run("retention", "--month", 3, "--day", 1, "--year", 2026).ok().lines
+
+    starts = (0, 100, 200)
+    assert site.archived == [numbers[n : n + 100] for n in starts]
+    assert site.imaging.retention_marks == [
+        {"Ids": ids[n : n + 100], "User": "OB3P"} for n in starts
+    ]
+    assert [r.method for r in site.requests if not is_listing(r)] == ["POST", "PUT"] * 3
+    assert site.requests[0].query == {"month": "3", "day": "1", "year": "2026"}
+    assert [line for line in lines if not line.startswith(("Run: ", "Summary: ", "Seal: "))] == [
+        "Processing Third Party retention document deletion.",
+        *(f"SAIF Claim Num: {number} - Close Date: unknown" for number in numbers),
+        "Processing 250 claims in 3 batch(es) of up to 100.",
+        *(
+            line
+            for document, n in enumerate(starts, start=900001)
+            for line in (
+                f"Claims sent to OnBase for Retention Processing. OnBase Document ID: {document}",
+                "THRDPARTY_RETENTION records marked as processed. ID List: "
+                + ", ".join(map(str, ids[n : n + 100])),
+            )
+        ),
+    ]
+
+
+def second(is_wanted):
+    """Picks every such request from the second on."""
+    seen = []
+    return lambda request: is_wanted(request) and (seen.append(request) or len(seen) > 1)
+
+
+def before(request, app):
+    return Response(503)
+
+
+def after(request, app):
+    app(request)
+
+
+@pytest.mark.parametrize(
+    ("system", "when", "trouble", "archived_then"),
+    [
+        pytest.param("Imaging", is_listing, before, 0, id="listing"),
+        pytest.param("Environment API", is_listing, before, 0, id="size"),
+        pytest.param("OnBase", second(is_post), before, 1, id="before the archive"),
+        pytest.param("OnBase", second(is_post), after, 2, id="after the archive"),
+        pytest.param("Imaging", second(is_mark), before, 2, id="before the mark"),
+        pytest.param("Imaging", second(is_mark), after, 2, id="after the mark"),
+    ],
+)
+def test_a_failure_at_each_step(start_site, system, when, trouble, archived_then):
+    site = start_site(backlog(claims=3), batch_size=1)
+    everything = [["05000001B"], ["05000002B"], ["05000003B"]]
+    site.intercept(system, trouble, when)
+
+    site.run("retention").failed("")
+    assert site.archived == everything[:archived_then]
+
+    site.restore()
+    reruns = [site.run("retention") for _ in range(3)]
+    if system == "OnBase" and trouble is after:
+        assert [outcome.exit_code for outcome in reruns] == [5, 5, 5]
+        assert site.retained == [1, 3]
+        batch = reruns[0].error.split("onbase-sync resolve ")[1].split()[0]
+        site.run("resolve", batch, "--archived", 900002, "--reason", "Found it").ok()
+        site.run("retention").ok()
+    assert site.archived == everything
+    assert set(site.retained) == {1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("reply", "size"),
+    [
+        (Response(body=b"5\r\n", content_type="text/plain"), 5),
+        (json_response(5), 5),
+        (json_response(" 5 "), 5),
+        (json_response(5.0), 100),
+        (Response(204), 100),
+        (Response(body=b"lots", content_type="text/plain"), 100),
+    ],
+)
+def test_the_environment_api_gives_the_batch_size(start_site, reply, size):
+    site = start_site(backlog(claims=1))
+    site.answer("Environment API", reply)
+    assert (
+        f"Processing 1 claims in 1 batch(es) of up to {size}." in site.run("retention").ok().lines
+    )
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (Response(404), "retention.batch_size"),
+        (json_response(None), "retention.batch_size"),
+        (SIGN_IN_PAGE, "a sign-in page"),
+        (json_response({"Message": "error"}), "in place of a value"),
+        (Response(302, headers={"Location": "/login"}), "a redirect"),
+    ],
+)
+def test_no_batch_size_is_not_a_nonsensical_one(start_site, reply, cause):
+    site = start_site(backlog(claims=1))
+    site.answer("Environment API", reply)
+    site.run("retention").failed(cause)
+    assert site.archived == []
+
+
+def test_with_nothing_due_only_imaging_is_asked(start_site):
+    site = start_site(backlog())
+    site.run("retention").ok()
+    assert [request.path for request in site.requests] == ["/api/ThirdPartyRetention/toProcess"]
+
+
+def test_one_id_with_two_claim_numbers_fails_the_listing(start_site):
+    contents = backlog(claims=2)
+    contents.claims[1]["Id"] = 1
+    site = start_site(contents)
+    site.run("retention").failed("retention id 1 twice")
+    assert site.archived == []
+
+
+def test_a_new_row_for_a_claim_in_doubt_waits_too(start_site):
+    site = start_site(backlog(claims=1))
+    site.drop_reply_on.add("05000001B")
+    site.run("retention").failed("in doubt")
+    site.imaging.claims.append({"Id": 2, "ClaimNumber": "05000001b"})
+
+    assert (
+        "Leaving out 2 claims of batches in doubt." in site.run("retention").failed("resolve").lines
+    )
+    assert site.archived == [["05000001B"]]
+
+
+def test_a_refused_batch_stays_in_view_while_other_dates_succeed(start_site):
+    site = start_site(backlog(claims=1))
+    site.fault_on.add("05000001B")
+    site.run("retention", "--date", "2026-03-01").failed("retention --date 2026-03-01")
+    site.answer("Imaging", json_response([]), is_listing)
+
+    assert "never archived" in site.run("retention", "--date", "2026-03-02").ok().stdout
+    assert "onbase-sync retention --date 2026-03-01" in site.run("status").stdout

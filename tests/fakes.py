@@ -1,0 +1,196 @@
+"""In-memory stand-ins for the ports. tests/contract holds them to the real adapters' behaviour."""
+
+import itertools
+import time
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
+
+from application.errors import CallError, JournalError, RejectedError
+from domain.history import Delivery
+from domain.instruction import Instruction
+from domain.records import ClearedRecord
+
+
+class Crash(BaseException):
+    """Unwinds past every handler, so the run writes no ending, as after a kill."""
+
+
+def raising(make_error):
+    def action():
+        raise make_error()
+
+    return action
+
+
+crash = raising(Crash)
+lose_reply = raising(lambda: CallError("the reply was lost", Delivery.IN_DOUBT, transient=True))
+disk_full = raising(lambda: JournalError("the disk is full."))
+
+
+def refuse(who):
+    return raising(lambda: RejectedError(f"{who} said no"))
+
+
+def unavailable(retry_after_s=None):
+    details = {"transient": True, "retry_after_s": retry_after_s}
+    return raising(lambda: CallError("unavailable", Delivery.NOT_DELIVERED, **details))
+
+
+@dataclass
+class _Fault:
+    point: str
+    action: object
+    about: object
+    skip: int
+    times: float
+
+
+class Faults:
+    """Actions to run before or after the fakes' operations, and a trace of those that took effect."""
+
+    def __init__(self):
+        self.planned = []
+        self.trace = []
+
+    def add(self, point, action, about=None, *, skip=0, times=float("inf")):
+        self.planned.append(_Fault(point, action, about, skip, times))
+
+    @contextmanager
+    def around(self, operation, *subjects):
+        self._fire(f"before {operation}", subjects)
+        yield
+        self.trace.append(operation)
+        self._fire(f"after {operation}", subjects)
+
+    def _fire(self, point, subjects):
+        for fault in self.planned:
+            if fault.point == point and fault.about in (None, *subjects) and fault.times:
+                if fault.skip:
+                    fault.skip -= 1
+                else:
+                    fault.times -= 1
+                    fault.action()
+
+
+class FakeImaging:
+    def __init__(self, faults):
+        self.faults = faults
+        self.records = {}
+        self.unknown_persons = set()
+        self.marks = []
+        self.claims = []
+        self.days_asked = []
+        self.retention_marks = []
+
+    @property
+    def retained(self):
+        return [claim_id for ids, _ in self.retention_marks for claim_id in ids]
+
+    def clear_invalid_persons(self):
+        with self.faults.around("clear"):
+            unknown = [r for r in self.records.values() if r.keys.person in self.unknown_persons]
+            return [ClearedRecord(r.id, self.records.pop(r.id).keys) for r in unknown]
+
+    def unprocessed(self, *, count_documents):
+        def uncounted(record):
+            updates = tuple(replace(update, document_count=None) for update in record.updates)
+            return replace(record, updates=updates)
+
+        with self.faults.around("list"):
+            return [r if count_documents else uncounted(r) for r in self.records.values()]
+
+    def mark_processed(self, record_id):
+        with self.faults.around("mark", record_id):
+            if self.records.pop(record_id, None):
+                self.marks.append(record_id)
+            elif record_id not in self.marks:
+                raise RejectedError("no such record")
+
+    def due_claims(self, day):
+        with self.faults.around("list"):
+            self.days_asked.append(day)
+            retained = set(self.retained)
+            return [claim for claim in self.claims if claim.id not in retained]
+
+    def mark_retained(self, ids, audit_user):
+        with self.faults.around("mark"):
+            self.retention_marks.append((list(ids), audit_user))
+
+
+@dataclass
+class Update:
+    instruction: Instruction
+    asynchronous: bool
+    arrived: float
+    answered: float = 0.0
+
+
+class FakeOnBase:
+    def __init__(self, faults):
+        self.faults = faults
+        self.updates = []
+        self.archives = []
+        self._handles = itertools.count(5001)
+
+    def keyword_service(self, *_, asynchronous, **__):
+        def send(instruction, pace):
+            pace.wait()
+            update = Update(instruction, asynchronous, time.perf_counter())
+            pace.departed()
+            with self.faults.around("call", instruction.key.value):
+                self.updates.append(update)
+                handle = next(self._handles)
+            update.answered = time.perf_counter()
+            return None if asynchronous else handle
+
+        return _Service(lambda instruction: lambda pace: send(instruction, pace))
+
+    def archive_service(self, *_, **__):
+        def archive(numbers):
+            with self.faults.around("call", *numbers):
+                self.archives.append(list(numbers))
+                return next(self._handles)
+
+        return _Service(lambda _, numbers: lambda: archive(numbers))
+
+
+@dataclass
+class _Service:
+    prepare: object
+
+
+class FakeShutdown:
+    """Never really sleeps."""
+
+    def __init__(self):
+        self.requested = False
+        self.slept = []
+
+    def sleep(self, seconds):
+        self.slept.append(seconds)
+
+    def listening(self):
+        return nullcontext()
+
+
+class FaultyStore:
+    """A real store whose writes pass through `faults`."""
+
+    def __init__(self, store, faults):
+        self._store = store
+        self._faults = faults
+
+    def __getattr__(self, name):
+        return getattr(self._store, name)
+
+    @contextmanager
+    def write(self):
+        with self._store.write() as journal:
+            append = journal.append
+
+            def faulty_append(events):
+                with self._faults.around("write"):
+                    append(events)
+
+            journal.append = faulty_append
+            yield journal

@@ -1,0 +1,67 @@
+"""Runs the program in this process, and reads what it printed."""
+
+import io
+import json
+import re
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+
+import bootstrap
+from adapters.cli.app import run
+from adapters.cli.session import Session
+from tests.fakes import Crash, FakeShutdown
+
+
+@dataclass
+class Outcome:
+    exit_code: int | None  # None after a crash
+    stdout: str
+    stderr: str
+
+    @property
+    def lines(self):
+        return self.stdout.splitlines()
+
+    @property
+    def objects(self):
+        return [json.loads(line) for line in self.lines]
+
+    @property
+    def seal(self):
+        return re.search("^Seal: ([0-9a-f]{64})$", self.stdout, re.MULTILINE)[1]
+
+    @property
+    def error(self):
+        """The one line of a failure."""
+        [line] = self.stderr.splitlines()
+        assert line.startswith("Error: ")
+        return line
+
+    def ok(self):
+        assert (self.exit_code, self.stderr) == (0, "")
+        return self
+
+    def failed(self, cause, exit_code=5):
+        assert self.exit_code == exit_code, self.stderr
+        assert cause in self.error
+        return self
+
+
+def invoke(*arguments, wire=bootstrap.wire, shutdown=None):
+    with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
+        session = Session(bootstrap.VERSION, wire, shutdown or FakeShutdown())
+        try:
+            exit_code = run([str(argument) for argument in arguments], session)
+        except Crash:
+            exit_code = None
+    return Outcome(exit_code, stdout.getvalue(), stderr.getvalue())
+
+
+def write_settings(path, settings):
+    def value(item):
+        if isinstance(item, dict):
+            return "{" + ", ".join(f"{json.dumps(k)} = {value(v)}" for k, v in item.items()) + "}"
+        return json.dumps(item)
+
+    path.write_text("".join(f"{json.dumps(k)} = {value(v)}\n" for k, v in settings.items()))
+    return path

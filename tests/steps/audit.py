@@ -1,0 +1,128 @@
+"""Steps about what an auditor reads."""
+
+import csv
+import re
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+
+from pytest_bdd import given, then, when
+
+from domain import keywords
+from tests.steps.language import items, phrase
+
+
+@then(
+    **phrase(
+        r'the history of (record (?P<record>\d+)|claim "(?P<claim>\w+)") '
+        '(?P<verb>says|does not say) "(?P<text>.+)"'
+    )
+)
+def _(world, record, claim, verb, text):
+    history = world.read("history", *(("--record", record) if record else ("--key", claim))).ok()
+    assert "No events match" not in history.stdout
+    assert (text in history.stdout) == (verb == "says"), history.stdout
+
+
+@then(**phrase(r'the history of record (?P<record>\d+) is "(?P<events>.+)"', events=items))
+def _(world, record, events):
+    assert world.events("--record", record) == events
+
+
+@then(**phrase(r"record (?P<record>\d+) has no history"))
+def _(world, record):
+    assert world.events("--record", record) == []
+
+
+@given("the auditor notes the time", target_fixture="noted")
+def _():
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+@then(**phrase(r'at the noted time, record (?P<record>\d+) stood as "(?P<standing>.+)"'))
+def _(world, noted, record, standing):
+    history = world.read("history", "--record", record, "--until", noted).ok()
+    assert history.lines[-1] == f"  record {record}: {standing}"
+
+
+@given('the code "T" no longer secures a claim')
+def _(monkeypatch):
+    monkeypatch.setitem(keywords._IS_YES, "CLAIM SECURED FLAG", lambda code: code == "R")
+
+
+@given(
+    **phrase('someone changes "(?P<old>.+)" to "(?P<new>.+)" in the journal\'s record of a call')
+)
+def _(world, old, new):
+    with closing(sqlite3.connect(world.journal)) as database, database:
+        database.execute(
+            "UPDATE stored_events SET state = replace(state, ?, ?) WHERE topic = 'KeywordSync.Sent'",
+            (old, new),
+        )
+
+
+@given("the journal is replaced by a new one")
+def _(world):
+    world.journal.unlink()
+    world.run("keywords").ok()
+
+
+@when(**phrase("the auditor replays the journal(?P<what_if> with counting off)?"))
+def _(world, what_if):
+    changes = ("--set", "keywords.count_documents=false") if what_if else ()
+    world.outcome = world.read("replay", *changes)
+
+
+@then(**phrase(r"the replay names only record (?P<record>\d+)"))
+def _(world, record):
+    assert set(re.findall(r"^record (\d+)", world.outcome.stdout, re.MULTILINE)) == {record}
+
+
+@when(**phrase("the auditor verifies the journal(?P<against> against the seal in the log)?"))
+def _(world, against):
+    world.outcome = world.read("verify", *(("--seal", world.job_outcome.seal) if against else ()))
+
+
+def export(world, *options):
+    file = world.folder / "evidence.csv"
+    world.read("export", "--format", "csv", "--output", file, *options).ok()
+    with file.open(encoding="utf-8-sig", newline="") as text:
+        return list(csv.DictReader(text))
+
+
+def records_in(evidence):
+    return {row["record"] for row in evidence} - {""}
+
+
+@when("the auditor exports the journal", target_fixture="evidence")
+def _(world):
+    return export(world)
+
+
+@when("the auditor exports a sample of 4 with seed 7", target_fixture="evidence")
+def _(world):
+    return export(world, "--sample", 4, "--seed", 7)
+
+
+@then(**phrase('the export says "(?P<text>.+)"'))
+def _(evidence, text):
+    assert any(text in row["description"] for row in evidence if row["event"] == "Summary")
+
+
+@then("the export carries the seal in the log")
+def _(world, evidence):
+    assert f"Last seal: {world.job_outcome.seal}" in [row["description"] for row in evidence]
+
+
+@then(**phrase(r"the export holds the whole histories of (?P<count>\d+) records", count=int))
+def _(world, evidence, count):
+    assert len(records_in(evidence)) == count
+    for record in records_in(evidence):
+        exported = [row["event"] for row in evidence if row["record"] == record]
+        assert exported == world.events("--record", record)
+
+
+@then("the same seed draws the same records again, and seed 8 draws others")
+def _(world, evidence):
+    assert records_in(export(world, "--sample", 4, "--seed", 7)) == records_in(evidence)
+    assert records_in(export(world, "--sample", 4, "--seed", 8)) != records_in(evidence)

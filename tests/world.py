@@ -1,0 +1,86 @@
+"""The real container and command line, with fakes at the remote ports."""
+
+from contextlib import contextmanager
+
+import bootstrap
+from adapters.store.sqlite import SqliteStore
+from domain.keys import Keys
+from domain.records import KeywordUpdate, Record
+from domain.retention import DueClaim
+from domain.run import Identity
+from tests.fakes import FakeImaging, FakeOnBase, FakeShutdown, Faults, FaultyStore
+from tests.program import invoke, write_settings
+
+NEVER_CALLED = "http://127.0.0.1:1/"
+
+
+def change(record_id, keyword="ADJUSTER", to="Okafor", documents=2, dtg="CLAIMS", **keys):
+    keys = Keys(**keys or {"claim": f"7{record_id:06}A"})
+    return Record(record_id, dtg, keyword, "Lee", to, keys, (KeywordUpdate(keys, documents),))
+
+
+def due(*numbers):
+    return [DueClaim(n, number, "2019-03-01") for n, number in enumerate(numbers, start=1)]
+
+
+class World:
+    def __init__(self, folder, journal=None):
+        self.folder = folder
+        self.journal = journal or folder / "journal.db"
+        self.faults = Faults()
+        self.imaging = FakeImaging(self.faults)
+        self.onbase = FakeOnBase(self.faults)
+        self.shutdown = FakeShutdown()
+        self.outcome = None
+        self.settings = {
+            "journal": {"url": str(self.journal)},
+            "imaging": {"url": NEVER_CALLED},
+            "keywords": {
+                "url": NEVER_CALLED,
+                "asynchronous": False,
+                "count_documents": True,
+                "sleep_ms": 0,
+                "custom_queries": "CLAIMS|Claims Query",
+            },
+            "retention": {"url": NEVER_CALLED, "audit_user": "retention_job", "batch_size": 100},
+        }
+
+    @property
+    def store(self):
+        return SqliteStore(self.journal)
+
+    @property
+    def instructions(self):
+        return [update.instruction for update in self.onbase.updates]
+
+    def queue(self, *records):
+        self.imaging.records |= {record.id: record for record in records}
+
+    def run(self, *arguments):
+        config = write_settings(self.folder / "settings.toml", self.settings)
+        self.shutdown.requested = False
+        arguments = (*arguments, "--config", config)
+        self.outcome = invoke(*arguments, wire=self._wire, shutdown=self.shutdown)
+        return self.outcome
+
+    def read(self, *arguments):
+        """As an auditor would: with the journal and nothing else."""
+        return invoke(*arguments, "--journal", self.journal)
+
+    def events(self, *filters):
+        return [row["event"] for row in self.read("history", "--json", *filters).ok().objects]
+
+    def status(self):
+        return self.read("status", "--json").ok().objects[0]
+
+    @contextmanager
+    def _wire(self, session, journal):
+        with bootstrap.wire(session, journal) as container:
+            if self.settings["imaging"]["url"] == NEVER_CALLED:
+                container.imaging.override(self.imaging)
+            container.onbase_keywords.set_provides(self.onbase.keyword_service)
+            container.onbase_archive.set_provides(self.onbase.archive_service)
+            container.identity.override(Identity("night_operator", "batch01", bootstrap.VERSION))
+            real_store = container.store.provides
+            container.store.set_provides(lambda where: FaultyStore(real_store(where), self.faults))
+            yield container
