@@ -31,6 +31,7 @@ from adapters.store.sqlite import SqliteStore
 from adapters.system import SignalShutdown, identify
 from application.check import Check, JobProbes
 from application.errors import SettingsError, SyncError
+from application.lanes import Pacing
 from application.mend import Mend
 from application.ports.journal import Store
 from application.preview_keywords import PreviewKeywords
@@ -38,7 +39,7 @@ from application.preview_retention import PreviewRetention
 from application.process_retention import ProcessRetention
 from application.retries import Retries
 from application.runs import Runs
-from application.sync_keywords import Pacing, SyncKeywords
+from application.sync_keywords import SyncKeywords
 
 VERSION = "1.0.0"
 FEATURES = Path(__file__).with_name("features")

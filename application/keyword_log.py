@@ -2,10 +2,8 @@
 
 from collections import Counter
 
-from application.errors import CallError, RejectedError
 from application.ports.system import Log
-from application.remedies import dismiss_command
-from application.wording import counted, sentence
+from application.wording import counted
 from domain.decision import Decision, Verdict
 from domain.instruction import Instruction
 from domain.keyword_events import SkipReason
@@ -114,20 +112,6 @@ class KeywordLog:
             for line in block:
                 self._log.info(line, record=record_id)
             block.clear()
-
-
-def undecidable_message(record_id: int, cause: str) -> str:
-    return (
-        f"record {record_id}: {sentence(cause)} Correct the record or the settings and run again, "
-        f"or give it up with: {dismiss_command(record_id)}"
-    )
-
-
-def call_remedy(record_id: int, instruction: Instruction, error: CallError) -> str:
-    remedy = f"The next run repeats the call for {instruction.key} ({error.delivery})."
-    if isinstance(error, RejectedError):
-        return f"{remedy} To give the record up: {dismiss_command(record_id)}"
-    return remedy
 
 
 def summary(counts: Counter[str]) -> str:

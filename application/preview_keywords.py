@@ -12,8 +12,8 @@ from application.ports.journal import OpenReader
 from application.ports.remotes import KeywordService
 from application.ports.system import Log
 from application.retries import Retries
-from application.setbacks import Setbacks
-from application.wording import counted, sentence
+from application.setbacks import Setbacks, Turn
+from application.wording import counted
 from domain.conflicts import reach_of
 from domain.decision import Policy
 from domain.errors import RuleError
@@ -45,7 +45,7 @@ class PreviewKeywords:
                     break
                 blank = KeywordSync(record.id)
                 sync = journal.recall(blank) if journal else blank
-                would += self._preview(sync, record, onbase, log, setbacks)
+                would += self._preview(Turn(sync, record, reach_of(record)), onbase, log, setbacks)
                 log.end(record.id)
 
         self.log.info(
@@ -57,15 +57,10 @@ class PreviewKeywords:
             raise SyncError(*problems)
 
     def _preview(
-        self,
-        sync: KeywordSync,
-        record: Record,
-        onbase: KeywordService,
-        log: KeywordLog,
-        setbacks: Setbacks,
+        self, turn: Turn, onbase: KeywordService, log: KeywordLog, setbacks: Setbacks
     ) -> Counter[str]:
-        reach = reach_of(record)
-        if not sync.is_dismissed_as(record) and (behind := setbacks.hold(reach)) is not None:
+        sync, record = turn.sync, turn.record
+        if (behind := setbacks.hold(turn)) is not None:
             log.held(record, behind)
             return Counter()
         if sync.needs_only_mark(record):
@@ -75,7 +70,7 @@ class PreviewKeywords:
             decision = sync.decide(DRY_RUN, record, self.policy)
         except RuleError as error:
             log.undecidable(record, str(error))
-            setbacks.fail(record.id, reach, f"record {record.id}: {sentence(str(error))}")
+            setbacks.undecidable(turn, error, can_dismiss=False)
             return Counter(fail=1)
         log.decided(sync, record, decision)
         for instruction in sync.unsent:

@@ -28,14 +28,20 @@ class ActiveRun:
         self.name = name
         self.journal = journal
         self.counts: Counter[str] = Counter()
+        self._unsaved: list[Event] = []
         self._lock = lock
         self._retries = retries
 
     def save(self, *subjects: Subject) -> None:
-        events = [event for subject in subjects for event in subject.new_events()]
+        events, self._unsaved = self._unsaved, []
+        events += [event for subject in subjects for event in subject.new_events()]
         if events:
             self.journal.append(events)
             self.counts.update(map(_outcome, events))
+
+    def save_with_next(self, subject: Subject) -> None:
+        """Spares a write to disk, for events that can wait a moment."""
+        self._unsaved += subject.new_events()
 
     def call(self, call: Callable[[], T]) -> T:
         """Makes a call that must not be repeated once it may have arrived."""

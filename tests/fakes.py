@@ -46,7 +46,7 @@ class _Fault:
 
 
 class Faults:
-    """Actions to run before or after the fakes' operations, and a trace of those that took effect."""
+    """Actions to run around the fakes' operations, and a trace of those that took effect."""
 
     def __init__(self):
         self.planned = []

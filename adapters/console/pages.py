@@ -9,11 +9,12 @@ from flask import Flask, Response, abort, redirect, request, url_for
 from werkzeug.exceptions import HTTPException
 
 from adapters.console.chart import Chart
-from adapters.console.paging import number_argument, page_of
+from adapters.console.paging import Page, number_argument, page_of
 from adapters.console.rendering import STYLESHEET, templates
 from adapters.console.verification import BackgroundVerification
 from application.audit.export import Export, Format, Sample
 from application.audit.filters import Filters
+from application.audit.history import rows
 from application.audit.outcomes import OUTCOMES, outcomes_by_day
 from application.audit.rulebook import Rule
 from application.audit.sentences import standing
@@ -27,7 +28,7 @@ from domain.history import Subject
 from domain.keyword_sync import KeywordSync
 from domain.retention_batch import RetentionBatch
 from domain.rules import SEALS
-from domain.run import Run
+from domain.run import Finished, Run
 
 WriteEvidence = Callable[[Export, Format, Path, Advance], None]
 
@@ -69,8 +70,10 @@ class _Pages:
     def overview(self) -> str:
         with self._open() as journal:
             status, days = read_status(journal), outcomes_by_day(journal, _DAYS)
-        chart = Chart(days) if days else None
-        return self._render("overview", status=status, chart=chart, outcomes=list(OUTCOMES))
+            ends = journal.entries(Selection(topic=Finished.TOPIC), newest_first=True, limit=10)
+            runs = Page(list(rows(journal, ends)), None, None)
+        chart, outcomes = Chart(days) if days else None, list(OUTCOMES)
+        return self._render("overview", status=status, chart=chart, outcomes=outcomes, runs=runs)
 
     def search(self) -> str:
         filters = _filters()

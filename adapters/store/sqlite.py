@@ -10,7 +10,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from eventsourcing.persistence import PersistenceError, StoredEvent
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from eventsourcing.sqlite import (
+    SQLiteApplicationRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteCursor,
+    SQLiteDatastore,
+)
 
 from adapters.store.database import check_format, create_tables, unusable
 from adapters.store.file_lock import HeldFile, file_lock
@@ -92,6 +98,16 @@ def _is_writable(path: Path) -> bool:
     return all(os.access(p, os.W_OK) for p in (path.parent, path) if p.exists())
 
 
+class _Pool(SQLiteConnectionPool):
+    """The library's own connections switch any file to WAL, be it a backup or another program's,
+    and keep only one prepared statement."""
+
+    def _create_connection(self) -> SQLiteConnection:
+        connection = sqlite3.connect(self.db_name, _BUSY_S, isolation_level=None, uri=True)
+        connection.row_factory = sqlite3.Row
+        return SQLiteConnection(connection, max_age=None)
+
+
 class _Recorder(SQLiteApplicationRecorder):
     """Lets the events and their index share one transaction."""
 
@@ -124,11 +140,9 @@ class _Database:
 
     def __init__(self, name: Path, file: Path, mode: str) -> None:
         self.name = str(name)
-        self._datastore = SQLiteDatastore(
-            f"{file.as_uri()}?{mode}", lock_timeout=_BUSY_S, pool_size=1, max_overflow=0
-        )
-        # The library would switch any file it opens to WAL: a backup, or another program's.
-        self._datastore.pool.is_journal_mode_wal = True
+        uri = f"{file.as_uri()}?{mode}"
+        self._datastore = SQLiteDatastore(uri)
+        self._datastore.pool = _Pool(db_name=uri, pool_size=1, max_overflow=0)
         self.recorder = _Recorder(self._datastore)
 
     def close(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from domain.instruction import Instruction
 from domain.records import ClearedRecord, Record
@@ -26,14 +26,11 @@ class RetentionQueue(Protocol):
     def mark_retained(self, ids: Sequence[int], audit_user: str) -> None: ...
 
 
-class Pace(Protocol):
-    """Told of the moment of writing a request, so that a slow connect cannot shorten a pause."""
+class Pace(NamedTuple):
+    """Called around the writing of a request, so that a slow connect cannot shorten a pause."""
 
-    def wait(self) -> None:
-        """Returns when the request may be written."""
-
-    def departed(self) -> None:
-        """The request has been written."""
+    wait: Callable[[], None]
+    departed: Callable[[], None]
 
 
 KeywordCall = Callable[[Pace], int | None]

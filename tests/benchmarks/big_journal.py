@@ -53,9 +53,8 @@ def journal():
     with TemporaryDirectory() as folder:
         path = Path(folder, "journal.db")
         build(path)
-        print(
-            f"| the journal of 1,000,750 events | {path.stat().st_size / 2**20:.0f} MB on disk | | |"
-        )
+        megabytes = path.stat().st_size / 2**20
+        print(f"| the journal of 1,000,750 events | {megabytes:.0f} MB on disk | | |")
         for part in (quick_readings, console_pages, whole_readings, idle_run):
             part(path)
 
@@ -83,9 +82,10 @@ def quick_readings(path):
 def console_pages(path):
     day = (datetime.now(UTC) - timedelta(days=10)).date()
     pages = (
-        "", "search", f"search?key={KEY}", f"search?since={day}", f"search?until={day}&after=500000",
-        f"search?run={RUN}&since=2000-01-01", f"record/{RECORD}", f"run/{RUN}", "rules",
-        "rules/BR-OBKS-004", "rules/BR-OBKS-010?before=1000", "seals", "export",
+        "", "search", f"search?key={KEY}", f"search?since={day}",
+        f"search?until={day}&after=500000", f"search?run={RUN}&since=2000-01-01",
+        f"record/{RECORD}", f"run/{RUN}", "rules", "rules/BR-OBKS-004",
+        "rules/BR-OBKS-010?before=1000", "seals", "export",
     )  # fmt: skip
     with (
         serving("Console", "console", "--journal", path) as printed,

@@ -73,7 +73,8 @@ def _report_growth(unit, small, large, most_megabytes):
     ratio = large.seconds / small.seconds
     report(
         f"100,000 {unit} against 10,000",
-        f"{large.seconds:.1f} s against {small.seconds:.1f} s, {ratio:.1f} x; {large.megabytes:.0f} MB",
+        f"{large.seconds:.1f} s against {small.seconds:.1f} s, {ratio:.1f} x; "
+        f"{large.megabytes:.0f} MB",
         f"11 x; {most_megabytes} MB",
         ratio <= 11 and large.megabytes < most_megabytes,
     )

@@ -12,6 +12,7 @@ from tests.fakes import FakeShutdown
 from tests.site import SIGN_IN_PAGE, backlog, is_listing, is_mark, listed
 
 UPDATE = {"ClaimNumber": "7000001A", "DocumentCount": 2}
+CLEAN_JSON = json.dumps([listed(1)]).encode()
 CLEAN = ("CLAIM NUMBER", "7000001A", "OKAFOR")
 
 
@@ -20,7 +21,7 @@ def without(item, name):
 
 
 def raw(old, new):
-    return Response(body=json.dumps([listed(1)]).replace(old, new).encode())
+    return Response(body=CLEAN_JSON.replace(old.encode(), new.encode()))
 
 
 def serving(start_site, listing, records=1):
@@ -38,13 +39,13 @@ def sent(site):
 @pytest.mark.parametrize(
     ("listing", "call"),
     [
-        ([{k.lower(): v for k, v in listed(1, KeywordUpdates=[{"claimNumber": "7000001A", "DOCUMENTCOUNT": 2}]).items()}], CLEAN),
+        (Response(body=CLEAN_JSON.upper()), CLEAN),
         ([listed(1, Extra={"$id": [1]}, Created="/Date(1)/")], CLEAN),
         ([listed(1), listed(1)], CLEAN),
         ([listed(1, Id="1")], CLEAN),
         ([without(listed(1), "PriorValue")], CLEAN),
-        (Response(body=b"\xef\xbb\xbf" + json.dumps([listed(1)]).encode()), CLEAN),
-        (Response(body=gzip.compress(json.dumps([listed(1)]).encode()), headers={"Content-Encoding": "gzip"}), CLEAN),
+        (Response(body=b"\xef\xbb\xbf" + CLEAN_JSON), CLEAN),
+        (Response(body=gzip.compress(CLEAN_JSON), headers={"Content-Encoding": "gzip"}), CLEAN),
         (raw('"Okafor"', "1.50"), (*CLEAN[:2], "1.50")),
         (raw('"Okafor"', "0"), (*CLEAN[:2], "0")),
         (raw('"Okafor"', "null"), (*CLEAN[:2], None)),
@@ -126,10 +127,10 @@ def test_a_misleading_mark_is_a_failure(start_site, job, reply, cause):
         ([without(listed(2, NewValue=None), "PriorValue")], "PriorValue is missing"),
         ([without(listed(2), "KeywordUpdates")], "KeywordUpdates is missing"),
         ([listed(2, KeywordUpdates=[{"ClaimNumber": "7"}])], "DocumentCount is missing"),
-        ([listed(2, KeywordUpdates=[UPDATE | {"DocumentCount": None}])], "DocumentCount is missing"),
+        ([listed(2, KeywordUpdates=[UPDATE | {"DocumentCount": None}])], "Count is missing"),
         ([listed(2, KeywordUpdates=[UPDATE | {"DocumentCount": -1}])], "is not a count"),
         ([listed(2, KeywordUpdates=[UPDATE, None])], "is not a list of updates"),
-        ([listed(2, KeywordUpdates=[UPDATE | {"ClaimNumber": ["7"], "PolicyNumber": "8"}])], "neither text"),
+        ([listed(2, KeywordUpdates=[UPDATE | {"ClaimNumber": [], "PolicyNumber": 8}])], "neither"),
         ([listed(2, NewValue=False)], "NewValue is neither text nor a number"),
         ([listed(2, newvalue=None)], "given twice"),
         ([listed(2), listed(2, NewValue="Patel")], "more than once, with different content"),
@@ -179,8 +180,13 @@ def test_a_site_can_rename_routes_and_fields(start_site):
 
 @pytest.mark.parametrize(
     "setting",
-    [{"routes": {"mark": "MarkAll"}}, {"routes": {"mark": "M/{id"}}, {"routes": {"x": "y"}}, {"fields": {"x": "y"}}],
-)  # fmt: skip
+    [
+        {"routes": {"mark": "MarkAll"}},
+        {"routes": {"mark": "M/{id"}},
+        {"routes": {"x": "y"}},
+        {"fields": {"x": "y"}},
+    ],
+)
 def test_a_wrong_route_or_field_is_named_before_any_call(start_site, setting):
     site = start_site(backlog(records=1))
     site.settings["imaging"] |= setting

@@ -13,6 +13,7 @@ from adapters.onbase.archive import OnBaseArchive
 from adapters.onbase.keywords import OnBaseKeywords
 from adapters.sandbox.backlog import Backlog
 from application.errors import RejectedError
+from application.ports.remotes import Pace
 from application.retries import Retries
 from domain.instruction import Instruction
 from domain.keys import Key, KeyType
@@ -65,14 +66,6 @@ def ports(request, world, start_site, stack):
     )
 
 
-class Pace(list):
-    def wait(self):
-        self.append("wait")
-
-    def departed(self):
-        self.append("departed")
-
-
 def test_clearing_returns_the_records_that_it_removes(ports):
     cleared = ports.imaging.clear_invalid_persons()
     assert [(record.id, record.keys.person) for record in cleared] == [(2, "49999")]
@@ -103,11 +96,12 @@ def test_a_marked_claim_is_no_longer_due(ports):
 
 
 def test_a_keyword_call_keeps_the_pace_and_gives_a_handle_only_when_synchronous(ports):
-    pace = Pace()
+    moments = []
+    pace = Pace(lambda: moments.append("wait"), lambda: moments.append("departed"))
     call = ports.keywords(asynchronous=False).prepare(CALL)
-    assert pace == []
+    assert moments == []
     assert call(pace) >= 1
-    assert pace == ["wait", "departed"]
+    assert moments == ["wait", "departed"]
     assert ports.keywords(asynchronous=True).prepare(CALL)(pace) is None
 
 
@@ -119,6 +113,6 @@ def test_each_archive_gives_a_new_document(ports):
 def test_a_refusal_is_a_rejection(ports):
     ports.refuse("7000001A")
     with pytest.raises(RejectedError):
-        ports.keywords(asynchronous=True).prepare(CALL)(Pace())
+        ports.keywords(asynchronous=True).prepare(CALL)(Pace(list, list))
     with pytest.raises(RejectedError):
         ports.archive.prepare("batch", ["7000001A"])()

@@ -60,7 +60,7 @@ def test_the_overview_charts_outcomes_and_says_what_is_stuck(page):
     assert [title.partition(": ")[2] for title in page.locator("rect title").all_text_contents()][
         -2:
     ] == ["39 sent", "2 failed"]
-    expect(page.get_by_text("onbase-sync dismiss 40")).to_be_visible()
+    expect(page.get_by_role("code").filter(has_text="onbase-sync dismiss 40")).to_be_visible()
     page.get_by_role("link", name=re.compile("^batch ")).click()
     expect(page.get_by_text("Now: in doubt")).to_be_visible()
 

@@ -40,7 +40,7 @@ def test_onbase_receives_exactly_the_calls_that_the_rules_demand(
         tuple(call.one(f"INS_{name}") for name in ("CustomQuery", *FIELDS)) for call in calls
     ]
     in_order = (lambda calls: sorted(calls, key=repr)) if asynchronous else list
-    assert 150 < len(demanded) and len(kept) < len(records)  # noqa: PT018
+    assert len(demanded) > 150 and len(kept) < len(records)  # noqa: PT018
     assert in_order(received) == in_order(demanded)
     assert {call.one("INS_RequestType_Collection") for call in calls} == {
         "ASYNCHRONOUS" if asynchronous else "SYNCHRONOUS"

@@ -12,6 +12,10 @@ from tests.doctor import sql
 from tests.site import backlog, is_mark, is_post, listed
 
 PATIENCE_S = 60  # only ever used up by a test that is failing
+ADVISORY_LOCKS = (
+    "FROM pg_locks JOIN pg_database d ON d.oid = database "
+    "WHERE locktype = 'advisory' AND d.datname = current_database()"
+)
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 
@@ -48,7 +52,7 @@ def kill(site, system, when, job, **moment):
 
 def await_free_lock(site):
     """PostgreSQL notices a killed client a moment later."""
-    held = "SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE d.datname = current_database() AND locktype = 'advisory'"
+    held = f"SELECT 1 {ADVISORY_LOCKS}"
     for _ in range(PATIENCE_S * 100):
         if not isinstance(site.journal, str) or not sql(site.journal, held):
             return
@@ -171,11 +175,7 @@ def test_a_run_that_loses_its_advisory_lock_stops(start_site, postgres_url):
     site = start_site(backlog(claims=2), postgres_url, batch_size=1)
 
     with paused(site, "Imaging", is_mark, ["retention"], effect_first=True) as process:
-        sql(
-            postgres_url,
-            "SELECT pg_terminate_backend(pid, 10000) FROM pg_locks JOIN pg_database d ON d.oid = "
-            "database WHERE locktype = 'advisory' AND d.datname = current_database()",
-        )
+        sql(postgres_url, f"SELECT pg_terminate_backend(pid, 10000) {ADVISORY_LOCKS}")
 
     assert process.returncode == 5
     assert "lost its lock" in process.output[1]

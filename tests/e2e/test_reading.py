@@ -218,7 +218,8 @@ def test_the_reconciliation_can_fail(filled, tmp_path):
 def test_replay_finds_a_history_with_an_event_missing(filled, topic):
     sql(
         filled.journal,
-        f"DELETE FROM stored_events WHERE rowid = (SELECT MAX(rowid) FROM stored_events WHERE topic = '{topic}')",
+        f"DELETE FROM stored_events WHERE rowid = "
+        f"(SELECT MAX(rowid) FROM stored_events WHERE topic = '{topic}')",
     )
     assert "missing" in filled.read("replay").failed("1 history", exit_code=4).stdout
 

@@ -10,7 +10,8 @@ from tests.doctor import sql
 from tests.world import World, change, due
 
 AT = "WHERE {position} ="
-COPY = "INSERT INTO stored_events (originator_id, originator_version, topic, state, {position}) SELECT originator_id, 99, topic, state,"
+COLUMNS = "originator_id, originator_version, topic, state"
+COPY = f"INSERT INTO stored_events ({COLUMNS}, {{position}}) SELECT originator_id, 99, topic, state"
 TAMPERING = {
     "edit": [f"UPDATE stored_events SET state = (SELECT state FROM stored_events {AT} 3) {AT} N"],
     "garble": [f"UPDATE stored_events SET state = 'x' {AT} N"],
@@ -20,7 +21,7 @@ TAMPERING = {
     "remove": [f"DELETE FROM stored_events {AT} N"],
     "insert": [
         "UPDATE stored_events SET {position} = {position} + 1000 WHERE {position} >= N",
-        f"{COPY} N FROM stored_events {AT} 1",
+        f"{COPY}, N FROM stored_events {AT} 1",
     ],
     "reorder": [
         f"UPDATE stored_events SET {{position}} = {new} {AT} {old}"
@@ -42,9 +43,8 @@ def sealed(tmp_path, journal):
 @pytest.mark.parametrize("kind", TAMPERING)
 def test_tampering_with_any_event_shows(sealed, kind):
     sql(sealed.journal, "CREATE TABLE original AS SELECT *, {position} AS place FROM stored_events")
-    columns = "originator_id, originator_version, topic, state"
     restore = (
-        f"INSERT INTO stored_events ({columns}, {{position}}) SELECT {columns}, place FROM original"
+        f"INSERT INTO stored_events ({COLUMNS}, {{position}}) SELECT {COLUMNS}, place FROM original"
     )
 
     for position in set(range(1, 15)) - {3}:
@@ -72,7 +72,7 @@ def test_the_first_failing_seal_is_named_with_its_events(sealed):
         "DELETE FROM event_index WHERE position = 4",
         "UPDATE event_index SET micros = micros + 1 WHERE position = 4",
         "UPDATE event_index SET run = 'other' WHERE position = 4",
-        "INSERT INTO unfinished SELECT CAST(originator_id AS TEXT), 'KeywordSync' FROM stored_events LIMIT 1",
+        "INSERT INTO unfinished VALUES ('0', 'KeywordSync')",
     ],
 )
 def test_a_doctored_index_shows_and_can_be_rebuilt(sealed, doctoring):
@@ -116,7 +116,7 @@ def test_the_next_run_seals_a_crashs_tail(sealed):
 def test_the_recipe_in_the_manual_gives_the_printed_seals(sealed):
     rows = sql(
         sealed.journal,
-        "SELECT {position}, originator_id, originator_version, topic, state FROM stored_events ORDER BY 1",
+        f"SELECT {{position}}, {COLUMNS} FROM stored_events ORDER BY 1",
     )
     digest, seals = hashlib.sha256(), []
     for position, stream, version, topic, state in rows:

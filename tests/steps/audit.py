@@ -56,8 +56,8 @@ def _(monkeypatch):
 def _(world, old, new):
     with closing(sqlite3.connect(world.journal)) as database, database:
         database.execute(
-            "UPDATE stored_events SET state = replace(state, ?, ?) WHERE topic = 'KeywordSync.Sent'",
-            (old, new),
+            "UPDATE stored_events SET state = replace(state, ?, ?) WHERE topic = ?",
+            (old, new, "KeywordSync.Sent"),
         )
 
 
