@@ -23,10 +23,9 @@ from adapters.settings.remotes import remote_of
 from adapters.settings.sections import (
     EnvironmentSection,
     ImagingSection,
-    JournalSection,
     RetentionSection,
 )
-from adapters.settings.settings import Settings, policy_changes
+from adapters.settings.settings import Settings, journal_location, policy_changes
 from adapters.store.sqlite import SqliteStore
 from adapters.system import SignalShutdown, identify
 from application.check import Check, JobProbes
@@ -60,12 +59,6 @@ def _store(location: Path | str) -> Store:
             'a PostgreSQL journal needs its extra: pip install ".[postgres]"'
         ) from error
     return PostgresStore(location)
-
-
-def _journal_location(given: str | None, settings: Callable[[], Settings]) -> Path | str:
-    if given is None:
-        return settings().section(JournalSection).url
-    return given if given.startswith(("postgresql://", "postgres://")) else Path(given)
 
 
 def _ask_environment(settings: Settings, api: Callable[[], EnvironmentApi], key: str) -> str | None:
@@ -106,7 +99,7 @@ class Container(containers.DeclarativeContainer):
     policy_changes = Call(policy_changes)
 
     # The journal
-    journal_location = Singleton(_journal_location, journal_option, settings.provider)
+    journal_location = Singleton(journal_location, journal_option, settings.provider)
     store = Singleton(_store, journal_location)
     runs = Factory(Runs, store, identity, log, shutdown)
 

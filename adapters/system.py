@@ -1,6 +1,7 @@
 """The account, the host, and the signals that ask for a stop."""
 
 import getpass
+import os
 import signal
 import socket
 import threading
@@ -10,7 +11,8 @@ from contextlib import contextmanager
 
 from domain.run import Identity
 
-_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
+_STDERR = 2
+_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 def identify(version: str) -> Identity:
@@ -35,7 +37,9 @@ class SignalShutdown:
     @contextmanager
     def listening(self) -> Iterator[None]:
         signals = _STOP_SIGNALS if threading.current_thread() is threading.main_thread() else []
-        previous = {number: signal.signal(number, self._request) for number in signals}
+        # Under nohup, a hang-up is meant to be ignored.
+        heeded = [s for s in signals if s.name != "SIGHUP" or signal.getsignal(s) != signal.SIG_IGN]
+        previous = {number: signal.signal(number, self._request) for number in heeded}
         try:
             yield
         finally:
@@ -44,3 +48,5 @@ class SignalShutdown:
 
     def _request(self, *_: object) -> None:
         self.requested = True
+        if os.isatty(_STDERR):
+            os.write(_STDERR, b"\nStopping, as soon as any call in flight is answered.\n")

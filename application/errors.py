@@ -54,8 +54,8 @@ class NoJournalError(JournalError):
     """No run has created the journal yet."""
 
 
-class DamagedEventError(JournalError):
-    """Stored bytes that are not an event."""
+class DamagedJournalError(JournalError):
+    """What is stored is not what this program stores."""
 
 
 class CallError(SyncError):

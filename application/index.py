@@ -50,6 +50,10 @@ def retention_id_tag(retention_id: int) -> str:
     return f"retention-id:{retention_id}"
 
 
+def document_tag(document_id: int) -> str:
+    return f"placeholder:{document_id}"
+
+
 def started_tag(job: Job) -> str:
     return f"started:{job}"
 
@@ -63,9 +67,11 @@ def _own_tags(event: Event) -> list[str]:
         case keyword_events.Decided() | keyword_events.Held() | keyword_events.Failed():
             return [key_tag(key.value) for key in event.record.all_keys()] if event.record else []
         case keyword_events.Cleared():
-            return [key_tag(key.value) for key in event.keys.by_precedence()]
+            return [key_tag(key.value) for key in event.keys]
         case retention_events.Planned():
             return [t for c in event.claims for t in (key_tag(c.number), retention_id_tag(c.id))]
+        case retention_events.Archived() | retention_events.Resolved() if event.document_id:
+            return [document_tag(event.document_id)]
         case Started():
             return [started_tag(event.job)]
         case Finished(exit_code=0):

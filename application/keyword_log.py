@@ -6,6 +6,7 @@ from application.ports.system import Log
 from application.wording import counted
 from domain.decision import Decision, Verdict
 from domain.instruction import Instruction
+from domain.keys import KeyType
 from domain.keyword_events import SkipReason
 from domain.keyword_sync import KeywordSync
 from domain.records import ClearedRecord, Record
@@ -26,7 +27,9 @@ class KeywordLog:
         self._blocks: dict[int, list[str]] = {}  # the first is being written; the others wait
 
     def cleared(self, record: ClearedRecord) -> None:
-        person = f"person {record.keys.person}" if record.keys.person else "its person"
+        person = next(
+            (f"person {k.value}" for k in record.keys if k.type is KeyType.PERSON), "its person"
+        )
         message = (
             f"Cleared image_keyword_sync ID {record.id}, not processed: {person} does not exist"
         )
@@ -63,8 +66,9 @@ class KeywordLog:
         for key in decision.without_documents:
             update = f"Update: {key.type} {key.value}" if key else "Update: no key"
             self._write(record.id, f"{update}, documents: 0", "No document to update")
-        for instruction in sync.already_sent():
-            self._call(record.id, instruction, "OnBase accepted this update in an earlier run")
+        for instruction in sync.needless_calls():
+            what = "this update" if instruction in sync.sent else "a newer value"
+            self._call(record.id, instruction, f"OnBase accepted {what} in an earlier run")
 
     def sent(self, record_id: int, instruction: Instruction, handle: int | None) -> None:
         suffix = "" if handle is None else f" - update doc handle: {handle}"
@@ -115,7 +119,7 @@ class KeywordLog:
 
 
 def summary(counts: Counter[str]) -> str:
-    skips = {reason: counts[f"skipped: {reason}"] for reason in SkipReason}
+    skips = {reason: counts[f"skipped ({reason})"] for reason in SkipReason}
     reasons = ", ".join(f"{reason}: {number}" for reason, number in skips.items() if number)
     parts = [
         f"{counts['sent']} sent",

@@ -6,6 +6,7 @@ from functools import partial
 
 from application.dry_run import DRY_RUN
 from application.errors import SyncError
+from application.index import document_tag
 from application.ports.journal import OpenReader, S
 from application.ports.system import Log
 from application.remedies import retention_command
@@ -34,6 +35,10 @@ class Mend:
 
     def resolve(self, name: str, document_id: int | None, reason: str) -> None:
         account = self.runs.identity.account
+        if document_id is not None:  # the last id in the log is easy to copy by mistake
+            with self.open_journal() as journal:
+                for owner in journal.tagged(RetentionBatch, [document_tag(document_id)]):
+                    raise SyncError(f"document {document_id} is that of batch {owner.name}.")
         batch = self._act(
             Job.RESOLVE,
             f"batch {name}",

@@ -8,6 +8,7 @@ from functools import partial
 from application.dry_run import DRY_RUN, journal_if_any
 from application.errors import SyncError
 from application.keyword_log import KeywordLog
+from application.leftovers import Leftovers
 from application.ports.journal import OpenReader
 from application.ports.remotes import KeywordService
 from application.ports.system import Log
@@ -17,7 +18,6 @@ from application.wording import counted
 from domain.conflicts import reach_of
 from domain.decision import Policy
 from domain.errors import RuleError
-from domain.keyword_sync import KeywordSync
 from domain.records import Record
 
 
@@ -40,12 +40,12 @@ class PreviewKeywords:
         would: Counter[str] = Counter()
         log.listed(len(records))
         with journal_if_any(self.open_journal) as journal:
+            leftovers = Leftovers(journal, {record.id for record in records})
             for record in records:
                 if setbacks.ends_run or would["mark"] + would["fail"] == limit:
                     break
-                blank = KeywordSync(record.id)
-                sync = journal.recall(blank) if journal else blank
-                would += self._preview(Turn(sync, record, reach_of(record)), onbase, log, setbacks)
+                turn = Turn(leftovers.take(record.id), record, reach_of(record))
+                would += self._preview(turn, leftovers, onbase, log, setbacks)
                 log.end(record.id)
 
         self.log.info(
@@ -57,7 +57,12 @@ class PreviewKeywords:
             raise SyncError(*problems)
 
     def _preview(
-        self, turn: Turn, onbase: KeywordService, log: KeywordLog, setbacks: Setbacks
+        self,
+        turn: Turn,
+        leftovers: Leftovers,
+        onbase: KeywordService,
+        log: KeywordLog,
+        setbacks: Setbacks,
     ) -> Counter[str]:
         sync, record = turn.sync, turn.record
         if (behind := setbacks.hold(turn)) is not None:
@@ -68,6 +73,7 @@ class PreviewKeywords:
             return Counter(mark=1)
         try:
             decision = sync.decide(DRY_RUN, record, self.policy)
+            sync.yield_to(DRY_RUN, leftovers.went_ahead_of(sync))
         except RuleError as error:
             log.undecidable(record, str(error))
             setbacks.undecidable(turn, error, can_dismiss=False)

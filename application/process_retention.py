@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from application.errors import STOPPED, CallError, SyncError
+from application.errors import STOPPED, CallError, RejectedError, SyncError
 from application.ports.remotes import ArchiveService, RetentionQueue
 from application.ports.system import Log, Shutdown
 from application.remedies import retention_command
@@ -38,7 +38,7 @@ class ProcessRetention:
         settings = self.settings | {"date": day.isoformat()}
         with self.runs.start(Job.RETENTION, settings, _summary) as run:
             for owed in batches_in(BatchState.ARCHIVED, run.journal):
-                self._mark_archived(run, owed, owed.claims)
+                self._make_owed_mark(run, owed)
 
             due = run.call_repeatable(partial(self.imaging.due_claims, day))  # BR-OB3P-001
             plan = plan_retention(due, run.journal, self.batch_size, self.log)
@@ -52,11 +52,15 @@ class ProcessRetention:
                 raise SyncError(*map(held_message, held))
 
     def _process_batches(self, run: ActiveRun, day: date, plan: Plan) -> None:
-        onbase = self.connect_onbase()
+        onbase, returned = self.connect_onbase(), batches_in(BatchState.RETURNED, run.journal)
         with self.log.progress("Batches", len(plan.batches)) as advance:
             for claims in plan.batches:  # BR-OB3P-007: a failure leaves the later ones alone
                 if self.shutdown.requested:
                     raise SyncError(STOPPED)
+                for earlier in returned:
+                    if earlier.open_since and earlier.ids <= {claim.id for claim in claims}:
+                        earlier.supersede(run.name)
+                        run.save_with_next(earlier)
                 batch = RetentionBatch(f"{day:%Y%m%d}-{secrets.token_hex(5)}")
                 try:
                     numbers = batch.plan(run.name, day, plan.size, claims)
@@ -96,6 +100,21 @@ class ProcessRetention:
         batch.confirm_archived(run.name, document_id)
         run.save(batch)
 
+    def _make_owed_mark(self, run: ActiveRun, batch: RetentionBatch) -> None:
+        """A mark for claims that Imaging has dropped must not hold up retention for ever."""
+        try:
+            self._mark_archived(run, batch, batch.claims)
+        except SyncError as error:
+            if not isinstance(error.__cause__, RejectedError) or self._is_listed(run, batch):
+                raise
+            self.log.warning(f"Batch {batch.name} stays unmarked: Imaging no longer lists it.")
+            batch.withdraw(run.name)
+            run.save(batch)
+
+    def _is_listed(self, run: ActiveRun, batch: RetentionBatch) -> bool:
+        due = run.call_repeatable(partial(self.imaging.due_claims, batch.day))
+        return not batch.ids.isdisjoint(claim.id for claim in due)
+
     def _mark_archived(
         self, run: ActiveRun, batch: RetentionBatch, claims: Sequence[DueClaim]
     ) -> None:
@@ -126,7 +145,7 @@ class ProcessRetention:
         """A batch that was never archived stays in `status` until a run has dealt with it."""
         listed = {claim.id for claim in due}
         for batch in batches_in(BatchState.RETURNED, run.journal):
-            if batch.day == day or all(claim.id in listed for claim in batch.claims):
+            if batch.day == day or batch.ids <= listed:
                 batch.supersede(run.name)
                 run.save(batch)
             else:

@@ -99,8 +99,7 @@ class Runs:
         else:
             run.finish(counts, ExitCode.DONE, None)
         try:
-            active.journal.append(run.new_events())
-            seal = active.journal.seal(run.name)
+            seal = active.journal.seal(run.name, run.new_events())
         except JournalError as unwritten:
             messages = [*(error.messages if error else ()), *unwritten.messages]
             raise JournalError(*dict.fromkeys(messages)) from unwritten
@@ -109,4 +108,4 @@ class Runs:
 
 def _outcome(event: Event) -> str:
     name = type(event).__name__.lower()
-    return f"{name}: {event.reason}" if isinstance(event, Skipped) else name
+    return f"{name} ({event.reason})" if isinstance(event, Skipped) else name

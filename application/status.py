@@ -1,7 +1,7 @@
 """How each job last fared, and what is stuck."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from application.index import started_tag, succeeded_tag
 from application.ports.journal import JournalReader, Selection
@@ -15,6 +15,9 @@ from domain.history import Step
 from domain.keyword_sync import KeywordSync
 from domain.retention_batch import BatchState, RetentionBatch
 from domain.run import Job, Run
+
+# Every archive is in doubt until OnBase answers, which must not wake anyone.
+_IN_FLIGHT = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -130,5 +133,6 @@ def _stuck_batch(batch: RetentionBatch, since: datetime) -> Stuck:
     else:
         advice, commands = "Fix the cause and run its date again.", (retention_command(batch.day),)
     cause = f"{batch.state}: {batch.failure.cause}" if batch.failure else str(batch.state)
-    needs_attention = batch.failure is not None or batch.state is not BatchState.ARCHIVED
+    may_be_in_flight = batch.state is BatchState.IN_DOUBT and datetime.now(UTC) - since < _IN_FLIGHT
+    needs_attention = bool(batch.failure) or not (batch.is_archived or may_be_in_flight)
     return Stuck("batch", batch.name, cause, since, advice, commands, needs_attention)

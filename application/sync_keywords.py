@@ -119,6 +119,7 @@ class _Backlog:
         """OP-004."""
         try:
             decision = turn.sync.decide(self._run.name, turn.record, self._job.policy)
+            turn.sync.yield_to(self._run.name, self._leftovers.went_ahead_of(turn.sync))
         except RuleError as error:
             self._log.undecidable(turn.record, str(error))
             self._setbacks.undecidable(turn, error)

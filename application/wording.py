@@ -16,7 +16,7 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def sentence(text: str) -> str:
     """Ends a remote system's words with one full stop, whether or not they brought their own."""
-    return text.rstrip(". ") + "."
+    return text if text.endswith("?") else text.rstrip(". ") + "."
 
 
 def utc(time: datetime) -> str:

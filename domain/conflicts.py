@@ -53,6 +53,17 @@ def reach_of_call(instruction: Instruction) -> Reach:
     return _reach(canonical(instruction.keyword), [instruction.key])
 
 
+def may_overwrite(one: Instruction, other: Instruction) -> bool:
+    """The first kind of conflict."""
+    is_same_keyword = canonical(one.keyword) == canonical(other.keyword)
+    return is_same_keyword and reach_of_call(one).must_follow(reach_of_call(other))
+
+
+def is_same_target(one: Instruction, other: Instruction) -> bool:
+    """The same keyword on exactly the same documents."""
+    return one.custom_query == other.custom_query and reach_of_call(one) == reach_of_call(other)
+
+
 def _usable(key: Key | None) -> Key | None:
     return None if key is None or danger_in(key.value) else key
 

@@ -72,7 +72,8 @@ def decide(record: Record, policy: Policy) -> Decision:
                 query = _custom_query(record, policy)
                 instructions.append(_instruction(update, query, keyword, new_value))
 
-    cited = (rule, *_supporting_rules(keyword, instructions))
+    is_unchanged = same_value(prior_value, new_value)
+    cited = (rule, *_supporting_rules(keyword, instructions, is_unchanged=is_unchanged))
     return Decision(
         prior_value, new_value, verdict, cited, tuple(instructions), tuple(without_documents)
     )
@@ -85,7 +86,9 @@ def _keyword_of(record: Record, policy: Policy) -> str:
     if record.keyword is None or is_blank(record.keyword):  # step 2
         raise RuleError("its OnBaseKeyword is null or blank", rules.DECISION)
     if policy.count_documents and any(u.document_count is None for u in record.updates):
-        raise RuleError("its documents were not counted", rules.DOCUMENT_COUNT)
+        raise RuleError(
+            "its documents were not counted, so the outcome cannot be known", rules.DOCUMENT_COUNT
+        )
     return record.keyword
 
 
@@ -116,10 +119,14 @@ def _instruction(
     return Instruction(custom_query, key, keyword, value, update.document_count)
 
 
-def _supporting_rules(keyword: str, instructions: list[Instruction]) -> list[str]:
+def _supporting_rules(
+    keyword: str, instructions: list[Instruction], *, is_unchanged: bool
+) -> list[str]:
     cited = [rules.FLAGS] if is_flag(keyword) else []
     if instructions:
         cited += [rules.KEY_PRECEDENCE, rules.CUSTOM_QUERY]
         if instructions[0].value is None:
             cited.append(rules.EMPTY_DELETES)
+        if is_unchanged:
+            cited.append(rules.EQUAL_BUT_SENT)
     return cited

@@ -6,7 +6,7 @@ from domain import rules
 from domain.decision import Decision, Policy
 from domain.history import Delivery, Event, Step
 from domain.instruction import Instruction
-from domain.keys import Key, Keys
+from domain.keys import Key
 from domain.records import Record
 
 
@@ -15,6 +15,7 @@ class SkipReason(StrEnum):
     NO_DOCUMENTS = "no documents"
     UPDATE_WITHOUT_DOCUMENTS = "update without documents"
     ALREADY_SENT = "already sent"
+    NEWER_VALUE = "newer value sent"
 
 
 class RecordEvent(Event):
@@ -139,7 +140,7 @@ class Cleared(RecordEvent):
     RULES = (rules.INVALID_PERSON,)
     LEAVES_OPEN = False
 
-    keys: Keys
+    keys: tuple[Key, ...]
 
 
 class Withdrawn(RecordEvent):

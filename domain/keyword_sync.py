@@ -1,14 +1,16 @@
 """The life of one Imaging record."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
 from domain import rules
+from domain.conflicts import is_same_target, may_overwrite
 from domain.decision import RULES_VERSION, Decision, Policy, Verdict, decide
 from domain.errors import RuleError
 from domain.history import Delivery, Event, Step, Subject, stream_id
 from domain.instruction import Instruction
-from domain.keys import Key, Keys
+from domain.keys import Key
 from domain.keyword_events import (
     Attempted,
     Cleared,
@@ -45,7 +47,8 @@ class KeywordSync(Subject):
         self.failure: Failed | None = None
         self.held_behind: int | None = None
         self.dismissed = False
-        self.ending: Processed | Cleared | Withdrawn | None = None
+        self.was_corrected = False  # it changed in Imaging while it was open
+        self.ending: str | None = None
 
     @staticmethod
     def create_id(record_id: int) -> UUID:
@@ -79,12 +82,30 @@ class KeywordSync(Subject):
             self._skip(run, SkipReason(decision.verdict), decision.rules[0])
         for key in decision.without_documents:
             self._skip(run, SkipReason.UPDATE_WITHOUT_DOCUMENTS, rules.DOCUMENT_COUNT, key)
-        for instruction in self.already_sent():
+        for instruction in self.needless_calls():
             self._skip(run, SkipReason.ALREADY_SENT, rules.NO_REPEAT, instruction.key)
         return decision
 
-    def already_sent(self) -> list[Instruction]:
-        """The instructions of the present decision that OnBase has accepted."""
+    def yield_to(self, run: str, newer: Sequence[Sent]) -> None:
+        """Keeps a corrected record from overwriting the calls that went ahead while it was stuck.
+
+        A call that a newer one has replaced is skipped. If one may only overlap with a newer
+        one, this records that and raises RuleError.
+        """
+        for call in dict.fromkeys(self.unsent):
+            rivals = [sent for sent in newer if may_overwrite(call, sent.instruction)]
+            if any(is_same_target(call, sent.instruction) for sent in rivals):
+                self._skip(run, SkipReason.NEWER_VALUE, rules.CHANGED_QUEUE, call.key)
+            elif rivals:
+                cause = (
+                    f"as corrected, it could overwrite the newer {call.keyword} that record "
+                    f"{rivals[-1].record_id} sent for {rivals[-1].instruction.key}"
+                )
+                self._fail(run, Step.DECIDE, cause, Delivery.NOT_DELIVERED, rules.CHANGED_QUEUE)
+                raise RuleError(cause, rules.CHANGED_QUEUE)
+
+    def needless_calls(self) -> list[Instruction]:
+        """The instructions of the present decision that are not left to send."""
         return _less(self.decision.instructions, self.unsent) if self.decision else []
 
     def attempt(self, run: str, instruction: Instruction) -> None:
@@ -113,7 +134,7 @@ class KeywordSync(Subject):
     def confirm_marked(self, run: str) -> None:
         self._note(Processed, run)
 
-    def clear(self, run: str, keys: Keys) -> None:
+    def clear(self, run: str, keys: tuple[Key, ...]) -> None:
         self._note(Cleared, run, keys=keys)
 
     def withdraw(self, run: str) -> None:
@@ -140,8 +161,10 @@ class KeywordSync(Subject):
                 return f"there was no attempt to {event.instruction}"
             case Processed() | Failed(step=Step.MARK) if not self.is_settled:
                 return "it cannot be marked before OnBase has accepted all of its calls"
-            case Skipped() if self.decision is None:
-                return "nothing can be skipped without a decision"
+            case Sent(document_handle=int(handle)) if handle < 1:
+                return f"{handle} is no document handle"
+            case Skipped() if not self._may_skip(event):
+                return "no decision calls for that to be skipped"
             case Dismissed() | Withdrawn() | Overtaken() if self.open_since is None:
                 return "it is already finished" if self.ending else "the journal has never seen it"
             case Dismissed() if self.is_settled:
@@ -150,12 +173,26 @@ class KeywordSync(Subject):
                 return "it has not failed"
         return None
 
+    def _may_skip(self, event: Skipped) -> bool:
+        if self.decision is None:
+            return False
+        match event.reason:
+            case SkipReason.UPDATE_WITHOUT_DOCUMENTS:
+                return event.key in self.decision.without_documents
+            case SkipReason.ALREADY_SENT:
+                return any(call.key == event.key for call in self.sent)
+            case SkipReason.NEWER_VALUE:
+                return self.was_corrected
+        return event.reason.value == self.decision.verdict.value
+
     def evolve(self, event: Event) -> None:
         match event:
             case Decided():
                 self._start_over(event.record)
                 self.decision = event.decision
                 self.unsent = _less(event.decision.instructions, self.sent)
+            case Skipped(reason=SkipReason.NEWER_VALUE):
+                self.unsent = [call for call in self.unsent if call.key != event.key]
             case Attempted(instruction=call):
                 self.in_doubt.append(call)
                 # Should the record change back, the value that this call replaces is due again.
@@ -179,20 +216,26 @@ class KeywordSync(Subject):
             case Dismissed():
                 self.dismissed, self.unsent = True, []
             case Processed() | Cleared() | Withdrawn():
-                self._start_over(None)
-                self.ending = event
-                if isinstance(event, Processed):
-                    self.sent, self.in_doubt = [], []
+                self._end(event)
+
+    def _end(self, event: Processed | Cleared | Withdrawn) -> None:
+        ending = type(event).__name__.lower() + (" after a dismissal" if self.dismissed else "")
+        self._start_over(None)
+        self.ending = ending
+        if isinstance(event, Processed):
+            self.sent, self.in_doubt = [], []
 
     def _start_over(self, record: Record | None) -> None:
+        if record is None:
+            self.was_corrected = False
+        elif self.record and not record.is_same_change(self.record):
+            self.was_corrected = True
         self.record, self.decision, self.unsent = record, None, []
         self.failure = self.held_behind = self.ending = None
         self.dismissed = False
 
 
-def _less(
-    instructions: list[Instruction] | tuple[Instruction, ...], removed: list[Instruction]
-) -> list[Instruction]:
+def _less(instructions: Iterable[Instruction], removed: list[Instruction]) -> list[Instruction]:
     """Removes each one once: a record that lists an update twice is sent twice."""
     remaining = list(instructions)
     for instruction in removed:

@@ -38,9 +38,10 @@ class Record:
         """INF-003."""
         return sum(update.document_count or 0 for update in self.updates)
 
-    def all_keys(self) -> set[Key]:
+    def all_keys(self) -> tuple[Key, ...]:
+        """Its own by precedence, then its updates'."""
         holders = (self.keys, *(update.keys for update in self.updates))
-        return {key for keys in holders for key in keys.by_precedence()}
+        return tuple(dict.fromkeys(key for keys in holders for key in keys.by_precedence()))
 
     def is_same_change(self, other: "Record | None") -> bool:
         """Equal, apart from document counts and the order of the updates."""
@@ -56,4 +57,4 @@ class ClearedRecord:
     """A record that Imaging dropped for an unknown person. Only its id is certain."""
 
     id: int
-    keys: Keys
+    keys: tuple[Key, ...]

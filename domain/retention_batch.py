@@ -9,7 +9,7 @@ from uuid import UUID
 from domain import rules
 from domain.errors import RuleError
 from domain.history import Delivery, Event, Step, Subject, stream_id
-from domain.retention import DueClaim, claim_numbers
+from domain.retention import DueClaim, claim_numbers, split
 from domain.retention_events import (
     Archived,
     Attempted,
@@ -18,6 +18,7 @@ from domain.retention_events import (
     Planned,
     Resolved,
     Superseded,
+    Withdrawn,
 )
 
 
@@ -29,6 +30,10 @@ class BatchState(StrEnum):
     SUPERSEDED = "superseded"
     ARCHIVED = "archived, not yet marked"
     MARKED = "archived and marked"
+    WITHDRAWN = "archived, and withdrawn by Imaging unmarked"
+
+
+_IN_ONBASE = (BatchState.ARCHIVED, BatchState.MARKED, BatchState.WITHDRAWN)
 
 
 class RetentionBatch(Subject):
@@ -53,8 +58,12 @@ class RetentionBatch(Subject):
         return stream_id("batch", name)
 
     @property
+    def ids(self) -> set[int]:
+        return {claim.id for claim in self.claims}
+
+    @property
     def is_archived(self) -> bool:
-        return self.state in (BatchState.ARCHIVED, BatchState.MARKED)
+        return self.state in _IN_ONBASE
 
     # Commands
 
@@ -85,6 +94,9 @@ class RetentionBatch(Subject):
     def supersede(self, run: str) -> None:
         self._note(Superseded, run)
 
+    def withdraw(self, run: str) -> None:
+        self._note(Withdrawn, run)
+
     def _fail(self, run: str, step: Step, cause: str, delivery: Delivery, rule: str) -> None:
         self._note(Failed, run, step=step, cause=cause, delivery=delivery, rule=rule)
 
@@ -97,9 +109,11 @@ class RetentionBatch(Subject):
         if self.state not in _states_before(event):
             return f"it is {self.state}"
         match event:
+            case Planned() if len(split(event.claims, event.size_limit)) != 1:
+                return f"its claims are not one batch of up to {event.size_limit}"
             case Attempted() if not self._calls_for(event.claim_numbers):
                 return "the claim numbers sent are not those planned"
-            case Marked() if not set(event.ids) <= {claim.id for claim in self.claims}:
+            case Marked() if not set(event.ids) <= self.ids:
                 return "the ids marked are not those planned"
         return None
 
@@ -126,6 +140,8 @@ class RetentionBatch(Subject):
                 self.state = BatchState.MARKED
             case Superseded():
                 self.state = BatchState.SUPERSEDED
+            case Withdrawn():
+                self.state = BatchState.WITHDRAWN
 
 
 def _states_before(event: Event) -> tuple[BatchState, ...]:
@@ -137,6 +153,8 @@ def _states_before(event: Event) -> tuple[BatchState, ...]:
         case Archived() | Resolved() | Failed(step=Step.SEND):
             return (BatchState.IN_DOUBT,)
         case Marked() | Failed(step=Step.MARK):  # Imaging may list a marked claim again
-            return (BatchState.ARCHIVED, BatchState.MARKED)
+            return _IN_ONBASE
+        case Withdrawn():
+            return (BatchState.ARCHIVED,)
         case _:
             return (BatchState.RETURNED,)

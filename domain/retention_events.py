@@ -81,3 +81,11 @@ class Superseded(BatchEvent):
     TOPIC = "RetentionBatch.Superseded"
     RULES = (rules.BATCH_FAILURE,)
     LEAVES_OPEN = False
+
+
+class Withdrawn(BatchEvent):
+    """It was archived, but Imaging rejects its mark and no longer lists any of its claims."""
+
+    TOPIC = "RetentionBatch.Withdrawn"
+    RULES = (rules.ONLY_THE_MARK,)
+    LEAVES_OPEN = False

@@ -39,9 +39,7 @@ def canonical(text: str | None) -> str:
 
 def same_value(one: str | None, other: str | None) -> bool:
     """Null, empty and blank are equal; other values are compared untrimmed (INF-007)."""
-    if is_blank(one) or is_blank(other):
-        return is_blank(one) and is_blank(other)
-    return upper(one or "") == upper(other or "")
+    return (is_blank(one) and is_blank(other)) or upper(one or "") == upper(other or "")
 
 
 def parse_int32(text: str) -> int | None:

@@ -89,7 +89,7 @@ class FakeImaging:
     def clear_invalid_persons(self):
         with self.faults.around("clear"):
             unknown = [r for r in self.records.values() if r.keys.person in self.unknown_persons]
-            return [ClearedRecord(r.id, self.records.pop(r.id).keys) for r in unknown]
+            return [ClearedRecord(r.id, self.records.pop(r.id).all_keys()) for r in unknown]
 
     def unprocessed(self, *, count_documents):
         def uncounted(record):

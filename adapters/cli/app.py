@@ -12,6 +12,7 @@ from adapters.cli import audit, demo, jobs, operator, pages, sandbox, status
 from adapters.cli.session import CONFIG_VARIABLE, Session
 from adapters.cli.terminal import LogFormat, discard
 from application.errors import ArgumentError, ExitCode, SyncError
+from application.wording import sentence
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Try it": (demo.demo, sandbox.sandbox),
@@ -34,7 +35,9 @@ def run(arguments: Sequence[str], session: Session) -> int:
         exit_code = _program().main(arguments, "onbase-sync", standalone_mode=False, obj=session)
         sys.stdout.flush()
     except typer.TyperException as error:  # BR-WIN-003; Click would exit 2
-        return session.report(ArgumentError(f"{error.format_message()} --help shows the usage."))
+        return session.report(
+            ArgumentError(f"{sentence(error.format_message())} --help shows the usage.")
+        )
     except BrokenPipeError:  # the reader has seen enough, as with `history | head`
         discard(sys.stdout)
         return ExitCode.FAILURE

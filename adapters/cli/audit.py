@@ -79,8 +79,8 @@ def replay(
     terminal.show(f"Replayed {counted(decisions, 'decision')} in {counted(events, 'event')}.")
     if subjects:
         differing = counted(len(subjects), "history", "histories")
-        rules = "those settings" if changes else "today's rules"
-        raise DifferenceError(f"under {rules}, {differing} would be different.")
+        settings = " with those settings" if changes else ""
+        raise DifferenceError(f"the replay{settings} differs from {differing}.")
     terminal.show("No differences.")
 
 
@@ -152,5 +152,12 @@ def _refuse_to_replace(output: Path, journal: Path | str, config: Path | None) -
     precious = [config.resolve()] if config else []
     if isinstance(journal, Path):
         precious += [Path(f"{journal.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")]
-    if output.resolve() in precious:
-        raise ArgumentError(f"--output {output} would replace the journal or the settings.")
+    if output.resolve() in precious or _is_a_database(output):
+        raise ArgumentError(f"--output {output} would replace a journal or the settings.")
+
+
+def _is_a_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"

@@ -89,6 +89,7 @@ class Session:
     verbose: bool = False
 
     def services(self, journal: str | None = None) -> AbstractContextManager[Services]:
+        self.terminal.run = None  # under --every, an error must not bear the previous run's name
         return self.wire(self, journal)
 
     def report(self, error: Exception) -> ExitCode:

@@ -25,8 +25,8 @@ class Terminal:
 
     def __init__(self) -> None:
         self.format = LogFormat.TEXT
-        self._run: object = None
-        self._lock = threading.Lock()
+        self.run: object = None
+        self._lock = threading.RLock()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # a legacy code page lacks most letters
                 stream.reconfigure(errors="backslashreplace")
@@ -80,10 +80,10 @@ class Terminal:
         if self.format is LogFormat.TEXT:
             line = visible(message)
         elif message:
-            self._run = context.get("run", self._run)
+            self.run = context.get("run", self.run)
             time = datetime.now(UTC).isoformat(timespec="milliseconds")
             line = json.dumps(
-                {"time": time, "level": level, "message": message, "run": self._run, **context}
+                {"time": time, "level": level, "message": message, "run": self.run, **context}
             )
         else:
             return
@@ -91,8 +91,9 @@ class Terminal:
             try:
                 stream.write(line + "\n")
                 stream.flush()
-            except OSError:  # a closed pipe or a full disk must not stop a job between two calls
+            except OSError as error:  # a closed pipe or a full disk must not stop a job halfway
                 discard(stream)
+                self._log(sys.stderr, "warning", f"Warning: the log is lost: {error}.", {})
 
 
 def discard(stream: TextIO) -> None:

@@ -140,7 +140,9 @@ class _Pages:
 
     def problem(self, error: Exception) -> tuple[str, int]:
         if isinstance(error, HTTPException):
-            return self._render("problem", title=error.name, messages=()), error.code or 500
+            return self._render(
+                "problem", title=error.name, messages=[error.description]
+            ), error.code or 500
         is_typo = isinstance(error, ArgumentError)
         title = "That cannot be looked up" if is_typo else "The journal cannot be read"
         page = self._render("problem", title=title, messages=as_error(error).messages)
@@ -151,7 +153,7 @@ class _Pages:
             page = page_of(journal, Filters(**filters).selection())
             subject = journal.recall(blank)
         if not subject.version:
-            abort(404)
+            abort(404, f"The journal has no {title[0].lower()}{title[1:]}.")
         started = subject.started if isinstance(subject, Run) else None
         values = {"title": title, "standing": standing(subject), "started": started}
         return self._render("timeline", page=page, filters=filters, **values)

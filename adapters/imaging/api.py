@@ -32,7 +32,10 @@ class ImagingApi:
         cleared = self._list(
             "POST", self._dialect.route("clear"), "the clearing of unknown persons"
         )
-        return [ClearedRecord(i, self._fields(items[0]).keys()) for i, items in cleared.items()]
+        return [
+            ClearedRecord(i, read_record(i, items, self._dialect, count_documents=False).all_keys())
+            for i, items in cleared.items()
+        ]
 
     def unprocessed(self, *, count_documents: bool) -> list[Record]:
         route = self._dialect.route("unprocessed", count_documents=str(count_documents).lower())
@@ -42,10 +45,9 @@ class ImagingApi:
         ]
 
     def mark_processed(self, record_id: int) -> None:
-        reply = self._request("POST", self._dialect.route("mark", id=record_id), "the mark")
-        if reply.status == httpx.codes.NOT_FOUND:
-            raise RejectedError("Imaging answered the mark with 404 Not Found")
-        _require_marked(reply)
+        _require_marked(
+            self._request("POST", self._dialect.route("mark", id=record_id), "the mark")
+        )
 
     def due_claims(self, day: date) -> list[DueClaim]:
         route = self._dialect.route("retention_list", month=day.month, day=day.day, year=day.year)
@@ -105,6 +107,8 @@ class ImagingApi:
 
 
 def _require_marked(reply: Reply) -> None:
+    if reply.status == httpx.codes.NOT_FOUND:
+        raise RejectedError("Imaging answered the mark with 404 Not Found")
     reply.require_success("the mark")
     try:
         answer = parse_json(reply.body) if reply.body.strip() else None

@@ -41,15 +41,15 @@ def _check_route(section: RemoteSection, auth: Auth) -> None:
 
 
 def _secret(table: str, auth: Auth) -> str | None:
+    """Errors do not quote the variable or the path, in case it is the secret itself."""
     kind = "token" if auth.type == "bearer" else "password"
     if variable := auth.password_env or auth.token_env:
-        # The variable's name is not quoted: people put the secret itself there by mistake.
         setting, secret = (
             f"the variable that {table}.{kind}_env names",
             os.environ.get(variable, ""),
         )
     elif path := auth.password_file or auth.token_file:
-        setting = f"{table}.{kind}_file ({path})"
+        setting = f"the file that {table}.{kind}_file names"
         secret = _read(setting, path)
     else:
         return None

@@ -30,7 +30,7 @@ class Section(BaseModel):
     NAME: ClassVar[str]
 
     def for_journal(self) -> dict[str, Any]:
-        """Holds no secret: `auth` only says where one is, and URLs lose their queries."""
+        """URLs lose their queries, which may hold a secret."""
         return {name: _for_journal(value) for name, value in self}
 
 
@@ -52,6 +52,10 @@ class Auth(Section):
     token_env: Text | None = None
     token_file: FilePath | None = None
     allow_cleartext: Boolean = False
+
+    def for_journal(self) -> dict[str, Any]:
+        """Not where the secret is: people put the secret itself there by mistake."""
+        return {"type": self.type, "username": self.username}
 
     @model_validator(mode="after")
     def _has_what_its_type_needs(self) -> Self:

@@ -11,12 +11,14 @@ from adapters.settings.legacy import LEGACY_NAMES, setting_named
 from adapters.settings.problems import describe, missing
 from adapters.settings.sections import (
     SECTIONS,
+    JournalSection,
     KeywordsSection,
     PolicyChanges,
     RetentionSection,
     Section,
 )
 from adapters.settings.sources import read_tables
+from adapters.settings.values import is_database_url
 from application.errors import ArgumentError, SettingsError
 
 S = TypeVar("S", bound=Section)
@@ -74,6 +76,16 @@ class Settings:
         except ValidationError as invalid:
             return invalid.errors()
         return []
+
+
+def journal_location(option: str | None, settings: Callable[[], Settings]) -> Path | str:
+    """With --journal, no settings are read at all."""
+    if option is None:
+        return settings().section(JournalSection).url
+    try:
+        return option if is_database_url(option) else Path(option)
+    except ValueError as error:
+        raise ArgumentError(f"--journal {error}.") from None
 
 
 def policy_changes(assignments: Iterable[str]) -> dict[str, Any]:

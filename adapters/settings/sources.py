@@ -50,7 +50,10 @@ def read_tables(path: Path | None) -> Tables:
 
     tables = _Layers(**document).model_dump(exclude_none=True)
     if path is None and not tables:
-        raise SettingsError(f"there are no settings. Name a file with --config or {PREFIX}CONFIG.")
+        raise SettingsError(
+            f"there are no settings. Name a file with --config or {PREFIX}CONFIG. "
+            "Commands that only read also take --journal."
+        )
     return tables
 
 
@@ -81,5 +84,5 @@ def _read_file(path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(
             f"the settings file {path} is not valid TOML: {error}. Text needs straight quotes, "
-            "and a Windows path 'single quotes'."
+            "a Windows path 'single quotes', and true and false small letters."
         ) from None

@@ -1,5 +1,6 @@
 """The kinds of value that settings hold. Text parses as .NET parsed it (INF-010)."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -80,12 +81,17 @@ def _path_or_url(value: Any, info: ValidationInfo) -> Path | str:
     return _url(value) if isinstance(value, str) and "://" in value else _path(value, info)
 
 
-def _journal(value: Any, info: ValidationInfo) -> Path | str:
-    if not (isinstance(value, str) and "://" in value):
-        return _path(value, info)
-    if not value.startswith(("postgresql://", "postgres://")):
+def is_database_url(text: str) -> bool:
+    """Raises ValueError for a mistyped one, which would otherwise become a file of that name."""
+    if text.startswith(("postgresql://", "postgres://")):
+        return True
+    if re.search(r"^\s*[\w+]{2,}:|\b(host|dbname|password|server)\s*=", text, re.IGNORECASE):
         raise ValueError("must be a file's path or a postgresql:// URL")
-    return value
+    return False
+
+
+def _journal(value: Any, info: ValidationInfo) -> Path | str:
+    return value if isinstance(value, str) and is_database_url(value) else _path(value, info)
 
 
 Boolean = Annotated[bool, BeforeValidator(_boolean)]

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any
 from uuid import UUID
@@ -11,7 +11,7 @@ from eventsourcing.domain import DomainEventProtocol
 from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 from pydantic import TypeAdapter
 
-from application.errors import DamagedEventError
+from application.errors import DamagedJournalError
 from domain.catalogue import EVENTS
 from domain.history import Event
 
@@ -47,10 +47,10 @@ class EventMapper(Mapper[UUID]):
             values = self.transcoder.decode(state)
             values["originator_id"], values["originator_version"] = stream, version
             event = _validator(topic).validate_python(values)
-            if event.timestamp.tzinfo is None:
-                raise ValueError("a time without a zone")
+            if event.timestamp.utcoffset() != timedelta(0):
+                raise ValueError("not a time in UTC")
         except (ValueError, KeyError, TypeError, RecursionError) as error:
-            raise DamagedEventError(
+            raise DamagedJournalError(
                 f"the journal is damaged: a stored {topic} event cannot be read. "
                 "onbase-sync verify says where."
             ) from error
@@ -64,7 +64,7 @@ def _validator(topic: str) -> TypeAdapter[Event]:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, datetime):
-        return value.isoformat(timespec="microseconds")
+        return value.astimezone(UTC).isoformat(timespec="microseconds")
     if isinstance(value, date):
         return value.isoformat()
     return {name: getattr(value, name) for name in _field_names(value.__class__)}

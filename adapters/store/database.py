@@ -1,16 +1,19 @@
 """What the journal needs of SQLite or PostgreSQL, and the tables that it adds to the library's."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
-from application.errors import JournalError, NoJournalError
+from application.errors import DamagedJournalError, JournalError, NoJournalError
 
 FORMAT_VERSION = 1
 
 INDEX_TABLES = ("event_index", "event_tags", "unfinished")
+
+_DAMAGE = re.compile("malformed|not decode|no such (table|column)|(relation|column) .* not exist")
 
 
 class Transaction(Protocol):
@@ -79,5 +82,6 @@ def unusable(name: str, error: Exception) -> JournalError:
     cause = " ".join(str(error).split())
     if "not a database" in cause:
         return JournalError(f"{name} is not an onbase-sync journal, or is damaged: {cause}.")
-    remedy = "It is damaged: restore a backup." if "malformed" in cause else "See the runbook."
-    return JournalError(f"the journal {name} cannot be used: {cause}. {remedy}")
+    if _DAMAGE.search(cause):
+        return DamagedJournalError(f"the journal {name} is damaged: {cause}. See the runbook.")
+    return JournalError(f"the journal {name} cannot be used: {cause}. See the runbook.")

@@ -15,9 +15,11 @@ class SqlJournal(SqlReader):
         with self._database.transaction(write=True) as transaction:
             self._append(transaction, events)
 
-    def seal(self, run: str) -> Sealed:
+    def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
         """Holds the write lock throughout, so a seal covers exactly what comes before it."""
         with self._database.transaction(write=True) as transaction:
+            if closing:
+                self._append(transaction, closing)
             previous, span = self._last_seal(transaction), Span()
             for page in self._pages_from(transaction, previous.position if previous else None):
                 for stored in page:
@@ -50,11 +52,11 @@ class SqlJournal(SqlReader):
 def _index(transaction: Transaction, positions: Sequence[int], events: Sequence[Event]) -> None:
     entries = list(zip(positions, map(index_entry, events), strict=True))
     transaction.run_many(
-        "INSERT INTO event_index VALUES (?, ?, ?, ?)",
+        "INSERT INTO event_index (position, topic, run, micros) VALUES (?, ?, ?, ?)",
         [(position, entry.topic, entry.run, entry.micros) for position, entry in entries],
     )
     transaction.run_many(
-        "INSERT INTO event_tags VALUES (?, ?)",
+        "INSERT INTO event_tags (position, tag) VALUES (?, ?)",
         [(position, tag) for position, entry in entries for tag in entry.tags],
     )
     for stream, event in {event.originator_id.hex: event for event in events}.items():

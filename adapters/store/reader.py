@@ -13,12 +13,12 @@ from eventsourcing.persistence import EventStore, PersistenceError
 from adapters.store.codec import EventMapper
 from adapters.store.database import Database, Transaction, unusable
 from adapters.store.queries import query_for
-from application.errors import DamagedEventError
+from application.errors import DamagedJournalError
 from application.index import IndexEntry
 from application.ports.journal import Entry, S, Selection, Snapshot
 from domain.catalogue import blank_subject
 from domain.history import Event
-from domain.seal import SEAL_STREAM, Stored
+from domain.seal import SEAL_STREAM, Sealed, Stored
 
 PAGE = 2000
 COLUMNS = "e.position, e.stream, e.version, e.topic, e.state"
@@ -60,7 +60,7 @@ class SqlReader:
         """In the order in which their histories began."""
         histories = [self._history(UUID(stream)) for stream in streams]
         if not all(histories):
-            raise DamagedEventError(_DAMAGED)
+            raise DamagedJournalError(_DAMAGED)
         histories.sort(key=lambda events: events[0].timestamp)
         subjects = (_fold(blank_subject(events[0]), events) for events in histories)
         return [subject for subject in subjects if isinstance(subject, kind)]
@@ -108,7 +108,11 @@ class SqlReader:
         return stored and Entry(stored, self.decode(stored))
 
     def decode(self, stored: Stored) -> Event:
-        return self._mapper.restore(stored.stream, stored.version, stored.topic, stored.state)
+        event = self._mapper.restore(stored.stream, stored.version, stored.topic, stored.state)
+        # No later seal covers the newest seal's own bytes.
+        if isinstance(event, Sealed) and self._mapper.to_stored_event(event).state != stored.state:
+            raise DamagedJournalError(f"the journal is damaged: seal {stored.version} was edited.")
+        return event
 
     def _bounded(self, selection: Selection) -> Selection:
         """Turns a period into positions once, so that each page is a short scan."""
@@ -154,6 +158,8 @@ class SqlReader:
             "u.stream, u.kind FROM (SELECT 1) one LEFT JOIN unfinished u ON 1 = 1"
         )
         last, indexed, tagged = (position or 0 for position in rows[0][:3])
+        if not isinstance(indexed, int) or not isinstance(tagged, int):
+            raise DamagedJournalError("the journal's index holds a position that is no number.")
         unfinished = frozenset((stream, kind) for *_, stream, kind in rows if kind is not None)
         return Snapshot(last, max(indexed, tagged), unfinished)
 
@@ -183,9 +189,13 @@ class SqlReader:
 def _index_between(transaction: Transaction, first: int, last: int) -> dict[int, IndexEntry]:
     between = "WHERE position BETWEEN ? AND ?"
     tags: defaultdict[int, list[str]] = defaultdict(list)
-    for position, tag in transaction.run(f"SELECT * FROM event_tags {between}", [first, last]):
+    for position, tag in transaction.run(
+        f"SELECT position, tag FROM event_tags {between}", [first, last]
+    ):
         tags[position].append(tag)
-    rows = transaction.run(f"SELECT * FROM event_index {between}", [first, last])
+    rows = transaction.run(
+        f"SELECT position, topic, run, micros FROM event_index {between}", [first, last]
+    )
     index = {
         p: IndexEntry(topic, run, at, frozenset(tags.pop(p, ()))) for p, topic, run, at in rows
     }
@@ -196,5 +206,5 @@ def _fold(blank: S, events: list[Event]) -> S:
     try:
         project_aggregate(blank, events)
     except (OriginatorIDError, OriginatorVersionError) as error:
-        raise DamagedEventError(_DAMAGED) from error
+        raise DamagedJournalError(_DAMAGED) from error
     return blank

@@ -22,7 +22,7 @@ from adapters.store.database import check_format, create_tables, unusable
 from adapters.store.file_lock import HeldFile, file_lock
 from adapters.store.journal import SqlJournal
 from adapters.store.reader import SqlReader
-from application.errors import JournalError, NoJournalError
+from application.errors import JournalError, NoJournalError, SettingsError
 from domain.run import Job
 
 _BUSY_S = 60
@@ -39,9 +39,9 @@ class SqliteStore:
     def check_writable(self) -> None:
         path, folder = self._path, self._path.parent
         if not folder.is_dir():  # not created: a mistyped path would start an empty history
-            raise JournalError(f"the journal's folder {folder} does not exist. Create it.")
+            raise SettingsError(f"the journal's folder {folder} does not exist. Create it.")
         if path.is_dir():
-            raise JournalError(f"the journal {path} is a folder. Name a file.")
+            raise SettingsError(f"the journal {path} is a folder. Name a file.")
         if not _is_writable(path):
             raise JournalError(f"this account may not write the journal {path} or its folder.")
 
@@ -66,7 +66,9 @@ class SqliteStore:
     @contextmanager
     def read(self) -> Iterator[SqlReader]:
         if not self._path.exists():
-            raise NoJournalError(f"there is no journal at {self._path}. Check the path.")
+            raise NoJournalError(
+                f"there is no journal at {self._path}. Check the path, unless no job has run yet."
+            )
         if not self._path.is_file() or not os.access(self._path, os.R_OK):
             raise JournalError(
                 f"the journal {self._path} is not a file that this account can read."

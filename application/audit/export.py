@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 import secrets
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -15,14 +16,16 @@ from application.audit.history import Row, rows
 from application.errors import ArgumentError
 from application.ports.journal import Entry, JournalReader, Selection
 from application.ports.system import Advance
-from application.wording import utc
-from domain.keyword_events import Cleared, Processed, RecordEvent, Withdrawn
+from application.wording import counted, utc
+from domain.keyword_events import Decided, Dismissed, RecordEvent
 from domain.retention_events import BatchEvent
 from domain.seal import Sealed
 
-_ENDINGS = {Processed: "processed", Cleared: "cleared", Withdrawn: "withdrawn"}
+_OPEN = "still open"
+_RECORD_ENDINGS = ("processed", "cleared", "withdrawn", _OPEN)
+_BATCH_ENDINGS = ("marked", "superseded", "withdrawn", _OPEN)
 _SAMPLE = "{size} of {population} records and batches, seed {seed}"
-_OUTCOMES = (*_ENDINGS.values(), "still_open")
+_UNVERIFIED = "not part of an export; run onbase-sync verify --seal with a seal from the log"
 
 
 class Format(StrEnum):
@@ -61,8 +64,9 @@ class Export:
         self._sample = sample
         self._seal = journal.last_seal()
         self._selection = replace(filters.selection(), last_position=journal.last_position())
-        self._outcome_of: dict[int, str] = {}
-        self._batches: set[str] = set()
+        self._records: dict[int, str] = {}  # how each stood at its last event
+        self._batches: dict[str, str] = {}
+        self._dismissed: set[int] = set()
         self._drawn: set[str] = set()
         self._rows = 0
         self.total = journal.count(self._selection)
@@ -82,55 +86,74 @@ class Export:
     @property
     def balances(self) -> bool:
         """The database counts the records; their outcomes come from reading the events."""
-        return self.records_seen == len(self._outcome_of)
+        return self.records_seen == len(self._records)
 
     def summary(self) -> dict[str, Any]:
-        outcomes = Counter(self._outcome_of.values())
         seal = self._seal and self._seal.event
         sealed_to = self._seal.stored.position if self._seal else 0
         tail = Selection(first_position=sealed_to + 1, last_position=self._selection.last_position)
+        population = len(self._records) + len(self._batches)
         return {
             "exported": datetime.now(UTC).isoformat(timespec="seconds"),
             "filters": self._filters.given(),
-            "sample": self._sample and {
-                "size": len(self._drawn),
-                "seed": self._sample.seed,
-                "population": len(self._outcome_of) + len(self._batches),
-            },
+            "sample": self._sample
+            and {"size": len(self._drawn), "seed": self._sample.seed, "population": population},
             "events": self._rows,
             "last_seal": seal.digest if isinstance(seal, Sealed) else None,
             "unsealed_events": self._journal.count(tail),
+            "verification": _UNVERIFIED,
             "reconciliation": {
                 "records_seen": self.records_seen,
-                **{outcome: outcomes[outcome] for outcome in _OUTCOMES},
+                **_tally(self._records.values(), _RECORD_ENDINGS),
                 "balances": self.balances,
             },
-        }  # fmt: skip
+            "dismissed": sum(self._records[i] == "processed" for i in self._dismissed),
+            "batches": _tally(self._batches.values(), _BATCH_ENDINGS),
+        }
 
     def summary_lines(self) -> list[tuple[str, str]]:
         summary = self.summary()
         filters = ", ".join(f"{name} = {value}" for name, value in summary["filters"].items())
         sample = summary["sample"]
-        equation = (
-            "{records_seen} records seen {sign} {processed} processed + {cleared} cleared + "
-            "{withdrawn} withdrawn + {still_open} still open"
-        ).format(sign="=" if self.balances else "DOES NOT EQUAL", **summary["reconciliation"])
+        records = f"{counted(self.records_seen, 'record')} seen"
+        records += " = " if self.balances else " DOES NOT EQUAL "
+        batches = f"{counted(len(self._batches), 'batch', 'batches')} seen = "
         return [
             ("Exported", utc(datetime.fromisoformat(summary["exported"]))),
             ("Filters", filters or "none"),
             ("Sample", _SAMPLE.format(**sample) if sample else "none: every matching event"),
-            ("Events", str(summary["events"])),
+            ("Events", f"{summary['events']:,}"),
             ("Last seal", summary["last_seal"] or "none"),
-            ("Unsealed events", str(summary["unsealed_events"])),
-            ("Reconciliation", equation),
+            ("Unsealed events", f"{summary['unsealed_events']:,}"),
+            ("Verification", summary["verification"]),
+            ("Reconciliation", records + _sum(summary["reconciliation"], _RECORD_ENDINGS)),
+            (
+                "Dismissed",
+                f"{summary['dismissed']:,} of those processed, without all of their calls",
+            ),
+            ("Retention", batches + _sum(summary["batches"], _BATCH_ENDINGS)),
         ]
 
     def _tallied(self, entries: Iterable[Entry], advance: Advance) -> Iterator[Entry]:
         for entry in entries:
             event = entry.event
+            ending = _OPEN if event.LEAVES_OPEN else sys.intern(type(event).__name__.lower())
             if isinstance(event, RecordEvent):
-                self._outcome_of[event.record_id] = _ENDINGS.get(type(event), "still_open")
+                self._records[event.record_id] = ending
+                if isinstance(event, Dismissed):
+                    self._dismissed.add(event.record_id)
+                elif isinstance(event, Decided):  # corrected since, so not given up after all
+                    self._dismissed.discard(event.record_id)
             elif isinstance(event, BatchEvent):
-                self._batches.add(event.batch)
+                self._batches[event.batch] = ending
             advance(1)
             yield entry
+
+
+def _tally(endings: Iterable[str], names: tuple[str, ...]) -> dict[str, int]:
+    counts = Counter(endings)
+    return {name.replace(" ", "_"): counts[name] for name in names}
+
+
+def _sum(tally: dict[str, int], names: tuple[str, ...]) -> str:
+    return " + ".join(f"{tally[name.replace(' ', '_')]:,} {name}" for name in names)

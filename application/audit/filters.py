@@ -16,6 +16,7 @@ _TIME = re.compile(
     r"\d{4}-\d\d-\d\d([T ](?P<minutes>\d\d:\d\d)(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
     r"(Z|[+-]\d\d:?\d\d)?)?"
 )
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _LENGTH = {
     "fraction": timedelta(microseconds=1),
     "seconds": timedelta(seconds=1),
@@ -70,7 +71,7 @@ def _period(name: str, text: str) -> tuple[datetime, datetime]:
         start = datetime.fromisoformat(match[0] if match else "")
         start = start.replace(tzinfo=start.tzinfo or UTC)
         given = (length for part, length in _LENGTH.items() if match and match[part])
-        return start, start + next(given, timedelta(days=1))
+        return start, start + min(next(given, timedelta(days=1)), _END_OF_TIME - start)
     except (ValueError, OverflowError):
         raise ArgumentError(
             f'{name} "{text}" is not a date such as 2026-03-01, or a UTC time such as '

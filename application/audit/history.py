@@ -13,7 +13,7 @@ from application.ports.journal import Entry, JournalReader, Selection
 from domain import keyword_events as record
 from domain import retention_events as batch
 from domain.catalogue import blank_subject
-from domain.keys import Key
+from domain.keys import Key, KeyType
 from domain.run import Run
 
 COLUMNS = (
@@ -81,6 +81,9 @@ def rows(journal: JournalReader, entries: Iterable[Entry]) -> Iterator[Row]:
             row.batch = event.batch
             if isinstance(event, batch.Archived | batch.Resolved):
                 row.document = event.document_id
+            elif isinstance(event, batch.Planned):
+                row.key_type = KeyType.CLAIM.value
+                row.key = " ".join(claim.number for claim in event.claims)
         yield row
 
 
@@ -99,7 +102,7 @@ def _add_record_columns(row: Row, event: record.RecordEvent) -> None:
         case record.Skipped():
             key = event.key
         case record.Cleared():
-            key = event.keys.trigger
+            key = next(iter(event.keys), None)
     if key:
         row.key_type, row.key = key.type.value, key.value
 

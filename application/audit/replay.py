@@ -15,6 +15,8 @@ from domain.errors import RuleError
 from domain.history import Event, Subject
 from domain.keyword_events import Decided, Failed
 from domain.records import Record
+from domain.retention_batch import RetentionBatch
+from domain.retention_events import Archived, Resolved
 from domain.run import Started
 from domain.seal import Sealed
 
@@ -36,6 +38,7 @@ class Replay:
         self._changes = changes
         self._open: dict[UUID, Subject] = {}  # finished ones are dropped, to keep memory flat
         self._broken: set[UUID] = set()
+        self._archived: set[int] = set()  # hashes of claims, to keep them small
 
     def differences(self, last_position: int, advance: Advance) -> Iterator[Difference]:
         position = 0
@@ -69,7 +72,15 @@ class Replay:
         event.mutate(subject)
         if event.LEAVES_OPEN or isinstance(event, Started):
             self._open[stream] = subject
+        if isinstance(subject, RetentionBatch) and isinstance(event, Archived | Resolved):
+            return objection or self._archived_twice(subject)
         return objection
+
+    def _archived_twice(self, batch: RetentionBatch) -> str | None:
+        claims = {hash(claim.identity): claim for claim in batch.claims if batch.is_archived}
+        again = [claim.number for key, claim in claims.items() if key in self._archived]
+        self._archived.update(claims)
+        return f"an earlier batch has archived {', '.join(again)}" if again else None
 
     def _decide_again(self, event: Event) -> tuple[str, str] | None:
         stored: Decision | RuleError

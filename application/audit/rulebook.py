@@ -22,7 +22,7 @@ class Basis(StrEnum):
 _MEANING = {
     Basis.SPECIFIED: "The legacy specification states it.",
     Basis.RECONSTRUCTED: "The legacy specification cites it, and its steps imply it.",
-    Basis.INFERRED: "The legacy specification is silent; confirm it before going live.",
+    Basis.INFERRED: "The legacy specification leaves it open; confirm it before going live.",
     Basis.DEPARTURE: "It differs from the legacy jobs, or adds to them, on purpose.",
 }
 

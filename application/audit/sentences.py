@@ -17,6 +17,7 @@ _SKIPPED = {
     SkipReason.NO_DOCUMENTS: "there are no documents to update",
     SkipReason.UPDATE_WITHOUT_DOCUMENTS: "it has no documents",
     SkipReason.ALREADY_SENT: "OnBase accepted the same call in an earlier run",
+    SkipReason.NEWER_VALUE: "a later record has already sent a newer value",
 }
 
 
@@ -29,7 +30,7 @@ def describe(event: Event) -> str:
         case Started(identity=who):
             return f"{who.account} started {event.job} on {who.host} (release {who.version})."
         case Finished():
-            counts = ", ".join(f"{n} {outcome}" for outcome, n in event.counts.items())
+            counts = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(event.counts.items()))
             ending = f"The run ended with exit code {event.exit_code}: {counts or 'nothing done'}."
             return f"{ending} Error: {event.error}" if event.error else ending
         case Sealed():
@@ -56,8 +57,8 @@ def standing(subject: Subject) -> str:
             return f"finished with exit code {exit_code}"
         case RetentionBatch():
             return str(subject.state)
-        case KeywordSync(ending=ending) if ending:
-            return type(ending).__name__.lower()
+        case KeywordSync(ending=str(ending)):
+            return ending
         case KeywordSync(dismissed=True):
             return "open: dismissed, not yet marked"
         case KeywordSync(held_behind=int(behind)):
@@ -89,6 +90,8 @@ def _of_record(event: record.RecordEvent) -> str:
             return f"OnBase accepted the {call.keyword} update for {call.key}{receipt}."
         case record.Failed(record=received) if received:
             return f"{_change(received)} Could not be decided: {sentence(event.cause)}"
+        case record.Failed(step=Step.DECIDE):
+            return f"Not sent: {sentence(event.cause)}"
         case record.Failed(instruction=call):
             what = f"call for {call.key}" if call else "mark"
             return f"The {what} failed ({event.delivery}): {sentence(event.cause)}"
@@ -123,6 +126,8 @@ def _decided(event: record.Decided) -> str:
 
 
 def _change(received: Record) -> str:
+    if received.defect:  # its values cannot be trusted: a missing one is not an empty one
+        return f"A malformed record about {received.keys.trigger or 'no key'}."
     return (
         f"{received.keyword or 'An unnamed keyword'} of {received.keys.trigger or 'no key'} "
         f"changed from {_quoted(received.prior_value)} to {_quoted(received.new_value)}."
@@ -155,4 +160,6 @@ def _of_batch(event: batch.BatchEvent) -> str:
             return f'{event.account} resolved it as {outcome}: "{event.reason}".'
         case batch.Marked():
             return f"Imaging marked {counted(len(event.ids), 'claim')} as user {event.audit_user}."
+        case batch.Withdrawn():
+            return "Archived but left unmarked: Imaging rejects the mark, and lists none of it."
     return "Never archived: a later run took over its claims."

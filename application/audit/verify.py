@@ -1,14 +1,16 @@
 """Checks the seals and the index against the stored events, in one pass."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
-from application.errors import ArgumentError, DamagedEventError
+from application.errors import ArgumentError, DamagedJournalError
 from application.index import IndexEntry, index_entry, kind_of
 from application.ports.journal import JournalInspector, Snapshot
 from application.ports.system import Advance
 from application.wording import counted, utc
 from domain.history import Event
+from domain.run import Finished
 from domain.seal import Sealed, Span, Stored
 
 _REINDEX = "onbase-sync reindex rebuilds it from the events"
@@ -18,9 +20,10 @@ _REINDEX = "onbase-sync reindex rebuilds it from the events"
 class Verification:
     events: int = 0
     seals: int = 0
-    last_seal: Sealed | None = None
     unsealed: int = 0
-    has_expected_seal: bool = False
+    last_seal: Sealed | None = None
+    given_seal: Sealed | None = None
+    events_to_given_seal: int = 0
     findings: list[str] = field(default_factory=list)
 
     def report(self) -> list[str]:
@@ -28,16 +31,21 @@ class Verification:
         lines = [f"Checked {counted(self.events, 'event')} and {counted(self.seals, 'seal')}."]
         if seal := self.last_seal:
             lines.append(f"Last seal: {seal.digest} ({utc(seal.timestamp)})")
+        if self.findings:
+            return lines
         if self.unsealed:
             lines.append(
-                f"{counted(self.unsealed, 'event')} at the end still unsealed: a run is in "
-                "progress, or was interrupted. The next run to finish seals them."
+                f"{counted(self.unsealed, 'event')} at the end still unsealed, as when a run is in "
+                "progress or was interrupted. The next run to finish seals them."
             )
-        if self.has_expected_seal:
-            lines.append("The given seal is in the chain.")
-        if not self.findings:
-            lines.append("Every seal holds, and the index matches the events.")
-        return lines
+        if seal := self.given_seal:
+            later = counted(self.events - self.events_to_given_seal, "later event")
+            lines.append(
+                f"The given seal is number {seal.originator_version:,}, of {utc(seal.timestamp)}. "
+                f"It vouches for all before it, and not for the {later}."
+            )
+        sealed = "Every seal holds" if self.seals else "Nothing is sealed"
+        return [*lines, f"{sealed}, and the index matches the events."]
 
 
 def parse_seal(text: str) -> str:
@@ -48,108 +56,102 @@ def parse_seal(text: str) -> str:
     return seal
 
 
-class _Faults:
-    """Keeps the first fault of each kind, and counts the rest."""
-
-    def __init__(self) -> None:
-        self._first: dict[str, str] = {}
-        self._count: dict[str, int] = {}
-
-    def add(self, kind: str, message: str) -> None:
-        self._first.setdefault(kind, message)
-        self._count[kind] = self._count.get(kind, 0) + 1
-
-    def findings(self) -> list[str]:
-        def more(kind: str) -> str:
-            return f" ({self._count[kind] - 1:,} more like it.)" if self._count[kind] > 1 else ""
-
-        seals_first = sorted(self._first, key=lambda kind: kind != "seal")
-        return [self._first[kind] + more(kind) for kind in seals_first]
-
-
 def verify(
-    journal: JournalInspector, expected_seal: str | None, advance: Advance = lambda _: None
+    journal: JournalInspector, given_seal: str | None, advance: Advance = lambda _: None
 ) -> Verification:
-    result, faults, span = Verification(), _Faults(), Span()
-    snapshot = journal.snapshot()  # jobs may go on writing; events up to here never change
-    unfinished: dict[str, str] = {}
-    position = 0
-
-    for page, index in journal.pages(snapshot.last_position):
-        for stored in page:
-            indexed = index.pop(stored.position, None)
-            event = _decode(journal, stored, faults)
-            if isinstance(event, Sealed):
-                _check_seal(event, span, result, faults, expected_seal)
-                span = Span()
-            span.add(stored)
-            if event:
-                _check_index(stored, event, indexed, unfinished, faults)
-        for orphan in index:
-            faults.add("missing", f"The index lists event {orphan}, which the journal lacks.")
-        result.events += len(page)
-        advance(page[-1].position - position)
-        position = page[-1].position
-
-    result.unsealed = span.count - bool(result.seals)  # a span starts with the previous seal
-    _check_snapshot(snapshot, unfinished, faults)
-    for fault in journal.structural_faults():
-        faults.add("structure", f"The database finds its own structure damaged: {fault}.")
-    if expected_seal and not result.has_expected_seal:
-        cause = "it was cut short or rewritten, or the seal is another journal's"
-        faults.add("expected", f"The journal has no intact seal {expected_seal}: {cause}.")
-    result.findings = faults.findings()
-    return result
+    return _Pass(journal, given_seal).run(advance)
 
 
-def _decode(journal: JournalInspector, stored: Stored, faults: _Faults) -> Event | None:
-    try:
-        return journal.decode(stored)
-    except DamagedEventError:
-        faults.add("damaged", f"Event {stored.position} cannot be read.")
-        return None
+class _Pass:
+    def __init__(self, journal: JournalInspector, given_seal: str | None) -> None:
+        self._journal = journal
+        self._given_seal = given_seal
+        self._result = Verification()
+        self._span = Span()
+        self._unsealed_ending: Finished | None = None
+        self._unfinished: dict[str, str] = {}
+        self._first_fault: dict[str, str] = {}  # of each kind; the rest are only counted
+        self._faults: Counter[str] = Counter()
 
+    def run(self, advance: Advance) -> Verification:
+        try:
+            snapshot = self._journal.snapshot()  # jobs may go on; events up to here never change
+            self._check_events(snapshot.last_position, advance)
+            self._check_end(snapshot)
+            for fault in self._journal.structural_faults():
+                self._fault("structure", f"The database finds its own structure damaged: {fault}.")
+        except DamagedJournalError as error:
+            self._fault("unreadable", str(error))
 
-def _check_seal(
-    seal: Sealed, span: Span, result: Verification, faults: _Faults, expected: str | None
-) -> None:
-    result.seals += 1
-    result.last_seal = seal
-    if not span.matches(seal):
-        faults.add(
-            "seal",
-            f"Seal {seal.originator_version} ({seal.digest}), made by run {seal.run} at "
-            f"{utc(seal.timestamp)}, fails. It covers events {span.first} to {span.last}: one of "
-            "them was edited, removed, inserted or moved.",
-        )
-    elif seal.digest == expected:
-        result.has_expected_seal = True
+        for kind in sorted(self._faults, key=lambda kind: kind != "seal"):
+            others = self._faults[kind] - 1
+            more = f" ({others:,} more like it.)" if others else ""
+            self._result.findings.append(self._first_fault[kind] + more)
+        return self._result
 
+    def _check_events(self, last_position: int, advance: Advance) -> None:
+        position = 0
+        for page, index in self._journal.pages(last_position):
+            for stored in page:
+                self._result.events += 1
+                indexed = index.pop(stored.position, None)
+                try:
+                    event = self._journal.decode(stored)
+                except DamagedJournalError:
+                    self._fault("event", f"Event {stored.position} cannot be read.")
+                else:
+                    self._check_seal(event)
+                    self._check_index(stored, event, indexed)
+                self._span.add(stored)
+            for orphan in index:
+                self._fault("orphan", f"The index lists event {orphan}, which the journal lacks.")
+            advance(page[-1].position - position)
+            position = page[-1].position
 
-def _check_index(
-    stored: Stored,
-    event: Event,
-    indexed: IndexEntry | None,
-    unfinished: dict[str, str],
-    faults: _Faults,
-) -> None:
-    if indexed != index_entry(event):
-        faults.add("index", f"The index does not match event {stored.position}; {_REINDEX}.")
-    if event.LEAVES_OPEN:
-        unfinished[stored.stream] = kind_of(event)
-    else:
-        unfinished.pop(stored.stream, None)
+    def _check_seal(self, event: Event) -> None:
+        if isinstance(event, Finished):
+            self._unsealed_ending = event
+        if not isinstance(event, Sealed):
+            return
+        result, span = self._result, self._span
+        result.seals, result.last_seal = result.seals + 1, event
+        self._span, self._unsealed_ending = Span(), None
+        if not span.matches(event):
+            self._fault(
+                "seal",
+                f"Seal {event.originator_version} ({event.digest}), made by run {event.run} at "
+                f"{utc(event.timestamp)}, fails. It covers events {span.first} to {span.last}: "
+                "one of them was edited, removed, inserted or moved.",
+            )
+        elif event.digest == self._given_seal:
+            result.given_seal, result.events_to_given_seal = event, result.events
 
+    def _check_index(self, stored: Stored, event: Event, indexed: IndexEntry | None) -> None:
+        if indexed != index_entry(event):
+            self._fault("index", f"The index does not match event {stored.position}; {_REINDEX}.")
+        if event.LEAVES_OPEN:
+            self._unfinished[stored.stream] = kind_of(event)
+        else:
+            self._unfinished.pop(stored.stream, None)
 
-def _check_snapshot(snapshot: Snapshot, unfinished: dict[str, str], faults: _Faults) -> None:
-    if snapshot.last_indexed > snapshot.last_position:
-        faults.add(
-            "cut",
-            f"The index runs to event {snapshot.last_indexed}, but the journal ends at event "
-            f"{snapshot.last_position}: it was cut short.",
-        )
-    if wrong := snapshot.unfinished.symmetric_difference(unfinished.items()):
-        items = counted(len(wrong), "record or batch", "records or batches")
-        faults.add(
-            "unfinished", f"The index of unfinished work is wrong about {items}; {_REINDEX}."
-        )
+    def _check_end(self, snapshot: Snapshot) -> None:
+        result = self._result
+        result.unsealed = self._span.count - bool(result.seals)  # a span starts with a seal
+        if ending := self._unsealed_ending:  # stored in one write with its seal, so no crash did it
+            self._fault("removed", f"The seal that ended run {ending.run} was removed.")
+        if snapshot.last_indexed > snapshot.last_position:
+            self._fault(
+                "cut",
+                f"The index runs to event {snapshot.last_indexed}, but the journal ends at event "
+                f"{snapshot.last_position}: it was cut short.",
+            )
+        if wrong := snapshot.unfinished.symmetric_difference(self._unfinished.items()):
+            items = counted(len(wrong), "record or batch", "records or batches")
+            self._fault("open", f"The index of unfinished work is wrong about {items}; {_REINDEX}.")
+        if self._given_seal and not result.given_seal:
+            cause = "it was cut short or rewritten, or the seal is another journal's"
+            self._fault("given", f"The journal has no intact seal {self._given_seal}: {cause}.")
+
+    def _fault(self, kind: str, message: str) -> None:
+        self._first_fault.setdefault(kind, message)
+        self._faults[kind] += 1

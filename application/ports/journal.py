@@ -76,7 +76,7 @@ class JournalInspector(JournalReader, Protocol):
         """Consecutive events, each page with all that the index holds for its stretch."""
 
     def decode(self, stored: Stored) -> Event:
-        """Raises DamagedEventError."""
+        """Raises DamagedJournalError."""
 
     def structural_faults(self) -> list[str]:
         """What the database finds wrong with its own tables and indexes."""
@@ -91,7 +91,8 @@ class Journal(JournalReader, Protocol):
     def append(self, events: Sequence[Event]) -> None:
         """Durable on return; all or none."""
 
-    def seal(self, run: str) -> Sealed: ...
+    def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
+        """Stores the closing events and the seal at once, so that no crash can part them."""
 
     def reindex(self) -> int:
         """Rebuilds the index from the events, and returns their number."""

@@ -23,7 +23,8 @@ class RetentionQueue(Protocol):
     def due_claims(self, day: date) -> list[DueClaim]:
         """Each id once, in Imaging's order."""
 
-    def mark_retained(self, ids: Sequence[int], audit_user: str) -> None: ...
+    def mark_retained(self, ids: Sequence[int], audit_user: str) -> None:
+        """Raises RejectedError likewise."""
 
 
 class Pace(NamedTuple):

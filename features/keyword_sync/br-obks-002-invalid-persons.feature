@@ -13,3 +13,4 @@ Feature: Changes to persons who do not exist are cleared first
     And only record 2 is marked
     And the log says "ID 1, not processed: person 49999 does not exist"
     And the history of record 1 is "Cleared"
+    And the history of claim "7000001A" says "Imaging cleared it, not processed"

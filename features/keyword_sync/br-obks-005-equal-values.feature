@@ -1,6 +1,6 @@
 @BR-OBKS-005
-Feature: A value that has not changed is not sent
-  Letter case does not count. INF-001 gives the one exception.
+Feature: A value that has not changed is not sent, unless documents were counted and found
+  Letter case does not count. With counting on, every record that has documents is sent: see INF-001.
 
   Scenario: Only the letter case changed
     Given document counting is off

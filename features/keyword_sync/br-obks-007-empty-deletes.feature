@@ -8,6 +8,7 @@ Feature: An empty new value deletes the keyword
     When the keyword job runs
     Then OnBase is asked to delete "ADJUSTER" from the documents of claim "7000001A"
     And the history of record 1 says "BR-OBKS-007"
+    And the history of record 1 says "Asking OnBase to delete ADJUSTER from the documents of claim number 7000001A"
     And the record is marked processed
 
     Examples:

@@ -1,6 +1,7 @@
 @BR-OBKS-009
 Feature: Three keywords reach OnBase as Y or N
-  Every other keyword passes through.
+  CLAIM EXPOSURE FLAG is Y unless its code is "0". CLAIM SECURED FLAG is Y if its code is R or T.
+  POLICY SECURED FLAG is Y if its code is not blank. Every other keyword passes through.
 
   Scenario Outline: A flag's code is translated
     Given claim "7000001A" has 3 documents

@@ -1,6 +1,7 @@
 @BR-OBKS-011
 Feature: Calls to OnBase are spaced out
   OnBase loses calls that come too fast. A pause of zero or less means none.
+  The pause follows each update. An asynchronous update is not waited for, so its pause starts as it leaves.
 
   Scenario Outline: A pause of 30 milliseconds
     Given the job is in <mode> mode

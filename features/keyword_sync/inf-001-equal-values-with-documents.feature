@@ -1,9 +1,11 @@
 @INF-001 @inferred
 Feature: With counting on and documents present, equal values are sent
-  The legacy job looks at the count before it compares the values. That order is kept.
+  The legacy job looks at the count before it compares the values. Its specification notes that
+  order as a finding from the code, and does not say that it was meant. It is kept.
 
   Scenario: The same adjuster again
     Given claim "7000001A" has 3 documents
     And its "ADJUSTER" changed from "Lee" to "Lee"
     When the keyword job runs
     Then OnBase is asked to set "ADJUSTER" to "LEE" on the documents of claim "7000001A"
+    And the history of record 1 says "INF-001"

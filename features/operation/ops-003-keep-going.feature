@@ -71,3 +71,19 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
     And the keyword job has run and kept going
     When the keyword job runs and keeps going
     Then only record 6 is marked
+
+  Scenario: A record that was sent, and is then held, is not sent again
+    Given these changes are queued:
+      | id | claim    |
+      | 2  | 7000001A |
+    And Imaging refuses to mark record 2
+    And the keyword job has run
+    And these changes are queued:
+      | id | doc type group | claim    |
+      | 1  | LEGAL          | 7000001A |
+    When the trouble is over
+    And the keyword job runs and keeps going
+    And an operator dismisses record 1, because "Not a real group"
+    And the keyword job runs
+    Then the history of record 2 is "Decided, Attempted, Sent, Failed, Held, Processed"
+    And only records 1, 2 are marked

@@ -25,3 +25,11 @@ Feature: An operator can give up a failed record
     When an operator dismisses record 2, because "A slip of the finger"
     Then it ends with exit code 5
     And the error says "cannot dismiss record 2: the journal has never seen it"
+
+  Scenario: A dismissed record is not held behind another failure, since it sends nothing
+    When an operator dismisses record 1, because "Fixed by hand in OnBase"
+    And these changes have been queued since:
+      | id | doc type group | claim    |
+      | 0  | LEGAL          | 7000001A |
+    And the keyword job runs and keeps going
+    Then only records 1, 2 are marked

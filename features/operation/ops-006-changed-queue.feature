@@ -68,3 +68,39 @@ Feature: A record that changes, returns or vanishes between runs is noticed
     And the keyword job runs
     Then it ends with exit code 0
     And the history of record 1 is "Decided, Attempted, Sent, Failed, Withdrawn"
+
+  Scenario: A correction makes it older than a value that has since been sent
+    Given these changes are queued:
+      | id | doc type group | claim    | keyword  | to     |
+      | 1  | LEGAL          | 7000001A | ADJUSTR  | Okafor |
+      | 2  | CLAIMS         | 7000001A | ADJUSTER | Patel  |
+    And the keyword job has run and kept going
+    And these changes are queued:
+      | id | claim    | keyword  | to     |
+      | 1  | 7000001A | ADJUSTER | Okafor |
+    When the keyword job runs
+    Then OnBase is sent the values "PATEL"
+    And only records 2, 1 are marked
+    And the history of record 1 says "No call for claim number 7000001A: a later record has already sent a newer value. [OPS-006]"
+
+  Scenario Outline: A corrected record, after a newer change that may or may not share its documents
+    Given these changes are queued:
+      | id | doc type group | claim    | policy   | keyword   |
+      | 1  | LEGAL          | 7000001A |          | ADJUSTR   |
+      | 2  | <group>        | <claim>  | <policy> | <keyword> |
+    And the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
+    And the keyword job has run and kept going
+    And these changes are queued:
+      | id | claim    | keyword  |
+      | 1  | 7000001A | ADJUSTER |
+    And the keyword job has run
+    When the keyword job runs
+    Then it ends with exit code <code>
+    And the history of record 1 says "<history>"
+
+    Examples:
+      | group  | claim    | policy | keyword  | code | history                                                                        |
+      | CLAIMS | 7000002A |        | ADJUSTER | 0    | OnBase accepted                                                                |
+      | CLAIMS | 7000001A |        | EXAMINER | 0    | OnBase accepted                                                                |
+      | CLAIMS |          | 800123 | ADJUSTER | 5    | the newer ADJUSTER that record 2 sent for policy number 800123. [OPS-006]      |
+      | POLICY | 7000001A |        | ADJUSTER | 5    | it could overwrite the newer ADJUSTER that record 2 sent for claim number 7000 |

@@ -20,3 +20,22 @@ Feature: A batch that is archived is never archived again
     And the retention job runs
     Then OnBase archives "05000001B"
     And only retention id 1 is marked
+
+  Scenario: Imaging keeps rejecting the mark, and still lists the claim
+    Given the claims "05000001B" are due
+    And Imaging refuses to mark claims
+    And the retention job has run
+    When the retention job runs
+    Then it ends with exit code 5
+    And OnBase archives "05000001B"
+    And the status says "archived, not yet marked: Imaging said no"
+
+  Scenario: Imaging keeps rejecting the mark, and has dropped the claim
+    Given the claims "05000001B" are due
+    And Imaging refuses to mark claims
+    And the retention job has run
+    And 0 claims are due
+    When the retention job runs
+    Then it ends with exit code 0
+    And the history of claim "05000001B" says "Archived but left unmarked"
+    And the status says "Nothing is stuck."

@@ -9,6 +9,7 @@ Feature: A blank claim number, or one with a wildcard, never reaches OnBase
     Then it ends with exit code 5
     And the error says "the claim number of retention id 4 <cause>"
     And OnBase archives "05000001B, 05000002B"
+    And the history of claim "05000003B" says "<cause>"
     And the history of claim "05000003B" says "[DEP-008]"
 
     Examples:
@@ -16,3 +17,9 @@ Feature: A blank claim number, or one with a wildcard, never reaches OnBase
       |        | is blank                        |
       | 05*    | "05*" holds an OnBase wildcard  |
       | 050?   | "050?" holds an OnBase wildcard |
+
+  Scenario: Run after run, one bad claim is one thing to mend
+    Given the claims "05*" are due
+    And the retention job has run
+    When the retention job runs
+    Then the status says "Stuck (1): not archived"

@@ -35,3 +35,11 @@ Feature: A batch that may have been archived is held until an operator has looke
     And the retention job runs
     Then it ends with exit code 0
     And OnBase archives "05000001B" and "05000002B"
+
+  Scenario: The operator gives another batch's document by mistake
+    Given OnBase's reply for "05000002B" is lost
+    And the retention job has run
+    When an operator resolves the batch as document 5001, because "It was in the log"
+    Then it ends with exit code 5
+    And the error says "document 5001 is that of batch"
+    And the status says "in doubt"

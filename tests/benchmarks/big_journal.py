@@ -45,8 +45,7 @@ def build(path):
                 sync.confirm_marked(run.name)
                 events += sync.new_events()
             run.finish({}, 0, None)
-            journal.append([*events, *run.new_events()])
-            journal.seal(run.name)
+            journal.seal(run.name, [*events, *run.new_events()])
 
 
 def journal():

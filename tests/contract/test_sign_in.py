@@ -169,3 +169,10 @@ def test_tls_is_verified(start_site, stack, tmp_path, monkeypatch, trust):
     if trust in ("none", "wrong name"):
         outcome.failed("imaging.ca_bundle")
     assert site.imaging.marks == ([] if trust in ("none", "wrong name") else [1])
+
+
+@pytest.mark.parametrize("key", ["password_env", "password_file"])
+def test_a_secret_typed_in_place_of_its_whereabouts_leaves_no_trace(start_site, key):
+    site = start_site(backlog(records=1))
+    site.settings["keywords"]["auth"] = {"type": "basic", "username": USER, key: SECRET}
+    assert_no_trace_of(SECRET, site, site.run("keywords").failed(f"keywords.auth.{key}"))

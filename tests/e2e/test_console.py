@@ -115,7 +115,7 @@ def test_a_timeline_is_exported(page, console):
     page.get_by_label("Format").select_option("csv")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
-    assert "1 records seen = 1 processed" in Path(download.value.path()).read_text("utf-8-sig")
+    assert "1 record seen = 1 processed" in Path(download.value.path()).read_text("utf-8-sig")
 
 
 def test_a_printed_page_drops_the_controls(page, console):

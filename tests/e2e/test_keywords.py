@@ -98,6 +98,7 @@ def test_a_closed_log_does_not_stop_the_run(start_site):
     with site.spawn("keywords") as process:
         process.stdout.close()
         assert process.wait() == 0
+        assert "the log is lost" in process.stderr.read()
     assert site.imaging.marks == [1, 2, 3, 4, 5]
 
 

@@ -122,3 +122,8 @@ def test_the_journal_and_its_exports_are_the_owners_alone(start_site, tmp_path):
     site.run("keywords").ok()
     site.run("export", "--output", tmp_path / "journal.xlsx").ok()
     assert {stat.S_IMODE(file.stat().st_mode) for file in tmp_path.glob("journal*")} == {0o600}
+
+
+def test_a_service_with_wrong_settings_ends_at_once(world):
+    world.settings["journal"]["url"] = "nowhere/journal.db"
+    world.run("keywords", "--every", "60s").failed("does not exist")

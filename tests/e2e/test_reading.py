@@ -15,6 +15,7 @@ import pytest
 from adapters.evidence import workbook
 from domain.decision import Policy
 from domain.keyword_sync import KeywordSync
+from tests import fakes
 from tests.doctor import sql
 from tests.program import invoke
 from tests.world import change, due
@@ -197,6 +198,8 @@ def test_the_workbook_keeps_text_and_goes_on_to_further_sheets(filled, tmp_path,
 
 def test_an_export_never_replaces_the_journal_or_leaves_half_a_file(filled, tmp_path):
     filled.read("export", "--format", "csv", "--output", filled.journal).failed("would replace", 1)
+    backup = shutil.copy(filled.journal, tmp_path / "backup.db")
+    filled.read("export", "--format", "csv", "--output", backup).failed("would replace", 1)
     (tmp_path / "e.csv").write_text("last year's evidence")
     sql(filled.journal, "UPDATE stored_events SET state = 'x' WHERE rowid = 30")
 
@@ -231,7 +234,7 @@ def test_replay_does_not_guess_at_counts_that_were_never_fetched(world):
 
     outcome = world.read("replay", "--set", "OnBaseKeywordSync.getdocumentcount=True")
 
-    assert "  replayed: fail (BR-OBKS-004): its documents were not counted" in outcome.lines
+    assert outcome.lines[2].endswith("were not counted, so the outcome cannot be known")
 
 
 def test_replay_decides_a_failed_record_again_too(world):
@@ -243,3 +246,50 @@ def test_replay_decides_a_failed_record_again_too(world):
 
     assert outcome.lines[1].startswith("  stored:   fail (BR-OBKS-008)")
     assert '(custom query "Legal Query")' in outcome.lines[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "objection"),
+    [
+        ('"document_handle":5001', '"document_handle":0', "0 is no document handle"),
+        ('"reason":"no documents"', '"reason":"same value"', "to be skipped"),
+        ('"reason":"no documents"', '"reason":"already sent"', "to be skipped"),
+        ('"reason":"no documents"', '"reason":"newer value sent"', "to be skipped"),
+        ('"reason":"no documents"', '"reason":"update without documents"', "to be skipped"),
+        ('"size_limit":2', '"size_limit":1', "not one batch of up to 1"),
+    ],
+)
+def test_replay_finds_what_a_faulty_release_could_have_written(world, old, new, objection):
+    world.queue(change(1), change(2, documents=0))
+    world.imaging.claims = due("1B", "2B")
+    world.settings["retention"]["batch_size"] = 2
+    for job in ("keywords", "retention"):
+        world.run(job).ok()
+    sql(world.journal, f"UPDATE stored_events SET state = replace(state, '{old}', '{new}')")
+    assert objection in world.read("replay").failed("1 history", exit_code=4).stdout
+
+
+def test_replay_finds_a_claim_archived_twice(filled):
+    sql(filled.journal, "DELETE FROM event_tags")  # so the job forgets the first archive
+    filled.imaging.retention_marks.clear()
+    filled.run("retention").ok()
+    assert "an earlier batch has archived 0042" in filled.read("replay").stdout
+
+
+def test_an_export_accounts_for_dismissals_and_batches(world, tmp_path):
+    world.queue(change(1), change(2, dtg="LEGAL"))
+    world.imaging.claims = due("1B", "2B")
+    world.settings["retention"]["batch_size"] = 1
+    world.faults.add("after call", fakes.lose_reply, "2B")
+    for command in (["keywords"], ["dismiss", 2, "--reason", "Why"], ["keywords"], ["retention"]):
+        world.run(*command)
+
+    lines = world.read("export", "--output", tmp_path / "e.csv").ok().lines
+
+    assert "  Dismissed: 1 of those processed, without all of their calls" in lines
+    assert (
+        "  Retention: 2 batches seen = 1 marked + 0 superseded + 0 withdrawn + 1 still open"
+        in lines
+    )
+    then = world.read("history", "--record", 2, "--until", "9999-12-31").ok().lines[-1]
+    assert then == "  record 2: processed after a dismissal"

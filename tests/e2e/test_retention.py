@@ -3,7 +3,9 @@
 import pytest
 
 from adapters.sandbox.server import Response, json_response
+from tests import fakes
 from tests.site import SIGN_IN_PAGE, backlog, is_listing, is_mark, is_post
+from tests.world import due
 
 
 def test_250_claims_in_batches_of_100(start_site):
@@ -150,3 +152,12 @@ def test_a_refused_batch_stays_in_view_while_other_dates_succeed(start_site):
 
     assert "never archived" in site.run("retention", "--date", "2026-03-02").ok().stdout
     assert "onbase-sync retention --date 2026-03-01" in site.run("status").stdout
+
+
+def test_an_archive_in_flight_does_not_alert_a_monitor_but_a_lost_reply_does(world):
+    seen = []
+    world.imaging.claims = due("05000001B")
+    world.faults.add("after call", lambda: seen.append(world.status()["healthy"]))
+    world.faults.add("after call", fakes.lose_reply)
+    world.run("retention").failed("in doubt")
+    assert [*seen, world.status()["healthy"]] == [True, False]

@@ -90,17 +90,46 @@ def test_hiding_unfinished_work_shows(sealed):
     sealed.read("verify").failed("unfinished work", exit_code=4)
 
 
-def test_a_journal_cut_short_or_sealed_again_shows_only_against_the_log(sealed):
-    sql(
-        sealed.journal,
-        "DELETE FROM stored_events WHERE topic = 'Journal.Sealed' OR {position} = 13",
-    )
+@pytest.mark.parametrize("kept", [4, 7, 10])
+def test_a_journal_cut_short_or_sealed_again_shows_only_against_the_log(sealed, kept):
+    sql(sealed.journal, f"DELETE FROM stored_events WHERE {{position}} > {kept}")
     sealed.run("reindex").ok()
     for _ in ("cut short", "sealed again"):
         sealed.read("verify").ok()
-        for seal in sealed.seals:
-            sealed.read("verify", "--seal", f"Seal: {seal.upper()}").failed("no intact seal", 4)
+        sealed.read("verify", "--seal", f"Seal: {sealed.seals[1].upper()}").failed("no intact", 4)
         sealed.run("keywords").ok()
+
+
+def test_removing_the_seals_does_not_pass_for_a_crash(sealed):
+    sql(sealed.journal, "DELETE FROM stored_events WHERE topic = 'Journal.Sealed'")
+    sealed.run("reindex").ok()
+    sealed.read("verify").failed("was removed", exit_code=4)
+
+
+def test_an_older_seal_says_how_far_it_reaches(sealed):
+    assert (
+        "not for the 7 later events" in sealed.read("verify", "--seal", sealed.seals[0]).ok().stdout
+    )
+
+
+@pytest.mark.parametrize(
+    "doctoring",
+    [
+        "UPDATE stored_events SET state = state || ' ' WHERE rowid = 14",
+        "UPDATE stored_events SET state = replace(state, '+00:00', '+01:00') WHERE rowid = 14",
+        "UPDATE stored_events SET topic = CAST(x'ff' AS TEXT) WHERE rowid = 2",
+        "INSERT INTO event_tags VALUES ('x', 'key:1')",
+        "ALTER TABLE event_index RENAME COLUMN run TO walk",
+        "DROP TABLE event_tags",
+    ],
+)
+def test_what_only_sqlite_would_let_through_shows_too(world, doctoring):
+    world.queue(change(1))
+    world.imaging.claims = due("05000001B")
+    for job in ("keywords", "retention"):
+        world.run(job).ok()
+    sql(world.journal, doctoring)
+    assert world.read("verify").exit_code == 4
 
 
 def test_the_next_run_seals_a_crashs_tail(sealed):

@@ -66,6 +66,7 @@ def _(world, count):
 
 
 @given("these changes are queued:")
+@when("these changes have been queued since:")
 def _(world, datatable):
     """Unless a column says otherwise: the adjuster of 2 claim documents, from Lee to Okafor."""
     for row in rows(datatable):

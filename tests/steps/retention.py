@@ -53,7 +53,7 @@ def _(world):
 def _(world, document, reason):
     [batch] = world.status()["stuck"]
     finding = ("--archived", document) if document else ("--not-archived",)
-    world.run("resolve", batch["id"], *finding, "--reason", reason).ok()
+    world.run("resolve", batch["id"], *finding, "--reason", reason)
 
 
 @then(**phrase("Imaging is asked for the claims due (today|on (?P<day>.+))"))

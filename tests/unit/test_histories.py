@@ -8,7 +8,6 @@ import pytest
 from domain.decision import Policy
 from domain.errors import ImpossibleHistoryError, RuleError
 from domain.history import Delivery, Step
-from domain.keys import Keys
 from domain.keyword_sync import KeywordSync
 from domain.retention_batch import RetentionBatch
 from domain.run import Identity, Job, Run
@@ -27,7 +26,7 @@ COMMANDS = {
         "mark-fails": lambda s: s.fail_mark("r", "no", Delivery.REFUSED),
         "dismiss": lambda s: s.dismiss("r", "operator", "why"),
         "withdraw": lambda s: s.withdraw("r"),
-        "clear": lambda s: s.clear("r", Keys()),
+        "clear": lambda s: s.clear("r", ()),
         "overtake": lambda s: s.give_way("r", 0),
         "hold-changed": lambda s: s.hold("r", change(1, to="Patel"), 0),
     },
@@ -100,6 +99,17 @@ def test_the_last_step_is_refused_and_leaves_no_event(kind, history, objection):
     with pytest.raises(ImpossibleHistoryError, match=objection):
         impossible(subject)
     assert subject.new_events() == []
+
+
+def test_an_unsafe_claim_number_has_no_possible_attempt():
+    batch = RetentionBatch("b")
+    with pytest.raises(RuleError):
+        batch.plan("r", date(2026, 3, 1), 100, due("05*"))
+    planned, _ = batch.new_events()
+
+    replayed = planned.mutate(RetentionBatch("b"))
+    with pytest.raises(ImpossibleHistoryError, match="not those planned"):
+        replayed.attempt("r", ("05*",))
 
 
 def test_a_decision_stores_only_the_query_that_bore_on_it():

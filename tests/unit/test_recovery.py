@@ -1,5 +1,6 @@
 """Whatever fails, in whatever order: once it stops, all ends as after one clean run."""
 
+import itertools
 import threading
 from collections import Counter
 from dataclasses import replace
@@ -140,6 +141,8 @@ class KeywordNight(Night):
 
 
 class RetentionNight(Night):
+    documents = itertools.count(10**6)
+
     @initialize(numbers=st.lists(st.sampled_from("ABCDEFGH"), min_size=3, max_size=10))
     def start(self, numbers):
         self.world.imaging.claims = due(*numbers)
@@ -156,7 +159,7 @@ class RetentionNight(Night):
             if item["cause"].startswith("in doubt"):
                 planned = self.world.read("history", "--json", "--batch", item["id"]).objects[0]
                 is_there = planned["stored"]["claims"][0]["number"] in self.archived
-                finding = ("--archived", 1) if is_there else ("--not-archived",)
+                finding = ("--archived", next(self.documents)) if is_there else ("--not-archived",)
                 self.run([], "resolve", item["id"], *finding, "--reason", "Looked").ok()
 
     @property

@@ -158,3 +158,12 @@ def test_a_secret_does_not_follow_the_wsdl_to_plain_http(load, monkeypatch):
     extra = 'wsdl = "http://onbase.example/k.wsdl"\nauth = {type = "bearer", token_env = "TOKEN"}'
     with pytest.raises(SettingsError, match=r"keywords\.wsdl is plain http"):
         remote_of(load(KEYWORDS + extra).keywords(nothing))
+
+
+@pytest.mark.parametrize(
+    "url", ["host=db password=hunter2", "postgresql:/me:hunter2@db/j", "sqlite:///journal.db"]
+)
+def test_a_mistyped_database_url_does_not_become_a_file(load, url):
+    with pytest.raises(SettingsError, match="a file's path or a postgresql:// URL") as error:
+        load(f'journal.url = "{url}"').section(JournalSection)
+    assert "hunter2" not in str(error.value)
