@@ -14,18 +14,12 @@ from adapters.cli.terminal import LogFormat, discard
 from application.errors import ArgumentError, ExitCode, SyncError
 from application.wording import sentence
 
-_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Try it": (demo.demo, sandbox.sandbox),
-    "Jobs": (jobs.keywords, jobs.retention),
-    "Operate": (
-        operator.check,
-        status.status,
-        operator.dismiss,
-        operator.resolve,
-        operator.reindex,
-    ),
-    "Audit": (audit.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
-}
+_COMMANDS: list[Callable[..., None]] = [
+    *(demo.demo, sandbox.sandbox),
+    *(jobs.keywords, jobs.retention),
+    *(operator.check, status.status, operator.dismiss, operator.resolve, operator.reindex),
+    *(audit.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
+]
 _INTERRUPTED = 130  # what Typer makes of Ctrl-C
 
 
@@ -50,20 +44,21 @@ def run(arguments: Sequence[str], session: Session) -> int:
 
 def _program() -> Any:
     app = typer.Typer(
-        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback(invoke_without_command=True)(_root)
-    for panel, commands in _COMMANDS.items():
-        for command in commands:
-            app.command(rich_help_panel=panel)(command)
+    for command in _COMMANDS:
+        app.command(short_help=command.__doc__)(command)
 
     # The shared options may come before the command or after it.
     group: Any = typer.main.get_command(app)
     shared = [option for option in group.params if option.name != "version"]
     for option in shared:
         option.expose_value = False
-    for command in group.commands.values():
-        command.params += shared
+    for subcommand in group.commands.values():
+        subcommand.params += shared
     return group
 
 

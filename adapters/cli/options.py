@@ -20,7 +20,9 @@ Journal = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what a run would do; write nothing.")]
-Reason = Annotated[str, typer.Option(callback=_not_blank, help="Why; it goes into the journal.")]
+Reason = Annotated[
+    str, typer.Option(metavar="TEXT", callback=_not_blank, help="Why; it goes into the journal.")
+]
 
 RecordId = Annotated[int | None, typer.Option(metavar="ID", help="One Imaging record.")]
 Batch = Annotated[str | None, typer.Option(metavar="NAME", help="One retention batch.")]

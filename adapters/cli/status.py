@@ -58,12 +58,12 @@ def _stuck(found: Status, config: str) -> Iterator[str]:
         yield "Nothing is stuck."
     for cause, items in found.by_cause().items():
         yield f"Stuck ({len(items):,}): {cause}"
-        advice = None
+        said: set[str] = set()
         for item in items[:_MOST_SHOWN]:
             yield f"  {item.kind} {item.id}, for {age(item.since)}"
-            if item.advice != advice:
-                yield f"    {(advice := item.advice)}"
-            yield from (f"    {command}{config}" for command in item.commands)
+            lines = [item.advice, *(command + config for command in item.commands)]
+            yield from (f"    {line}" for line in lines if line not in said)
+            said.update(lines)
         if len(items) > _MOST_SHOWN:
             yield f"  and {len(items) - _MOST_SHOWN:,} more; --json lists them all"
 

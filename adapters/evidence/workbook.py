@@ -16,8 +16,8 @@ _LONGEST_CELL = 32_767
 _CUT = " [cut at Excel's limit; the JSON Lines export is whole]"
 _LARGEST_EXACT = 10**15
 _WIDTHS = {
-    "time": 20, "batch": 21, "key_type": 16, "keyword": 23, "prior_value": 16, "new_value": 16,
-    "rules": 26, "description": 90, "run": 23,
+    "time": 20, "batch": 21, "key_type": 16, "key": 20, "keyword": 23, "prior_value": 16, "new_value": 16,
+    "rules": 26, "description": 70, "run": 23,
 }  # fmt: skip
 
 
@@ -33,9 +33,9 @@ class _Writer:
     def __init__(self, book: Any) -> None:
         self._book = book
         self._heading = book.add_format({"bold": True, "bg_color": "#DDE5EE", "bottom": 1})
-        self._text = book.add_format({"num_format": "@"})
-        self._number = book.add_format({"num_format": "0"})
-        self._time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        self._text = book.add_format({"num_format": "@", "valign": "top", "text_wrap": True})
+        self._number = book.add_format({"num_format": "0", "valign": "top", "align": "left"})
+        self._time = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss", "valign": "top"})
 
     def write(self, export: Export, advance: Advance) -> None:
         summary = self._book.add_worksheet("Summary")
@@ -48,6 +48,7 @@ class _Writer:
             sheet.autofilter(0, 0, line, len(COLUMNS) - 1)
             line += 1
 
+        summary.fit_to_pages(1, 0)
         summary.set_column(0, 0, 18)
         summary.set_column(1, 1, 90)
         for line, (label, text) in enumerate(export.summary_lines()):

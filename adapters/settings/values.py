@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import httpx
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationInfo
 
-from domain.text import INT32, canonical, is_blank, outside_xml, parse_int32, trim
+from domain.text import INT32, canonical, is_blank, parse_int32, trim
 
 
 def _boolean(value: Any) -> bool:
@@ -27,8 +27,9 @@ def _integer(value: Any) -> int:
 def _text(value: str) -> str:
     if is_blank(value):
         raise ValueError("must not be blank")
-    if character := outside_xml(value):
-        raise ValueError(f"holds {character}, which XML cannot carry")
+    # Pasted from a document, a no-break space would name another query, and look the same.
+    if hidden := [character for character in value if not character.isprintable()]:
+        raise ValueError(f"holds U+{ord(hidden[0]):04X}, an invisible character. Type it again")
     return value
 
 

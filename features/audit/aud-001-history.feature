@@ -20,3 +20,8 @@ Feature: The history tells what happened to a claim, and why, across both jobs
     When the trouble is over
     And the keyword job runs
     Then at the noted time, record 1 stood as "open: failed (OnBase said no)"
+
+  Scenario: How things stood after a run
+    Given the keyword job has run
+    And the auditor notes the time
+    Then at the noted time, record 1 stood as "processed"

@@ -83,24 +83,40 @@ Feature: A record that changes, returns or vanishes between runs is noticed
     And only records 2, 1 are marked
     And the history of record 1 says "No call for claim number 7000001A: a later record has already sent a newer value. [OPS-006]"
 
-  Scenario Outline: A corrected record, after a newer change that may or may not share its documents
+  Scenario Outline: A corrected record that cannot touch what a newer change set
     Given these changes are queued:
-      | id | doc type group | claim    | policy   | keyword   |
-      | 1  | LEGAL          | 7000001A |          | ADJUSTR   |
-      | 2  | <group>        | <claim>  | <policy> | <keyword> |
-    And the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
+      | id | doc type group | claim    | keyword   |
+      | 1  | LEGAL          | 7000001A | ADJUSTR   |
+      | 2  | CLAIMS         | <claim>  | <keyword> |
+    And the keyword job has run and kept going
+    And these changes are queued:
+      | id | claim    | keyword  |
+      | 1  | 7000001A | ADJUSTER |
+    When the keyword job runs
+    Then OnBase is called for "<claim>, 7000001A"
+
+    Examples:
+      | claim    | keyword  |
+      | 7000002A | ADJUSTER |
+      | 7000001A | EXAMINER |
+
+  Scenario Outline: A corrected record that may share some documents with a newer change
+    Given the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
+    And these changes are queued:
+      | id | doc type group | claim    | policy   | keyword  |
+      | 1  | LEGAL          | 7000001A |          | ADJUSTR  |
+      | 2  | <group>        | <claim>  | <policy> | ADJUSTER |
     And the keyword job has run and kept going
     And these changes are queued:
       | id | claim    | keyword  |
       | 1  | 7000001A | ADJUSTER |
     And the keyword job has run
     When the keyword job runs
-    Then it ends with exit code <code>
-    And the history of record 1 says "<history>"
+    Then the error says "record 1: as corrected, it could overwrite the newer ADJUSTER that record 2 sent"
+    And the history of record 1 says "[OPS-006]"
+    And OnBase is called 1 time
 
     Examples:
-      | group  | claim    | policy | keyword  | code | history                                                                        |
-      | CLAIMS | 7000002A |        | ADJUSTER | 0    | OnBase accepted                                                                |
-      | CLAIMS | 7000001A |        | EXAMINER | 0    | OnBase accepted                                                                |
-      | CLAIMS |          | 800123 | ADJUSTER | 5    | the newer ADJUSTER that record 2 sent for policy number 800123. [OPS-006]      |
-      | POLICY | 7000001A |        | ADJUSTER | 5    | it could overwrite the newer ADJUSTER that record 2 sent for claim number 7000 |
+      | group  | claim    | policy |
+      | CLAIMS |          | 800123 |
+      | POLICY | 7000001A |        |

@@ -10,6 +10,7 @@ Feature: The status tells the operator what is stuck, and the next command
     When the keyword job runs and keeps going
     Then the status says "Stuck (2): doc type group "LEGAL" is not in keywords.custom_queries"
     And the status says "onbase-sync dismiss 2 --reason"
+    And the status says "record 1: doc type group "LEGAL" is not"
     And the status says "Stuck (1): held behind record 2"
     And a monitor is told that the jobs are not healthy
 

@@ -39,3 +39,15 @@ Feature: A batch that is archived is never archived again
     Then it ends with exit code 0
     And the history of claim "05000001B" says "Archived but left unmarked"
     And the status says "Nothing is stuck."
+
+  Scenario: A dropped claim is listed again after all
+    Given the claims "05000001B" are due
+    And Imaging refuses to mark claims
+    And the retention job has run
+    And 0 claims are due
+    And the retention job has run
+    And the claims "05000001B" are due
+    When the trouble is over
+    And the retention job runs
+    Then OnBase archives "05000001B"
+    And only retention id 1 is marked

@@ -1,10 +1,14 @@
 """Journals stored by earlier releases open, whole."""
 
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+import bootstrap
 from domain.catalogue import EVENTS
 from tests.doctor import sql
 from tests.world import World
@@ -38,3 +42,9 @@ def test_a_job_carries_on_from_it(golden):
     golden.run("keywords").ok()
     golden.run("retention").failed("in doubt")
     golden.read("verify", "--seal", golden.seal).ok()
+
+
+def test_it_verifies_in_another_time_zone(golden):
+    command = [sys.executable, bootstrap.__file__, "verify", "--journal", golden.journal]
+    verified = subprocess.run(command, env=os.environ | {"TZ": "PST8"}, capture_output=True)
+    assert verified.returncode == 0

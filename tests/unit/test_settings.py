@@ -90,6 +90,7 @@ def test_a_job_needs_only_its_own_sections(load):
         ("250", '"2.5"', "keywords.sleep_ms .* must be a whole number"),
         ("sleep_ms", "sleep_msec", "keywords.sleep_msec is not a setting. Did you mean sleep_ms"),
         ("|Policy Query", "", 'has "POLICY" where GROUP'),
+        ("Policy Query", "Policy\xa0Query", "U.00A0, an invisible character"),
         ("POLICY|", "claims|", "maps CLAIMS to two different queries"),
         ("https://", "", "keywords.url .* must be an http"),
         ("https://", "https://me:hunter2@", "must not hold a username or password"),
