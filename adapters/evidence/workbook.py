@@ -16,8 +16,8 @@ _LONGEST_CELL = 32_767
 _CUT = " [cut at Excel's limit; the JSON Lines export is whole]"
 _LARGEST_EXACT = 10**15
 _WIDTHS = {
-    "time": 20, "batch": 21, "key_type": 16, "key": 20, "keyword": 23, "prior_value": 16, "new_value": 16,
-    "rules": 26, "description": 70, "run": 23,
+    "time": 20, "batch": 21, "key_type": 16, "key": 20, "keyword": 23, "prior_value": 16,
+    "new_value": 16, "rules": 26, "description": 70, "run": 23,
 }  # fmt: skip
 
 

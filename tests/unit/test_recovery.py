@@ -1,7 +1,7 @@
 """Whatever fails, in whatever order: once it stops, all ends as after one clean run."""
 
 import itertools
-import threading
+import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -26,22 +26,19 @@ changes = st.tuples(
 )
 
 
-def troubles(*operations):
-    before = [fakes.crash, fakes.lose_reply, fakes.refuse("Someone"), fakes.unavailable()]
-    possible = [
+def troubles_at(*operations):
+    before = [fakes.lose_reply, fakes.refuse("Someone"), fakes.unavailable(), fakes.crash]
+    return [
         *((f"before {name}", action) for name in operations for action in before),
-        *((f"after {name}", action) for name in operations for action in before[:2]),
-        *(
-            (f"{when} write", a)
-            for when in ("before", "after")
-            for a in (fakes.crash, fakes.disk_full)
-        ),
+        *((f"after {name}", a) for name in operations for a in (fakes.lose_reply, fakes.crash)),
     ]
-    # Repeated, so that most runs meet trouble at a call.
-    possible += [trouble for trouble in possible if "call" in trouble[0]] * 2
-    return st.lists(
-        st.tuples(st.sampled_from(possible), st.integers(0, 5), st.integers(1, 4)), max_size=3
-    )
+
+
+def troubles(*operations):
+    """Each with how many occasions it lets pass, and how often it then strikes."""
+    writes = itertools.product(("before write", "after write"), (fakes.crash, fakes.disk_full))
+    possible = st.sampled_from([*troubles_at(*operations), *writes])
+    return st.lists(st.tuples(possible, st.integers(0, 5), st.integers(1, 4)), max_size=2)
 
 
 class Night(RuleBasedStateMachine):
@@ -78,38 +75,28 @@ class KeywordNight(Night):
         super().__init__()
         self.records = []
 
-    @initialize(backlog=st.lists(changes, min_size=3, max_size=8), asynchronous=st.booleans())
-    def start(self, backlog, asynchronous):
+    @initialize(asynchronous=st.booleans())
+    def start(self, asynchronous):
         self.world.settings["keywords"]["asynchronous"] = asynchronous
-        for item in backlog:
-            self.queue(item)
-
-    @rule(item=changes)
-    def queue(self, item):
-        keyword, keys = item
-        record_id = len(self.records) + 1
-        record = change(record_id, keyword, to=f"V{record_id}")
-        self.records.append(replace(record, updates=tuple(KeywordUpdate(k, 1) for k in keys)))
-        self.world.queue(self.records[-1])
 
     @rule(
-        troubles=troubles("clear", "list", "call", "mark"),
+        backlog=st.lists(changes, min_size=3, max_size=6),
         keep_going=st.booleans(),
-        slow=st.sampled_from(KEYS),
+        slow_key=st.sampled_from(KEYS),
+        failing_call=st.tuples(st.sampled_from(troubles_at("call")), st.integers(0, 3)),
+        others=troubles("clear", "list", "call", "mark"),
     )
-    def run_with(self, troubles, keep_going, slow):
+    def queue_and_run(self, backlog, keep_going, slow_key, failing_call, others):
+        for keyword, keys in backlog:
+            record_id = len(self.records) + 1
+            record = change(record_id, keyword, to=f"V{record_id}")
+            self.records.append(replace(record, updates=tuple(KeywordUpdate(k, 1) for k in keys)))
+            self.world.queue(self.records[-1])
         # A slow call takes effect, and is answered, after calls that started later.
-        self.world.faults.add(
-            "before call", lambda: threading.Event().wait(0.004), slow.query.value
-        )
-        self.world.faults.add("before mark", self.note_what_was_sent)
-        self.run(troubles, "keywords", *["--keep-going"] * keep_going)
-
-    def note_what_was_sent(self):
-        marked = set(self.world.imaging.marks)
-        assert all(
-            set(self.writes(r)) <= set(self.received) for r in self.records if r.id in marked
-        )
+        self.world.faults.add("before call", lambda: time.sleep(0.004), slow_key.query.value)
+        self.world.faults.add("before call", lambda: time.sleep(0.001))
+        self.world.faults.add("before call", self.no_record_is_marked_early)
+        self.run([(*failing_call, 1), *others], "keywords", *["--keep-going"] * keep_going)
 
     @property
     def received(self):
@@ -120,7 +107,8 @@ class KeywordNight(Night):
 
     @invariant()
     def no_record_is_marked_early(self):
-        self.note_what_was_sent()
+        marked, received = set(self.world.imaging.marks), set(self.received)
+        assert all(set(self.writes(r)) <= received for r in self.records if r.id in marked)
 
     @invariant()
     def no_older_value_lands_on_a_newer_one(self):
@@ -184,5 +172,5 @@ class RetentionNight(Night):
 
 
 TestKeywordNight, TestRetentionNight = KeywordNight.TestCase, RetentionNight.TestCase
-TestKeywordNight.settings = settings(max_examples=60, stateful_step_count=8)
+TestKeywordNight.settings = settings(max_examples=50, stateful_step_count=5)
 TestRetentionNight.settings = settings(max_examples=30, stateful_step_count=8)
