@@ -16,8 +16,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.session import Sandbox, Session
-from adapters.cli.status import quoted
-from adapters.cli.terminal import Terminal
+from adapters.cli.terminal import Terminal, quoted
 from application.errors import ExitCode, SyncError
 
 _BACKLOG = Path(__file__).with_name("demo-backlog.json")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.session import Session
-from adapters.cli.status import quoted
+from adapters.cli.terminal import quoted
 
 
 def _count(help_: str) -> object:

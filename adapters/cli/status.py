@@ -1,9 +1,6 @@
 """`status`, for a person and for a monitor."""
 
 import json
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -13,6 +10,7 @@ import typer
 
 from adapters.cli.options import AsJson, Journal
 from adapters.cli.session import Session
+from adapters.cli.terminal import quoted
 from application.status import RunOutcome, Status, read_status
 from application.wording import age, utc
 
@@ -29,12 +27,6 @@ def status(ctx: typer.Context, journal: Journal = None, as_json: AsJson = False)
         session.terminal.show(json.dumps(_for_monitor(found, config), default=datetime.isoformat))
     else:
         session.terminal.show(*_runs(found), "", *_stuck(found, config))
-
-
-def quoted(argument: object) -> str:
-    """As the user's shell needs it."""
-    text = str(argument)
-    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
 
 
 def _runs(found: Status) -> Iterator[str]:

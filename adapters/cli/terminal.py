@@ -3,6 +3,8 @@
 import io
 import json
 import os
+import shlex
+import subprocess
 import sys
 import threading
 from collections.abc import Iterator
@@ -98,3 +100,9 @@ class Terminal:
 
 def discard(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def quoted(argument: object) -> str:
+    """As the user's shell needs it."""
+    text = str(argument)
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
