@@ -105,7 +105,7 @@ class _Pool(SQLiteConnectionPool):
     and keep only one prepared statement."""
 
     def _create_connection(self) -> SQLiteConnection:
-        connection = sqlite3.connect(self.db_name, _BUSY_S, isolation_level=None, uri=True)
+        connection = sqlite3.connect(self.db_name, timeout=_BUSY_S, isolation_level=None, uri=True)
         connection.row_factory = sqlite3.Row
         return SQLiteConnection(connection, max_age=None)
 

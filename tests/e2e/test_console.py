@@ -94,7 +94,7 @@ def test_paging_reaches_every_event_once(page, console):
     page.goto(f"{console.url}run/{run}")
     first = page.locator("td .badge").all_text_contents()
     page.get_by_role("link", name="Later").first.click()
-    page.wait_for_url("**after=*")
+    page.wait_for_url(re.compile("after="))
 
     assert first + page.locator("td .badge").all_text_contents() == console.events("--run", run)
     page.get_by_role("link", name="Earlier").first.click()
