@@ -1,9 +1,13 @@
 """The records that earlier keyword runs left unfinished, set against today's listing (OPS-006)."""
 
+from collections import defaultdict
 from collections.abc import Container
+from functools import cached_property
+from itertools import islice
 
 from application.ports.journal import JournalReader, Selection
 from domain.conflicts import Reach, reach_of
+from domain.keys import QUERY_TYPES, KeyType
 from domain.keyword_events import Sent
 from domain.keyword_sync import KeywordSync
 from domain.records import Record
@@ -28,6 +32,8 @@ class Leftovers:
                 self.owed_a_mark[sync.record_id] = sync.record
             else:
                 self.vanished.append(sync)
+        waiting = self._waiting.values()
+        self._stuck_since = min((s.open_since for s in waiting if s.open_since), default=None)
 
     def take(self, record_id: int) -> KeywordSync:
         """The record's history so far, which for most is blank."""
@@ -38,21 +44,40 @@ class Leftovers:
         return self._journal.recall(blank) if self._journal else blank
 
     def went_ahead_of(self, sync: KeywordSync) -> list[Sent]:
-        """The calls of later, finished records since a corrected record got stuck.
+        """The newest rival calls of later, finished records, since a corrected one got stuck.
 
         They were let through because they did not conflict with it as it was then.
         """
-        if not (self._journal and sync.was_corrected and sync.unsent):
+        if not (sync.was_corrected and sync.open_since):
             return []
-        keyword = canonical(sync.unsent[0].keyword)
-        return [
-            sent
-            for _, sent in self._journal.entries(Selection(topic=Sent.TOPIC, since=sync.open_since))
-            if isinstance(sent, Sent)
-            and sent.record_id > sync.record_id
-            and sent.record_id not in self._listed
-            and canonical(sent.instruction.keyword) == keyword
-        ]
+        stuck_since = sync.open_since
+
+        def newest(calls: list[Sent]) -> list[Sent]:
+            later = (c for c in reversed(calls) if c.record_id > sync.record_id)
+            return list(islice((c for c in later if c.timestamp >= stuck_since), 1))
+
+        found = []
+        for call in sync.unsent:
+            keyword, key = canonical(call.keyword), canonical(call.key.value)
+            for key_type in QUERY_TYPES:  # a key of another type may find any of its documents
+                own = key if key_type is call.key.type else None
+                found += newest(self._finished_calls.get((keyword, key_type, own), []))
+        return found
+
+    @cached_property
+    def _finished_calls(self) -> dict[tuple[str, KeyType, str | None], list[Sent]]:
+        """Read once, since one change of settings can correct thousands of records.
+
+        Each call is filed under its key, and under None for any key of its type.
+        """
+        calls = defaultdict(list)
+        period = Selection(topic=Sent.TOPIC, since=self._stuck_since)
+        for _, sent in self._journal.entries(period) if self._journal else ():
+            if isinstance(sent, Sent) and sent.record_id not in self._listed:
+                keyword, key = canonical(sent.instruction.keyword), sent.instruction.key
+                for value in (canonical(key.value), None):
+                    calls[keyword, key.type, value].append(sent)
+        return dict(calls)
 
     def overtaken_by(self, call: Reach) -> list[KeywordSync]:
         """Later records, sent in an earlier run, whose value this call may overwrite. Once each."""
