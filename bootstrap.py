@@ -101,7 +101,7 @@ class Container(containers.DeclarativeContainer):
     # The journal
     journal_location = Singleton(journal_location, journal_option, settings.provider)
     store = Singleton(_store, journal_location)
-    runs = Factory(Runs, store, identity, log, shutdown)
+    runs = Factory(Runs, store, identity, log, retries)
 
     # Imaging and OnBase
     imaging = Singleton(

@@ -37,8 +37,9 @@ class Mend:
         account = self.runs.identity.account
         if document_id is not None:  # the last id in the log is easy to copy by mistake
             with self.open_journal() as journal:
-                for owner in journal.tagged(RetentionBatch, [document_tag(document_id)]):
-                    raise SyncError(f"document {document_id} is that of batch {owner.name}.")
+                owners = journal.tagged(RetentionBatch, [document_tag(document_id)])
+            if owners:
+                raise SyncError(f"document {document_id} is that of batch {owners[0].name}.")
         batch = self._act(
             Job.RESOLVE,
             f"batch {name}",

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from application.errors import ExitCode, JournalError, SyncError, as_error
 from application.ports.journal import Journal, Lock, Store
-from application.ports.system import Log, Shutdown
+from application.ports.system import Log
 from application.retries import Retries
 from domain.history import Event, Subject
 from domain.keyword_events import Skipped
@@ -57,11 +57,11 @@ class ActiveRun:
 
 
 class Runs:
-    def __init__(self, store: Store, identity: Identity, log: Log, shutdown: Shutdown) -> None:
+    def __init__(self, store: Store, identity: Identity, log: Log, retries: Retries) -> None:
         self.identity = identity
         self._store = store
         self._log = log
-        self._retries = Retries(log, shutdown)
+        self._retries = retries
 
     @contextmanager
     def start(
@@ -107,5 +107,5 @@ class Runs:
 
 
 def _outcome(event: Event) -> str:
-    name = type(event).__name__.lower()
+    name = event.name.lower()
     return f"{name} ({event.reason})" if isinstance(event, Skipped) else name

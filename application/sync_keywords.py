@@ -44,8 +44,9 @@ class SyncKeywords:
             _Backlog(self, run, onbase, listed, keep_going=keep_going).work_through(limit)
 
     def _clear_invalid_persons(self, run: ActiveRun) -> None:
+        log = KeywordLog(self.log)
         for record in run.call(self.imaging.clear_invalid_persons):
-            KeywordLog(self.log).cleared(record)
+            log.cleared(record)
             sync = run.journal.recall(KeywordSync(record.id))
             sync.clear(run.name, record.keys)
             run.save_with_next(sync)

@@ -53,10 +53,11 @@ def decide(record: Record, policy: Policy) -> Decision:
     keyword = _keyword_of(record, policy)
     prior_value = resolve(keyword, record.prior_value)  # step 1
     new_value = resolve(keyword, record.new_value)
+    is_unchanged = same_value(prior_value, new_value)
 
     if policy.count_documents and record.total_documents > 0:  # step 4
         verdict, rule = Verdict.SEND, rules.DOCUMENT_COUNT
-    elif same_value(prior_value, new_value):  # step 5
+    elif is_unchanged:  # step 5
         verdict, rule = Verdict.SAME_VALUE, rules.EQUAL_VALUES
     elif policy.count_documents:  # step 6
         verdict, rule = Verdict.NO_DOCUMENTS, rules.DOCUMENT_COUNT
@@ -72,7 +73,6 @@ def decide(record: Record, policy: Policy) -> Decision:
                 query = _custom_query(record, policy)
                 instructions.append(_instruction(update, query, keyword, new_value))
 
-    is_unchanged = same_value(prior_value, new_value)
     cited = (rule, *_supporting_rules(keyword, instructions, is_unchanged=is_unchanged))
     return Decision(
         prior_value, new_value, verdict, cited, tuple(instructions), tuple(without_documents)

@@ -45,6 +45,10 @@ class Event(AggregateEvent):
     run: str
 
     @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    @property
     def rules(self) -> tuple[str, ...]:
         """The rules under which it happened."""
         return self.RULES

@@ -219,7 +219,7 @@ class KeywordSync(Subject):
                 self._end(event)
 
     def _end(self, event: Processed | Cleared | Withdrawn) -> None:
-        ending = type(event).__name__.lower() + (" after a dismissal" if self.dismissed else "")
+        ending = event.name.lower() + (" after a dismissal" if self.dismissed else "")
         self._start_over(None)
         self.ending = ending
         if isinstance(event, Processed):

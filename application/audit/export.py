@@ -3,7 +3,6 @@
 import hashlib
 import heapq
 import secrets
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from application.errors import ArgumentError
 from application.ports.journal import Entry, JournalReader, Selection
 from application.ports.system import Advance
 from application.wording import counted, utc
-from domain.keyword_events import Decided, Dismissed, RecordEvent
+from domain.keyword_events import Decided, Dismissed, Processed, RecordEvent
 from domain.retention_events import BatchEvent
 from domain.seal import Sealed
 
@@ -107,7 +106,7 @@ class Export:
                 **_tally(self._records.values(), _RECORD_ENDINGS),
                 "balances": self.balances,
             },
-            "dismissed": sum(self._records[i] == "processed" for i in self._dismissed),
+            "dismissed": sum(self._records[i] == Processed.__name__ for i in self._dismissed),
             "batches": _tally(self._batches.values(), _BATCH_ENDINGS),
         }
 
@@ -137,7 +136,7 @@ class Export:
     def _tallied(self, entries: Iterable[Entry], advance: Advance) -> Iterator[Entry]:
         for entry in entries:
             event = entry.event
-            ending = _OPEN if event.LEAVES_OPEN else sys.intern(type(event).__name__.lower())
+            ending = _OPEN if event.LEAVES_OPEN else event.name
             if isinstance(event, RecordEvent):
                 self._records[event.record_id] = ending
                 if isinstance(event, Dismissed):
@@ -151,7 +150,7 @@ class Export:
 
 
 def _tally(endings: Iterable[str], names: tuple[str, ...]) -> dict[str, int]:
-    counts = Counter(endings)
+    counts = Counter(map(str.lower, endings))
     return {name.replace(" ", "_"): counts[name] for name in names}
 
 

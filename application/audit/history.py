@@ -67,7 +67,7 @@ def rows(journal: JournalReader, entries: Iterable[Entry]) -> Iterator[Row]:
         row = Row(
             stored.position,
             event.timestamp.astimezone(UTC),
-            type(event).__name__,
+            event.name,
             event.subject,
             event.rules,
             describe(event),

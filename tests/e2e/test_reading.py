@@ -4,8 +4,6 @@ import csv
 import json
 import os
 import shutil
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -112,8 +110,7 @@ def test_a_file_that_is_no_journal_gets_a_clear_error(filled, tmp_path, kind, ca
         case "folder":
             path.mkdir()
         case "foreign":
-            with closing(sqlite3.connect(path)) as database:
-                database.execute("CREATE TABLE customers (name)")
+            sql(path, "CREATE TABLE customers (name)")
         case "empty" | "text" | "truncated":
             path.write_bytes(
                 {"empty": b"", "text": b"Dear auditor," * 99, "truncated": whole[:9000]}[kind]

@@ -2,13 +2,12 @@
 
 import csv
 import re
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime
 
 from pytest_bdd import given, then, when
 
 from domain import keywords
+from tests.doctor import sql
 from tests.steps.language import items, phrase
 
 
@@ -54,11 +53,8 @@ def _(monkeypatch):
     **phrase('someone changes "(?P<old>.+)" to "(?P<new>.+)" in the journal\'s record of a call')
 )
 def _(world, old, new):
-    with closing(sqlite3.connect(world.journal)) as database, database:
-        database.execute(
-            "UPDATE stored_events SET state = replace(state, ?, ?) WHERE topic = ?",
-            (old, new, "KeywordSync.Sent"),
-        )
+    edit = f"UPDATE stored_events SET state = replace(state, '{old}', '{new}')"
+    sql(world.journal, f"{edit} WHERE topic = 'KeywordSync.Sent'")
 
 
 @given("the journal is replaced by a new one")
