@@ -28,17 +28,17 @@ from adapters.settings.sections import (
 from adapters.settings.settings import Settings, journal_location, policy_changes
 from adapters.store.sqlite import SqliteStore
 from adapters.system import SignalShutdown, identify
-from application.check import Check, JobProbes
 from application.errors import SettingsError, SyncError
-from application.lanes import Pacing
-from application.mend import Mend
+from application.keywords.dry_run import PreviewKeywords
+from application.keywords.lanes import Pacing
+from application.keywords.run import SyncKeywords
+from application.operations.check import Check, JobProbes
+from application.operations.mend import Mend
 from application.ports.journal import Store
-from application.preview_keywords import PreviewKeywords
-from application.preview_retention import PreviewRetention
-from application.process_retention import ProcessRetention
+from application.retention.dry_run import PreviewRetention
+from application.retention.run import ProcessRetention
 from application.retries import Retries
 from application.runs import Runs
-from application.sync_keywords import SyncKeywords
 
 VERSION = "1.0.0"
 FEATURES = Path(__file__).with_name("features")

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from domain.history import Delivery
+from domain.journal.history import Delivery
 
 STOPPED = "the run was asked to stop, and did so cleanly. The next run does the rest."
 

@@ -6,9 +6,10 @@ Stored journals were indexed by it, which makes it part of the format.
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from domain import keyword_events, retention_events
-from domain.history import Event
-from domain.run import Finished, Job, Started
+from domain.journal.history import Event
+from domain.journal.run import Finished, Job, Started
+from domain.keywords import events as keyword_events
+from domain.retention import events as retention_events
 from domain.text import canonical
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -8,7 +8,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 from application.errors import CallError
 from application.ports.system import Log, Shutdown
 from application.wording import sentence
-from domain.history import Delivery
+from domain.journal.history import Delivery
 
 T = TypeVar("T")
 

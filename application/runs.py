@@ -11,9 +11,9 @@ from application.errors import ExitCode, JournalError, SyncError, as_error
 from application.ports.journal import Journal, Lock, Store
 from application.ports.system import Log
 from application.retries import Retries
-from domain.history import Event, Subject
-from domain.keyword_events import Skipped
-from domain.run import Identity, Job, Run
+from domain.journal.history import Event, Subject
+from domain.journal.run import Identity, Job, Run
+from domain.keywords.events import Skipped
 
 T = TypeVar("T")
 

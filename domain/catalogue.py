@@ -1,12 +1,12 @@
 """Every kind of event that a journal can hold, and the subject that each is about."""
 
-from domain import keyword_events as record
-from domain import retention_events as batch
-from domain.history import Event, Subject
-from domain.keyword_sync import KeywordSync
-from domain.retention_batch import RetentionBatch
-from domain.run import Finished, Run, Started
-from domain.seal import Sealed
+from domain.journal.history import Event, Subject
+from domain.journal.run import Finished, Run, Started
+from domain.journal.seal import Sealed
+from domain.keywords import events as record
+from domain.keywords.sync import KeywordSync
+from domain.retention import events as batch
+from domain.retention.batch import RetentionBatch
 
 _KINDS: list[type[Event]] = [
     *record.RecordEvent.__subclasses__(),

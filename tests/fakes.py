@@ -6,9 +6,9 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 from application.errors import CallError, JournalError, RejectedError
-from domain.history import Delivery
-from domain.instruction import Instruction
-from domain.records import ClearedRecord
+from domain.journal.history import Delivery
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import ClearedRecord
 
 
 class Crash(BaseException):

@@ -4,10 +4,10 @@ from contextlib import contextmanager
 
 import bootstrap
 from adapters.store.sqlite import SqliteStore
+from domain.journal.run import Identity
 from domain.keys import Keys
-from domain.records import KeywordUpdate, Record
-from domain.retention import DueClaim
-from domain.run import Identity
+from domain.keywords.records import KeywordUpdate, Record
+from domain.retention.claims import DueClaim
 from tests.fakes import FakeImaging, FakeOnBase, FakeShutdown, Faults, FaultyStore
 from tests.program import invoke, write_settings
 

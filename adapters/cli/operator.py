@@ -9,7 +9,7 @@ from adapters.cli.options import Reason
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SyncError
 from application.wording import counted
-from domain.run import Job
+from domain.journal.run import Job
 
 
 def check(ctx: typer.Context) -> None:

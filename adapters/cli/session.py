@@ -11,15 +11,15 @@ from typing import Any, Protocol
 from adapters.cli.terminal import Terminal
 from application.audit.export import Export, Format
 from application.audit.rulebook import Rule
-from application.check import Check
 from application.errors import ExitCode, as_error
-from application.mend import Mend
+from application.keywords.dry_run import PreviewKeywords
+from application.keywords.run import SyncKeywords
+from application.operations.check import Check
+from application.operations.mend import Mend
 from application.ports.journal import Store
 from application.ports.system import Advance, Shutdown
-from application.preview_keywords import PreviewKeywords
-from application.preview_retention import PreviewRetention
-from application.process_retention import ProcessRetention
-from application.sync_keywords import SyncKeywords
+from application.retention.dry_run import PreviewRetention
+from application.retention.run import ProcessRetention
 
 CONFIG_VARIABLE = "ONBASE_SYNC_CONFIG"
 

@@ -11,7 +11,7 @@ import typer
 from adapters.cli.options import AsJson, Journal
 from adapters.cli.session import Session
 from adapters.cli.terminal import quoted
-from application.status import RunOutcome, Status, read_status
+from application.operations.status import RunOutcome, Status, read_status
 from application.wording import age, utc
 
 _MOST_SHOWN = 10  # of one cause

@@ -21,14 +21,14 @@ from application.audit.sentences import standing
 from application.audit.verify import parse_seal
 from application.errors import ArgumentError, as_error
 from application.index import rule_tag
+from application.operations.status import read_status
 from application.ports.journal import OpenReader, Selection
 from application.ports.system import Advance
-from application.status import read_status
-from domain.history import Subject
-from domain.keyword_sync import KeywordSync
-from domain.retention_batch import RetentionBatch
+from domain.journal.history import Subject
+from domain.journal.run import Finished, Run
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
 from domain.rules import SEALS
-from domain.run import Finished, Run
 
 WriteEvidence = Callable[[Export, Format, Path, Advance], None]
 

@@ -13,7 +13,7 @@ from adapters.http.reply import Reply
 from adapters.http.sign_in import http_auth
 from application.errors import CallError, SettingsError
 from application.ports.remotes import Pace
-from domain.history import Delivery
+from domain.journal.history import Delivery
 
 MAX_REPLY_BYTES = 256 * 2**20
 

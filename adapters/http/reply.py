@@ -8,7 +8,7 @@ import httpx
 
 from adapters.http.remote import Remote
 from application.errors import CallError
-from domain.history import Delivery
+from domain.journal.history import Delivery
 
 _NOT_DELIVERED = (429, 503)
 _REFUSED = {

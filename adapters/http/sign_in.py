@@ -8,7 +8,7 @@ import httpx
 
 from adapters.http.remote import Remote, SignIn
 from application.errors import CallError
-from domain.history import Delivery
+from domain.journal.history import Delivery
 
 Flow = Generator[httpx.Request, httpx.Response, None]
 

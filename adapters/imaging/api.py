@@ -14,9 +14,9 @@ from adapters.imaging.dialect import Dialect
 from adapters.imaging.fields import Fields, parse_json
 from adapters.imaging.records import read_record
 from application.errors import CallError, RejectedError
-from domain.history import Delivery
-from domain.records import ClearedRecord, Record
-from domain.retention import DueClaim
+from domain.journal.history import Delivery
+from domain.keywords.records import ClearedRecord, Record
+from domain.retention.claims import DueClaim
 
 Items = dict[int, list[dict[str, Any]]]  # each id's appearances, in the listing's order
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.fields import MISSING, Fields
-from domain.keywords import resolve
-from domain.records import Defect, KeywordUpdate, Record
+from domain.keywords.flags import resolve
+from domain.keywords.records import Defect, KeywordUpdate, Record
 from domain.text import canonical, same_value
 
 _OMITS_NULLS = (

@@ -8,8 +8,8 @@ from adapters.http.connection import Connection
 from adapters.onbase.operation import Operation, Payload, strings
 from application.ports.remotes import KeywordCall, Pace
 from application.retries import Retries
-from domain.instruction import Instruction
 from domain.keys import Key, KeyType
+from domain.keywords.instruction import Instruction
 
 _EXAMPLE = Instruction("query", Key(KeyType.CLAIM, "1"), "keyword", "value")
 

@@ -16,7 +16,7 @@ from adapters.onbase.wsdl import NO_ENTITIES, describe, load_operation
 from application.errors import CallError, RejectedError, SettingsError
 from application.ports.remotes import Pace
 from application.retries import Retries
-from domain.history import Delivery
+from domain.journal.history import Delivery
 
 Payload = dict[str, Any]
 

@@ -16,7 +16,7 @@ from adapters.settings.values import (
     Text,
     Url,
 )
-from domain.decision import Policy
+from domain.keywords.decision import Policy
 
 
 class Section(BaseModel):

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from application.errors import DamagedJournalError
 from domain.catalogue import EVENTS
-from domain.history import Event
+from domain.journal.history import Event
 
 
 class PlainJson(Transcoder):

@@ -6,8 +6,8 @@ from adapters.store.database import INDEX_TABLES, Transaction, create_index
 from adapters.store.reader import PAGE, SqlReader
 from application.index import index_entry, kind_of
 from application.ports.journal import Selection
-from domain.history import Event
-from domain.seal import Sealed, Span, Stored
+from domain.journal.history import Event
+from domain.journal.seal import Sealed, Span, Stored
 
 
 class SqlJournal(SqlReader):

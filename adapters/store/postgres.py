@@ -23,7 +23,7 @@ from application.errors import (
     NoJournalError,
     SettingsError,
 )
-from domain.run import Job
+from domain.journal.run import Job
 
 _BUSY_S = 60
 # So that each end notices within a minute when the other has vanished.

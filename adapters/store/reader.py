@@ -17,8 +17,8 @@ from application.errors import DamagedJournalError
 from application.index import IndexEntry
 from application.ports.journal import Entry, S, Selection, Snapshot
 from domain.catalogue import blank_subject
-from domain.history import Event
-from domain.seal import SEAL_STREAM, Sealed, Stored
+from domain.journal.history import Event
+from domain.journal.seal import SEAL_STREAM, Sealed, Stored
 
 PAGE = 2000
 COLUMNS = "e.position, e.stream, e.version, e.topic, e.state"

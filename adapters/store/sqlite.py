@@ -23,7 +23,7 @@ from adapters.store.file_lock import HeldFile, file_lock
 from adapters.store.journal import SqlJournal
 from adapters.store.reader import SqlReader
 from application.errors import JournalError, NoJournalError, SettingsError
-from domain.run import Job
+from domain.journal.run import Job
 
 _BUSY_S = 60
 

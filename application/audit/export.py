@@ -16,9 +16,9 @@ from application.errors import ArgumentError
 from application.ports.journal import Entry, JournalReader, Selection
 from application.ports.system import Advance
 from application.wording import counted, utc
-from domain.keyword_events import Decided, Dismissed, Processed, RecordEvent
-from domain.retention_events import BatchEvent
-from domain.seal import Sealed
+from domain.journal.seal import Sealed
+from domain.keywords.events import Decided, Dismissed, Processed, RecordEvent
+from domain.retention.events import BatchEvent
 
 _OPEN = "still open"
 _RECORD_ENDINGS = ("processed", "cleared", "withdrawn", _OPEN)

@@ -8,8 +8,8 @@ from application.errors import ArgumentError
 from application.index import key_tag
 from application.ports.journal import Selection
 from application.wording import visible
-from domain.keyword_sync import KeywordSync
-from domain.retention_batch import RetentionBatch
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
 from domain.text import is_blank
 
 _TIME = re.compile(

@@ -10,11 +10,11 @@ from typing import Any
 
 from application.audit.sentences import describe, standing
 from application.ports.journal import Entry, JournalReader, Selection
-from domain import keyword_events as record
-from domain import retention_events as batch
 from domain.catalogue import blank_subject
+from domain.journal.run import Run
 from domain.keys import Key, KeyType
-from domain.run import Run
+from domain.keywords import events as record
+from domain.retention import events as batch
 
 COLUMNS = (
     "position", "time", "event", "record", "batch", "key_type", "key", "keyword", "prior_value",

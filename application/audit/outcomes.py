@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
 from application.ports.journal import JournalReader, Selection
-from domain import keyword_events, retention_events
+from domain.keywords import events as keyword_events
+from domain.retention import events as retention_events
 
 OUTCOMES = {
     "Sent": (keyword_events.Sent,),

@@ -10,15 +10,15 @@ from application.audit.sentences import describe, describe_decision
 from application.ports.journal import JournalReader, Selection
 from application.ports.system import Advance
 from domain.catalogue import blank_subject
-from domain.decision import Decision, Policy, decide
 from domain.errors import RuleError
-from domain.history import Event, Subject
-from domain.keyword_events import Decided, Failed
-from domain.records import Record
-from domain.retention_batch import RetentionBatch
-from domain.retention_events import Archived, Resolved
-from domain.run import Started
-from domain.seal import Sealed
+from domain.journal.history import Event, Subject
+from domain.journal.run import Started
+from domain.journal.seal import Sealed
+from domain.keywords.decision import Decision, Policy, decide
+from domain.keywords.events import Decided, Failed
+from domain.keywords.records import Record
+from domain.retention.batch import RetentionBatch
+from domain.retention.events import Archived, Resolved
 
 
 @dataclass(frozen=True)

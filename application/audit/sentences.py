@@ -1,16 +1,16 @@
 """Each event, and the state of each record and batch, in plain words."""
 
 from application.wording import counted, sentence
-from domain import keyword_events as record
-from domain import retention_events as batch
-from domain.decision import Decision, Verdict
-from domain.history import Event, Step, Subject
-from domain.keyword_events import SkipReason
-from domain.keyword_sync import KeywordSync
-from domain.records import Record
-from domain.retention_batch import RetentionBatch
-from domain.run import Finished, Run, Started
-from domain.seal import Sealed
+from domain.journal.history import Event, Step, Subject
+from domain.journal.run import Finished, Run, Started
+from domain.journal.seal import Sealed
+from domain.keywords import events as record
+from domain.keywords.decision import Decision, Verdict
+from domain.keywords.events import SkipReason
+from domain.keywords.records import Record
+from domain.keywords.sync import KeywordSync
+from domain.retention import events as batch
+from domain.retention.batch import RetentionBatch
 
 _SKIPPED = {
     SkipReason.SAME_VALUE: "the prior and new values are the same",

@@ -9,9 +9,9 @@ from application.index import IndexEntry, index_entry, kind_of
 from application.ports.journal import JournalInspector, Snapshot
 from application.ports.system import Advance
 from application.wording import counted, utc
-from domain.history import Event
-from domain.run import Finished
-from domain.seal import Sealed, Span, Stored
+from domain.journal.history import Event
+from domain.journal.run import Finished
+from domain.journal.seal import Sealed, Span, Stored
 
 _REINDEX = "onbase-sync reindex rebuilds it from the events"
 

@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
 from application.index import IndexEntry
-from domain.history import Event, Subject
-from domain.run import Job
-from domain.seal import Sealed, Stored
+from domain.journal.history import Event, Subject
+from domain.journal.run import Job
+from domain.journal.seal import Sealed, Stored
 
 S = TypeVar("S", bound=Subject)
 

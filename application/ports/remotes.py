@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple, Protocol
 
-from domain.instruction import Instruction
-from domain.records import ClearedRecord, Record
-from domain.retention import DueClaim
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import ClearedRecord, Record
+from domain.retention.claims import DueClaim
 
 
 class KeywordQueue(Protocol):

@@ -9,12 +9,12 @@ from unittest.mock import patch
 import httpx
 
 from adapters.store.sqlite import SqliteStore
-from domain.decision import Policy
-from domain.history import Event
+from domain.journal.history import Event
+from domain.journal.run import Identity, Job, Run
 from domain.keys import Keys
-from domain.keyword_sync import KeywordSync
-from domain.records import KeywordUpdate, Record
-from domain.run import Identity, Job, Run
+from domain.keywords.decision import Policy
+from domain.keywords.records import KeywordUpdate, Record
+from domain.keywords.sync import KeywordSync
 from tests.benchmarks.rig import PROGRAM, measure, report, sandbox, serving, timed
 
 RUNS, RECORDS_PER_RUN = 250, 1000  # four events a record

@@ -12,10 +12,10 @@ from application.audit.verify import verify
 from application.errors import AlreadyRunningError, JournalError, NoJournalError
 from application.index import key_tag, retention_id_tag, rule_tag
 from application.ports.journal import Selection
-from domain.decision import Policy
-from domain.keyword_sync import KeywordSync
-from domain.retention_batch import RetentionBatch
-from domain.run import Job
+from domain.journal.run import Job
+from domain.keywords.decision import Policy
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
 from tests.doctor import sql
 from tests.world import change, due
 

@@ -15,8 +15,8 @@ from adapters.sandbox.backlog import Backlog
 from application.errors import RejectedError
 from application.ports.remotes import Pace
 from application.retries import Retries
-from domain.instruction import Instruction
 from domain.keys import Key, KeyType
+from domain.keywords.instruction import Instruction
 from tests import fakes
 from tests.site import listed
 from tests.world import change, due

@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from adapters.evidence import workbook
-from domain.decision import Policy
-from domain.keyword_sync import KeywordSync
+from domain.keywords.decision import Policy
+from domain.keywords.sync import KeywordSync
 from tests import fakes
 from tests.doctor import sql
 from tests.program import invoke

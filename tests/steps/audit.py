@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from pytest_bdd import given, then, when
 
-from domain import keywords
+from domain.keywords import flags
 from tests.doctor import sql
 from tests.steps.language import items, phrase
 
@@ -46,7 +46,7 @@ def _(world, noted, record, standing):
 
 @given('the code "T" no longer secures a claim')
 def _(monkeypatch):
-    monkeypatch.setitem(keywords._IS_YES, "CLAIM SECURED FLAG", lambda code: code == "R")
+    monkeypatch.setitem(flags._IS_YES, "CLAIM SECURED FLAG", lambda code: code == "R")
 
 
 @given(

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pytest_bdd import given, then, when
 
 from domain.keys import Keys
-from domain.records import KeywordUpdate, Record
+from domain.keywords.records import KeywordUpdate, Record
 from tests import fakes
 from tests.site import backlog
 from tests.steps.language import VALUE, items, numbers, phrase, rows, value

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.conflicts import Blockers, reach_of
 from domain.keys import Keys
-from domain.records import Defect, KeywordUpdate
+from domain.keywords.conflicts import Blockers, reach_of
+from domain.keywords.records import Defect, KeywordUpdate
 from tests.world import change
 
 keys = st.builds(

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.records import read_record
-from domain.decision import Policy, Verdict, decide
+from domain.keywords.decision import Policy, Verdict, decide
 from tests import legacy
 from tests.site import listed
 

@@ -5,12 +5,12 @@ from datetime import date
 
 import pytest
 
-from domain.decision import Policy
 from domain.errors import ImpossibleHistoryError, RuleError
-from domain.history import Delivery, Step
-from domain.keyword_sync import KeywordSync
-from domain.retention_batch import RetentionBatch
-from domain.run import Identity, Job, Run
+from domain.journal.history import Delivery, Step
+from domain.journal.run import Identity, Job, Run
+from domain.keywords.decision import Policy
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
 from tests.world import change, due
 
 POLICY = Policy(True, {"CLAIMS": "Claims Query", "POLICY": "Policy Query"})

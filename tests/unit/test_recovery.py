@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from domain.keys import Keys
-from domain.records import KeywordUpdate
+from domain.keywords.records import KeywordUpdate
 from tests import fakes
 from tests.world import World, change, due
 

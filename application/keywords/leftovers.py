@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import islice
 
 from application.ports.journal import JournalReader, Selection
-from domain.conflicts import Reach, reach_of
 from domain.keys import QUERY_TYPES, KeyType
-from domain.keyword_events import Sent
-from domain.keyword_sync import KeywordSync
-from domain.records import Record
+from domain.keywords.conflicts import Reach, reach_of
+from domain.keywords.events import Sent
+from domain.keywords.records import Record
+from domain.keywords.sync import KeywordSync
 from domain.text import canonical
 
 

@@ -3,8 +3,8 @@
 from datetime import date
 
 from domain import rules
-from domain.history import Delivery, Event, Step
-from domain.retention import DueClaim
+from domain.journal.history import Delivery, Event, Step
+from domain.retention.claims import DueClaim
 
 
 class BatchEvent(Event):

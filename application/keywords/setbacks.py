@@ -5,11 +5,11 @@ from collections import Counter
 from application.errors import CallError, LockLostError, RejectedError
 from application.remedies import dismiss_command
 from application.wording import counted, sentence
-from domain.conflicts import Blockers, Reach
 from domain.errors import RuleError
-from domain.instruction import Instruction
-from domain.keyword_sync import KeywordSync
-from domain.records import Record
+from domain.keywords.conflicts import Blockers, Reach
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import Record
+from domain.keywords.sync import KeywordSync
 
 ONBASE, IMAGING = "OnBase", "Imaging"
 OUTAGE = 5  # failures in a row of one of them

@@ -4,12 +4,12 @@ from collections import Counter
 
 from application.ports.system import Log
 from application.wording import counted
-from domain.decision import Decision, Verdict
-from domain.instruction import Instruction
 from domain.keys import KeyType
-from domain.keyword_events import SkipReason
-from domain.keyword_sync import KeywordSync
-from domain.records import ClearedRecord, Record
+from domain.keywords.decision import Decision, Verdict
+from domain.keywords.events import SkipReason
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import ClearedRecord, Record
+from domain.keywords.sync import KeywordSync
 
 _SKIPPED = {
     Verdict.SAME_VALUE: (

@@ -14,10 +14,10 @@ from threading import Event
 from typing import Self
 
 from application.errors import CallError
+from application.keywords.throttle import Throttle
 from application.ports.remotes import KeywordCall, Pace
 from application.runs import ActiveRun
-from application.throttle import Throttle
-from domain.conflicts import Blockers, Reach
+from domain.keywords.conflicts import Blockers, Reach
 
 MAX_RECORDS_AHEAD = 16
 

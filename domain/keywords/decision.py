@@ -8,10 +8,10 @@ from enum import StrEnum
 
 from domain import rules
 from domain.errors import RuleError
-from domain.instruction import Instruction
 from domain.keys import Key, danger_in
-from domain.keywords import is_flag, resolve
-from domain.records import KeywordUpdate, Record
+from domain.keywords.flags import is_flag, resolve
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import KeywordUpdate, Record
 from domain.text import canonical, is_blank, outside_xml, same_value, upper
 
 # Stored with each decision. Raise it when `decide` starts to answer differently.

@@ -7,18 +7,18 @@ from functools import partial
 
 from application.dry_run import DRY_RUN, journal_if_any
 from application.errors import SyncError
-from application.keyword_log import KeywordLog
-from application.leftovers import Leftovers
+from application.keywords.leftovers import Leftovers
+from application.keywords.log import KeywordLog
+from application.keywords.setbacks import Setbacks, Turn
 from application.ports.journal import OpenReader
 from application.ports.remotes import KeywordService
 from application.ports.system import Log
 from application.retries import Retries
-from application.setbacks import Setbacks, Turn
 from application.wording import counted
-from domain.conflicts import reach_of
-from domain.decision import Policy
 from domain.errors import RuleError
-from domain.records import Record
+from domain.keywords.conflicts import reach_of
+from domain.keywords.decision import Policy
+from domain.keywords.records import Record
 
 
 @dataclass(frozen=True)

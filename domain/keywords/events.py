@@ -3,11 +3,11 @@
 from enum import StrEnum
 
 from domain import rules
-from domain.decision import Decision, Policy
-from domain.history import Delivery, Event, Step
-from domain.instruction import Instruction
+from domain.journal.history import Delivery, Event, Step
 from domain.keys import Key
-from domain.records import Record
+from domain.keywords.decision import Decision, Policy
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import Record
 
 
 class SkipReason(StrEnum):

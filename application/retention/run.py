@@ -12,14 +12,14 @@ from application.errors import STOPPED, CallError, RejectedError, SyncError
 from application.ports.remotes import ArchiveService, RetentionQueue
 from application.ports.system import Log, Shutdown
 from application.remedies import retention_command
-from application.retention_plan import START, Plan, batches_in, held_message, plan_retention
+from application.retention.plan import START, Plan, batches_in, held_message, plan_retention
 from application.runs import ActiveRun, Runs
 from application.wording import counted, sentence
 from domain.errors import RuleError
-from domain.history import Step
-from domain.retention import DueClaim
-from domain.retention_batch import BatchState, RetentionBatch
-from domain.run import Job
+from domain.journal.history import Step
+from domain.journal.run import Job
+from domain.retention.batch import BatchState, RetentionBatch
+from domain.retention.claims import DueClaim
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,20 @@ from functools import partial
 from typing import Any
 
 from application.errors import STOPPED, CallError, RejectedError, SyncError
-from application.keyword_log import KeywordLog, summary
-from application.lanes import Flight, Lanes, Pacing
-from application.leftovers import Leftovers
+from application.keywords.lanes import Flight, Lanes, Pacing
+from application.keywords.leftovers import Leftovers
+from application.keywords.log import KeywordLog, summary
+from application.keywords.setbacks import IMAGING, ONBASE, Setbacks, Turn
 from application.ports.remotes import KeywordQueue, KeywordService
 from application.ports.system import Log, Shutdown
 from application.runs import ActiveRun, Runs
-from application.setbacks import IMAGING, ONBASE, Setbacks, Turn
-from domain.conflicts import Reach, reach_of, reach_of_call
-from domain.decision import Policy
 from domain.errors import RuleError
-from domain.instruction import Instruction
-from domain.keyword_sync import KeywordSync
-from domain.records import Record
-from domain.run import Job
+from domain.journal.run import Job
+from domain.keywords.conflicts import Reach, reach_of, reach_of_call
+from domain.keywords.decision import Policy
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import Record
+from domain.keywords.sync import KeywordSync
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from application.ports.journal import JournalReader
 from application.ports.system import Log
 from application.remedies import resolve_commands
 from application.wording import counted
-from domain.retention import DEFAULT_BATCH_SIZE, DueClaim, parse_batch_size, split
-from domain.retention_batch import BatchState, RetentionBatch
+from domain.retention.batch import BatchState, RetentionBatch
+from domain.retention.claims import DEFAULT_BATCH_SIZE, DueClaim, parse_batch_size, split
 from domain.text import canonical
 
 START = "Processing Third Party retention document deletion."

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
-from domain.history import Event, Subject, stream_id
+from domain.journal.history import Event, Subject, stream_id
 
 
 class Job(StrEnum):

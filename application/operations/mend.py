@@ -12,9 +12,9 @@ from application.ports.system import Log
 from application.remedies import retention_command
 from application.runs import Runs
 from domain.errors import ImpossibleHistoryError
-from domain.keyword_sync import KeywordSync
-from domain.retention_batch import RetentionBatch
-from domain.run import Job
+from domain.journal.run import Job
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ A record too broken to tell its keyword conflicts with the later records that sh
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from domain.instruction import Instruction
 from domain.keys import QUERY_TYPES, Key, danger_in
-from domain.records import Record
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import Record
 from domain.text import canonical
 
 Trait = tuple[str, ...]

@@ -11,10 +11,10 @@ from application.remedies import (
     resolve_commands,
     retention_command,
 )
-from domain.history import Step
-from domain.keyword_sync import KeywordSync
-from domain.retention_batch import BatchState, RetentionBatch
-from domain.run import Job, Run
+from domain.journal.history import Step
+from domain.journal.run import Job, Run
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import BatchState, RetentionBatch
 
 # Every archive is in doubt until OnBase answers, which must not wake anyone.
 _IN_FLIGHT = timedelta(minutes=15)

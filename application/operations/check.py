@@ -9,9 +9,9 @@ from application.errors import NoJournalError, SyncError
 from application.ports.journal import Store
 from application.ports.remotes import KeywordQueue, RetentionQueue
 from application.wording import counted, sentence
-from domain.decision import Policy, decide
 from domain.errors import RuleError
-from domain.retention import DEFAULT_BATCH_SIZE, parse_batch_size
+from domain.keywords.decision import Policy, decide
+from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
 
 
 class Imaging(KeywordQueue, RetentionQueue, Protocol): ...

@@ -5,13 +5,12 @@ from typing import Any
 from uuid import UUID
 
 from domain import rules
-from domain.conflicts import is_same_target, may_overwrite
-from domain.decision import RULES_VERSION, Decision, Policy, Verdict, decide
 from domain.errors import RuleError
-from domain.history import Delivery, Event, Step, Subject, stream_id
-from domain.instruction import Instruction
+from domain.journal.history import Delivery, Event, Step, Subject, stream_id
 from domain.keys import Key
-from domain.keyword_events import (
+from domain.keywords.conflicts import is_same_target, may_overwrite
+from domain.keywords.decision import RULES_VERSION, Decision, Policy, Verdict, decide
+from domain.keywords.events import (
     Attempted,
     Cleared,
     Decided,
@@ -25,7 +24,8 @@ from domain.keyword_events import (
     SkipReason,
     Withdrawn,
 )
-from domain.records import Record
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import Record
 
 
 class KeywordSync(Subject):

@@ -8,9 +8,9 @@ from uuid import UUID
 
 from domain import rules
 from domain.errors import RuleError
-from domain.history import Delivery, Event, Step, Subject, stream_id
-from domain.retention import DueClaim, claim_numbers, split
-from domain.retention_events import (
+from domain.journal.history import Delivery, Event, Step, Subject, stream_id
+from domain.retention.claims import DueClaim, claim_numbers, split
+from domain.retention.events import (
     Archived,
     Attempted,
     Failed,

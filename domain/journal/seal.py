@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from domain import rules
-from domain.history import Event, stream_id
+from domain.journal.history import Event, stream_id
 
 SEAL_STREAM = stream_id("seal", "chain")
 

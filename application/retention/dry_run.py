@@ -10,12 +10,12 @@ from application.errors import SyncError
 from application.ports.journal import OpenReader
 from application.ports.remotes import ArchiveService
 from application.ports.system import Log
-from application.retention_plan import START, batches_in, held_message, plan_retention
+from application.retention.plan import START, batches_in, held_message, plan_retention
 from application.retries import Retries
 from application.wording import counted, sentence
 from domain.errors import RuleError
-from domain.retention import DueClaim, claim_numbers
-from domain.retention_batch import BatchState
+from domain.retention.batch import BatchState
+from domain.retention.claims import DueClaim, claim_numbers
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What all histories share: the aggregate base, runs and seals."""

@@ -1,0 +1,1 @@
+"""The keyword job's rules, and the history of an Imaging record."""

@@ -1,0 +1,1 @@
+"""The retention job's rules, and the history of a batch."""
