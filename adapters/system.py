@@ -1,4 +1,4 @@
-"""The account, the host, and the signals that ask for a stop."""
+"""The account, the host, the clock, and the signals that ask for a stop."""
 
 import getpass
 import os
@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 from domain.journal.run import Identity
 
@@ -21,6 +22,14 @@ def identify(version: str) -> Identity:
     except (KeyError, OSError, ImportError):  # a container's user may have no name
         account = "unknown"
     return Identity(account, socket.gethostname(), version)
+
+
+class SystemClock:
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    def monotonic_s(self) -> float:
+        return time.monotonic()
 
 
 class SignalShutdown:

@@ -1,10 +1,9 @@
 """Failures that a person can act on. Each message says what failed and what to do."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 
 from domain.journal.history import Delivery
-
-STOPPED = "the run was asked to stop, and did so cleanly. The next run does the rest."
 
 
 class ExitCode(IntEnum):
@@ -15,22 +14,49 @@ class ExitCode(IntEnum):
     FAILURE = 5  # BR-WIN-005
 
 
+@dataclass(frozen=True)
+class Problem:
+    """One `Error:` line. Monitors match on its code, so a code never changes."""
+
+    text: str
+    code: str
+    record: int | None = None
+    batch: str | None = None
+
+
 class SyncError(Exception):
-    """Holds one message for each thing that failed, and brings its exit code (BR-WIN-004)."""
+    """Holds one problem for each thing that failed, and brings its exit code (BR-WIN-004)."""
 
     exit_code = ExitCode.FAILURE
+    code = "failed"
 
-    def __init__(self, *messages: str) -> None:
-        super().__init__(" ".join(messages))
-        self.messages = messages
+    def __init__(self, *problems: str | Problem) -> None:
+        self.problems = [Problem(p, self.code) if isinstance(p, str) else p for p in problems]
+        self.messages = [problem.text for problem in self.problems]
+        super().__init__(" ".join(self.messages))
+
+
+class UnexpectedError(SyncError):
+    code = "unexpected"
+
+
+class StoppedError(SyncError):
+    code = "stopped"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the run was asked to stop, and did so cleanly. The next run does the rest."
+        )
 
 
 class ArgumentError(SyncError):
     exit_code = ExitCode.INVALID_ARGUMENTS
+    code = "invalid-arguments"
 
 
 class AlreadyRunningError(SyncError):
     exit_code = ExitCode.LOCKED
+    code = "already-running"
 
     def __init__(self, job: str) -> None:
         super().__init__(
@@ -40,26 +66,35 @@ class AlreadyRunningError(SyncError):
 
 class DifferenceError(SyncError):
     exit_code = ExitCode.DIFFERENCE
+    code = "difference"
 
 
 class SettingsError(SyncError):
-    pass
+    code = "settings"
 
 
 class JournalError(SyncError):
     """The journal cannot be opened, read or written."""
 
+    code = "journal-unusable"
+
 
 class NoJournalError(JournalError):
     """No run has created the journal yet."""
+
+    code = "no-journal"
 
 
 class DamagedJournalError(JournalError):
     """What is stored is not what this program stores."""
 
+    code = "journal-damaged"
+
 
 class CallError(SyncError):
-    """A call to a remote system did not succeed."""
+    """A call did not succeed. Unless a subclass says more, the answer was about this call alone."""
+
+    code = "bad-reply"
 
     def __init__(
         self,
@@ -78,12 +113,31 @@ class CallError(SyncError):
 class RejectedError(CallError):
     """The remote system is working, and turned down this one request."""
 
+    code = "rejected"
+
     def __init__(self, message: str) -> None:
         super().__init__(message, Delivery.REFUSED)
 
 
+class UnavailableError(CallError):
+    """The remote system is down, overloaded or shut to us, whatever it is asked."""
+
+    code = "unavailable"
+
+
+class NoReplyError(CallError):
+    """A timeout or a lost reply, for which this call or the remote system may be to blame."""
+
+    code = "no-reply"
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, Delivery.IN_DOUBT, transient=True)
+
+
 class LockLostError(CallError):
     """Another run may have started, so the call was not made."""
+
+    code = "lock-lost"
 
     def __init__(self, reason: str) -> None:
         message = f"this run lost its lock ({reason}), so it made no further call"
@@ -94,4 +148,6 @@ def as_error(error: Exception) -> SyncError:
     """BR-WIN-005: what nobody foresaw is reported like any other failure."""
     if isinstance(error, SyncError):
         return error
-    return SyncError(f"unexpected {type(error).__name__}: {error}. --verbose shows the traceback.")
+    return UnexpectedError(
+        f"unexpected {type(error).__name__}: {error}. --verbose shows the traceback."
+    )

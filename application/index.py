@@ -1,6 +1,7 @@
 """What the journal's index says of each event: a pure function, so it can be rebuilt and checked.
 
-Stored journals were indexed by it, which makes it part of the format.
+Stored journals were indexed by it, which makes it part of the format: `verify` holds a journal
+of format 1 to the tags of format 1.
 """
 
 from datetime import UTC, datetime, timedelta
@@ -11,6 +12,8 @@ from domain.journal.run import Finished, Job, Started
 from domain.keywords import events as keyword_events
 from domain.retention import events as retention_events
 from domain.text import canonical
+
+FORMAT = 2
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -24,9 +27,11 @@ class IndexEntry(NamedTuple):
     tags: frozenset[str]
 
 
-def index_entry(event: Event) -> IndexEntry:
-    tags = frozenset([*map(rule_tag, event.rules), *_own_tags(event)])
-    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), tags)
+def index_entry(event: Event, format_: int = FORMAT) -> IndexEntry:
+    tags = [*map(rule_tag, event.rules), *_tags_of_format_1(event)]
+    if format_ >= 2:
+        tags += _tags_of_format_2(event)
+    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), frozenset(tags))
 
 
 def kind_of(event: Event) -> str:
@@ -63,7 +68,7 @@ def succeeded_tag(job: Job) -> str:
     return f"succeeded:{job}"
 
 
-def _own_tags(event: Event) -> list[str]:
+def _tags_of_format_1(event: Event) -> list[str]:
     match event:
         case keyword_events.Decided() | keyword_events.Held() | keyword_events.Failed():
             return [key_tag(key.value) for key in event.record.all_keys()] if event.record else []
@@ -77,4 +82,8 @@ def _own_tags(event: Event) -> list[str]:
             return [started_tag(event.job)]
         case Finished(exit_code=0):
             return [succeeded_tag(event.job)]
+    return []
+
+
+def _tags_of_format_2(event: Event) -> list[str]:
     return []

@@ -1,16 +1,15 @@
 """The frame around every job and operator action: lock, Started, the work, Finished, seal."""
 
-import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from application.errors import ExitCode, JournalError, SyncError, as_error
 from application.ports.journal import Journal, Lock, Store
 from application.ports.system import Log
 from application.retries import Retries
+from application.upgrade import Upgrade
 from domain.journal.history import Event, Subject
 from domain.journal.run import Identity, Job, Run
 from domain.keywords.events import Skipped
@@ -24,8 +23,9 @@ _LOCK_OF = {Job.DISMISS: Job.KEYWORDS, Job.RESOLVE: Job.RETENTION}
 class ActiveRun:
     """A run that holds its lock."""
 
-    def __init__(self, name: str, journal: Journal, lock: Lock, retries: Retries) -> None:
-        self.name = name
+    def __init__(self, history: Run, journal: Journal, lock: Lock, retries: Retries) -> None:
+        self.history = history
+        self.name = history.name
         self.journal = journal
         self.counts: Counter[str] = Counter()
         self._unsaved: list[Event] = []
@@ -37,7 +37,7 @@ class ActiveRun:
         events += [event for subject in subjects for event in subject.new_events()]
         if events:
             self.journal.append(events)
-            self.counts.update(map(_outcome, events))
+            self.counts.update(_outcome(e) for e in events if e.originator_id != self.history.id)
 
     def save_with_next(self, subject: Subject) -> None:
         """Spares a write to disk, for events that can wait a moment."""
@@ -57,9 +57,12 @@ class ActiveRun:
 
 
 class Runs:
-    def __init__(self, store: Store, identity: Identity, log: Log, retries: Retries) -> None:
+    def __init__(
+        self, store: Store, upgrade: Upgrade, identity: Identity, log: Log, retries: Retries
+    ) -> None:
         self.identity = identity
         self._store = store
+        self._upgrade = upgrade
         self._log = log
         self._retries = retries
 
@@ -70,39 +73,38 @@ class Runs:
         settings: dict[str, Any],
         summary: Callable[[Counter[str]], str] | None = None,
     ) -> Iterator[ActiveRun]:
+        self._upgrade()
         with self._store.lock(_LOCK_OF.get(job, job)) as lock, self._store.write() as journal:
-            run = Run(f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
-            run.start(job, self.identity, settings)
+            run = Run.begin(job, self.identity, settings)
             journal.append(run.new_events())
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
 
-            active = ActiveRun(run.name, journal, lock, self._retries)
+            active = ActiveRun(run, journal, lock, self._retries)
             try:
                 yield active
             except Exception as error:
-                self._finish(run, active, summary, as_error(error))
+                self._finish(active, summary, as_error(error))
                 raise
-            self._finish(run, active, summary, None)
+            self._finish(active, summary, None)
 
     def _finish(
         self,
-        run: Run,
         active: ActiveRun,
         summary: Callable[[Counter[str]], str] | None,
         error: SyncError | None,
     ) -> None:
-        counts = dict(active.counts)
+        run, counts = active.history, dict(active.counts)
         if summary:
             self._log.info(f"Summary: {summary(active.counts)}", run=run.name, counts=counts)
         if error:
-            run.finish(counts, error.exit_code, error.messages[0])
+            run.finish(counts, error.exit_code, error.problems[0].text, error.problems[0].code)
         else:
-            run.finish(counts, ExitCode.DONE, None)
+            run.finish(counts, ExitCode.DONE)
         try:
             seal = active.journal.seal(run.name, run.new_events())
         except JournalError as unwritten:
-            messages = [*(error.messages if error else ()), *unwritten.messages]
-            raise JournalError(*dict.fromkeys(messages)) from unwritten
+            problems = [*(error.problems if error else ()), *unwritten.problems]
+            raise JournalError(*dict.fromkeys(problems)) from unwritten
         self._log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)
 
 

@@ -1,29 +1,27 @@
 """Every kind of event that a journal can hold, and the subject that each is about."""
 
-from domain.journal.history import Event, Subject
-from domain.journal.run import Finished, Run, Started
+from typing import assert_never, get_args
+
+from domain.journal.history import Subject
+from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
-from domain.keywords import events as record
+from domain.keywords.events import AnyRecordEvent
 from domain.keywords.sync import KeywordSync
-from domain.retention import events as batch
 from domain.retention.batch import RetentionBatch
+from domain.retention.events import AnyBatchEvent
 
-_KINDS: list[type[Event]] = [
-    *record.RecordEvent.__subclasses__(),
-    *batch.BatchEvent.__subclasses__(),
-    Started,
-    Finished,
-    Sealed,
-]
-EVENTS = {kind.TOPIC: kind for kind in _KINDS}
+# An event that is not in one of these unions can be neither stored nor read.
+AnyEvent = AnyRecordEvent | AnyBatchEvent | AnyRunEvent | Sealed
+
+EVENTS: dict[str, type[AnyEvent]] = {kind.TOPIC: kind for kind in get_args(AnyEvent)}
 
 
-def blank_subject(event: Event) -> Subject:
+def blank_subject(event: AnyEvent) -> Subject:
     """The record, batch or run that the event is about, before anything happened to it."""
-    match event:
-        case record.RecordEvent():
-            return KeywordSync(event.record_id)
-        case batch.BatchEvent():
-            return RetentionBatch(event.batch)
-        case _:
-            return Run(event.run)
+    if isinstance(event, AnyRecordEvent):
+        return KeywordSync(event.record_id)
+    if isinstance(event, AnyBatchEvent):
+        return RetentionBatch(event.batch)
+    if isinstance(event, AnyRunEvent | Sealed):
+        return Run(event.run)
+    assert_never(event)

@@ -12,7 +12,11 @@ from application.audit.rulebook import Basis
 from tests.site import Site
 from tests.world import World
 
-pytest_plugins = [f"tests.steps.{name}" for name in ("any_job", "keywords", "retention", "audit")]
+pytest_plugins = [
+    f"tests.steps.{file.stem}"
+    for file in sorted(Path(__file__).with_name("steps").glob("[!_]*.py"))
+    if file.stem not in ("language", "test_features")
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
-from application.errors import CallError, JournalError, RejectedError
+from application.errors import JournalError, NoReplyError, RejectedError, UnavailableError
 from domain.journal.history import Delivery
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import ClearedRecord
@@ -23,7 +23,7 @@ def raising(make_error):
 
 
 crash = raising(Crash)
-lose_reply = raising(lambda: CallError("the reply was lost", Delivery.IN_DOUBT, transient=True))
+lose_reply = raising(lambda: NoReplyError("the reply was lost"))
 disk_full = raising(lambda: JournalError("the disk is full."))
 
 
@@ -33,7 +33,7 @@ def refuse(who):
 
 def unavailable(retry_after_s=None):
     details = {"transient": True, "retry_after_s": retry_after_s}
-    return raising(lambda: CallError("unavailable", Delivery.NOT_DELIVERED, **details))
+    return raising(lambda: UnavailableError("unavailable", Delivery.NOT_DELIVERED, **details))
 
 
 @dataclass

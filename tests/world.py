@@ -76,11 +76,15 @@ class World:
     @contextmanager
     def _wire(self, session, journal):
         with bootstrap.wire(session, journal) as container:
+            keywords, store = container.keywords, container.journal.store
             if self.settings["imaging"]["url"] == NEVER_CALLED:
-                container.imaging.override(self.imaging)
-            container.onbase_keywords.set_provides(self.onbase.keyword_service)
-            container.onbase_archive.set_provides(self.onbase.archive_service)
-            container.identity.override(Identity("night_operator", "batch01", bootstrap.VERSION))
-            real_store = container.store.provides
-            container.store.set_provides(lambda where: FaultyStore(real_store(where), self.faults))
+                container.imaging.api.override(self.imaging)
+            keywords.onbase.set_provides(
+                lambda: self.onbase.keyword_service(asynchronous=keywords.settings().asynchronous)
+            )
+            container.retention.onbase.set_provides(self.onbase.archive_service)
+            identity = Identity("night_operator", "batch01", bootstrap.VERSION)
+            container.process.identity.override(identity)
+            real_store = store.provides
+            store.set_provides(lambda: FaultyStore(real_store(), self.faults))
             yield container

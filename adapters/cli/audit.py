@@ -32,7 +32,7 @@ def history(
     session: Session = ctx.obj
     show = session.terminal.show
     selection = Filters(record, batch, key, run, since, until).selection()
-    with session.services(journal) as services, services.store().read() as reader:
+    with session.services(journal) as services, services.journal.store().read() as reader:
         row = None
         for row in rows(reader, reader.entries(selection)):
             show(json.dumps(row.as_json()) if as_json else _line(row))
@@ -64,8 +64,8 @@ def replay(
     session: Session = ctx.obj
     terminal, subjects = session.terminal, set()
     with session.services(journal) as services:
-        changes = services.policy_changes(assignments or [])
-        with services.store().read() as reader:
+        changes = services.audit.policy_changes(assignments or [])
+        with services.journal.store().read() as reader:
             again, last = Replay(reader, changes), reader.last_position()
             with terminal.progress("Replaying", last) as advance:
                 for difference in again.differences(last, advance):
@@ -97,7 +97,7 @@ def verify(
     expected = None if seal is None else verification.parse_seal(seal)
     with (
         session.services(journal) as services,
-        services.store().read() as reader,
+        services.journal.store().read() as reader,
         session.terminal.progress("Verifying", reader.last_position()) as advance,
     ):
         result = verification.verify(reader, expected, advance)
@@ -130,11 +130,11 @@ def export(
     session: Session = ctx.obj
     kind = kind or _format_of(output)
     filters, drawn = Filters(record, batch, key, run, since, until), Sample.asked(sample, seed)
-    with session.services(journal) as services, services.store().read() as reader:
-        _refuse_to_replace(output, services.journal_location(), session.config)
+    with session.services(journal) as services, services.journal.store().read() as reader:
+        _refuse_to_replace(output, services.journal.location(), session.config)
         evidence = Export(reader, filters, drawn)
         with session.terminal.progress("Exporting", evidence.total) as advance:
-            services.write_evidence(evidence, kind, output, advance)
+            services.audit.write_evidence(evidence, kind, output, advance)
         summary = [f"  {label}: {value}" for label, value in evidence.summary_lines()]
     session.terminal.show(f"Wrote {output}", *summary)
     if not evidence.balances:

@@ -15,7 +15,8 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.session import Sandbox, Session
+from adapters.cli.services import Sandbox
+from adapters.cli.session import Session
 from adapters.cli.terminal import Terminal, quoted
 from application.errors import ExitCode, SyncError
 
@@ -40,7 +41,7 @@ def demo(
     with (
         _without_site_settings(),
         session.services() as services,
-        services.sandbox(folder=folder, file=_BACKLOG, batch_size=3) as site,
+        services.sandbox.start(folder=folder, file=_BACKLOG, batch_size=3) as site,
     ):
         show("Stand-ins for Imaging and OnBase are running on this computer. Nothing is real.")
         _Story(site, show, partial(_invoke, ctx)).tell()

@@ -35,7 +35,7 @@ def keywords(
 
     def run() -> None:
         with session.services() as services:
-            job = services.preview_keywords() if dry_run else services.sync_keywords()
+            job = services.keywords.dry_run() if dry_run else services.keywords.run()
             job(limit=limit, keep_going=keep_going)
 
     with session.signals.listening():
@@ -63,7 +63,7 @@ def retention(
             f"{when} is in the future, so it would delete early. Only --dry-run may."
         )
     with session.signals.listening(), session.services() as services:
-        job = services.preview_retention() if dry_run else services.process_retention()
+        job = services.retention.dry_run() if dry_run else services.retention.run()
         job(when)
 
 

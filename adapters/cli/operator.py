@@ -17,7 +17,7 @@ def check(ctx: typer.Context) -> None:
     session: Session = ctx.obj
     failed = []
     with session.services() as services:
-        for finding in services.check()(today()):
+        for finding in services.operations.check()(today()):
             verdict = "ok" if finding.is_ok else "FAIL"
             session.terminal.info(f"{verdict:<5}{finding.name + ':':<21}{finding.detail}")
             if not finding.is_ok:
@@ -32,8 +32,9 @@ def dismiss(
     reason: Reason,
 ) -> None:
     """Give up a failed record: the next run marks it without sending."""
-    with ctx.obj.services() as services:
-        services.mend().dismiss(record_id, reason)
+    session: Session = ctx.obj
+    with session.services() as services:
+        services.operations.mend().dismiss(record_id, reason)
 
 
 def resolve(
@@ -48,16 +49,18 @@ def resolve(
     """Settle a retention batch in doubt, after looking in OnBase."""
     if (archived is not None) == not_archived:
         raise ArgumentError("give either --archived DOCUMENT_ID or --not-archived.")
-    with ctx.obj.services() as services:
-        services.mend().resolve(batch.strip(), archived, reason)
+    session: Session = ctx.obj
+    with session.services() as services:
+        services.operations.mend().resolve(batch.strip(), archived, reason)
 
 
 def reindex(ctx: typer.Context) -> None:
     """Rebuild the journal's index from its events, which stay as they are."""
     session: Session = ctx.obj
     with session.services() as services:
-        store = services.store()
+        store = services.journal.store()
         with store.read():  # fails if there is no journal, where writing would create one
             pass
+        services.journal.upgrade()()
         with store.lock(Job.KEYWORDS), store.lock(Job.RETENTION), store.write() as journal:
             session.terminal.info(f"Indexed {counted(journal.reindex(), 'event')}.")

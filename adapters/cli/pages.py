@@ -28,9 +28,9 @@ def rules(
     session: Session = ctx.obj
     with session.services(journal) as services:
         if html:
-            session.terminal.show(f"Wrote {services.write_rule_pages(folder=html)}")
+            session.terminal.show(f"Wrote {services.audit.write_rule_pages(folder=html)}")
             return
-        book = services.rules()
+        book = services.audit.rules()
     if rule_id is None:
         session.terminal.show(*_contents(book))
     elif rule := next((rule for rule in book if rule.id == rule_id.strip().upper()), None):
@@ -47,7 +47,7 @@ def console(
     """Serve read-only web pages over the journal, to this computer alone."""
     session: Session = ctx.obj
     with session.services(journal) as services:
-        server = services.console(port=port)
+        server = services.audit.console(port=port)
         session.terminal.info(f"Console: {server.url}")
         session.terminal.info("The address is its key; do not share it. Ctrl-C stops the console.")
         server.serve()

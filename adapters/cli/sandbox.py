@@ -41,11 +41,10 @@ def sandbox(
     """Serve stand-ins for Imaging, OnBase and the Environment API on this computer."""
     session: Session = ctx.obj
     info = session.terminal.info
-    contents = {"file": backlog, "records": records, "claims": claims, "seed": seed}
     with (
         session.signals.listening(),
         session.services() as services,
-        services.sandbox(folder=folder, **contents) as site,
+        services.sandbox.start(folder, backlog, records=records, claims=claims, seed=seed) as site,
     ):
         site.pace(onbase_ms=onbase_ms, imaging_ms=imaging_ms, min_gap_ms=min_gap_ms)
         site.fault_on.update(fault_on or ())

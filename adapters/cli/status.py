@@ -20,7 +20,7 @@ _MOST_SHOWN = 10  # of one cause
 def status(ctx: typer.Context, journal: Journal = None, as_json: AsJson = False) -> None:
     """Show the last runs, and what is stuck with the command that frees it."""
     session: Session = ctx.obj
-    with session.services(journal) as services, services.store().read() as reader:
+    with session.services(journal) as services, services.journal.store().read() as reader:
         found = read_status(reader)
     config = f" --config {quoted(session.config)}" if session.config and not journal else ""
     if as_json:

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import TextIO
 
+from application.errors import Problem
 from application.ports.system import Advance
 from application.wording import visible
 
@@ -39,8 +40,10 @@ class Terminal:
     def warning(self, message: str, **context: object) -> None:
         self._log(sys.stdout, "warning", f"Warning: {message}", context)
 
-    def error(self, message: str) -> None:
-        self._log(sys.stderr, "error", f"Error: {message}", {})
+    def error(self, problem: Problem) -> None:
+        about = {"code": problem.code, "record": problem.record, "batch": problem.batch}
+        context: dict[str, object] = {k: v for k, v in about.items() if v is not None}
+        self._log(sys.stderr, "error", f"Error: {problem.text}", context)
 
     def trace(self, line: str) -> None:
         self._log(sys.stderr, "debug", f"| {line}", {})

@@ -11,7 +11,7 @@ import truststore
 from adapters.http.remote import Remote, shown
 from adapters.http.reply import Reply
 from adapters.http.sign_in import http_auth
-from application.errors import CallError, SettingsError
+from application.errors import CallError, NoReplyError, SettingsError, UnavailableError
 from application.ports.remotes import Pace
 from domain.journal.history import Delivery
 
@@ -58,13 +58,13 @@ class Connection:
             is_tls = "certificate" in str(error).lower()
             remedy = f"{section}.ca_bundle" if is_tls else f"{section}.url, and that {name} is up"
             message = f"{name} cannot be reached at {shown(str(url))} ({error}). Check {remedy}"
-            raise CallError(message, Delivery.NOT_DELIVERED, transient=not is_tls) from error
+            raise UnavailableError(message, Delivery.NOT_DELIVERED, transient=not is_tls) from error
         except httpx.TimeoutException as error:
             message = f"{name} did not answer {what} within {self.remote.timeout_s:g} s (timed out)"
-            raise CallError(message, Delivery.IN_DOUBT, transient=True) from error
+            raise NoReplyError(message) from error
         except httpx.RequestError as error:
             message = f"the reply from {name} to {what} was lost ({type(error).__name__})"
-            raise CallError(message, Delivery.IN_DOUBT, transient=True) from error
+            raise NoReplyError(message) from error
 
     def _read(self, response: httpx.Response, what: str) -> bytes:
         announced = int(response.headers.get("Content-Length", 0))

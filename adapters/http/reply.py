@@ -7,16 +7,21 @@ from email.utils import parsedate_to_datetime
 import httpx
 
 from adapters.http.remote import Remote
-from application.errors import CallError
+from application.errors import CallError, NoReplyError, RejectedError, UnavailableError
 from domain.journal.history import Delivery
 
-_NOT_DELIVERED = (429, 503)
-_REFUSED = {
+_SHUT_OUT = {
     401: "Check [{section}.auth]",
     403: "Check that the account of [{section}.auth] has access",
     404: "Check {section}.url",
-    413: "The request is over the server's size limit",
 }
+_REJECTED = {
+    413: "The request is over the server's size limit",
+    415: "The server does not take this kind of request. Check {section}.url",
+}
+# A proxy may answer 503 after it has forwarded the request.
+_BUSY = {429: Delivery.NOT_DELIVERED, 503: Delivery.IN_DOUBT}
+_NO_REPLY = (408, 502, 504)
 
 
 @dataclass(frozen=True)
@@ -39,17 +44,20 @@ class Reply:
             return
         status, name = self.status, self.remote.name
         message = f"{name} answered {what} with {status} {httpx.codes.get_reason_phrase(status)}"
-        if status in _REFUSED:
-            remedy = _REFUSED[status].format(section=self.remote.section)
-            raise CallError(f"{message}. {remedy}", Delivery.REFUSED)
+        section = self.remote.section
+        if remedy := _SHUT_OUT.get(status):
+            raise UnavailableError(f"{message}. {remedy.format(section=section)}", Delivery.REFUSED)
+        if remedy := _REJECTED.get(status):
+            raise RejectedError(f"{message}. {remedy.format(section=section)}")
+        if delivery := _BUSY.get(status):
+            wait_s = self._retry_after_s()
+            raise UnavailableError(message, delivery, transient=True, retry_after_s=wait_s)
+        if status in _NO_REPLY:
+            raise NoReplyError(message)
         if 300 <= status < 400:
-            message += f", a redirect. Check {self.remote.section}.url and its sign-in"
-        raise CallError(
-            message,
-            Delivery.NOT_DELIVERED if status in _NOT_DELIVERED else Delivery.IN_DOUBT,
-            transient=status in (408, 429) or status >= 500,
-            retry_after_s=self._retry_after_s(),
-        )
+            message += f", a redirect. Check {section}.url and its sign-in"
+            raise UnavailableError(message, Delivery.IN_DOUBT)
+        raise CallError(message, Delivery.IN_DOUBT, transient=status >= 500)
 
     def unexpected(self, what: str, expected: str) -> CallError:
         """For a success status over the wrong body. The body is not shown: it could be anything."""
@@ -58,7 +66,8 @@ class Reply:
         else:
             found = "something else" if self.body.strip() else "an empty body"
         message = f"{self.remote.name} answered {what} with {self.status}, but with {found}"
-        return CallError(f"{message} in place of {expected}", Delivery.IN_DOUBT)
+        kind = UnavailableError if self.is_web_page else CallError
+        return kind(f"{message} in place of {expected}", Delivery.IN_DOUBT)
 
     def _retry_after_s(self) -> float | None:
         text = self.headers.get("Retry-After", "")

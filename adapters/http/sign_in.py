@@ -7,7 +7,7 @@ from collections.abc import Generator
 import httpx
 
 from adapters.http.remote import Remote, SignIn
-from application.errors import CallError
+from application.errors import UnavailableError
 from domain.journal.history import Delivery
 
 Flow = Generator[httpx.Request, httpx.Response, None]
@@ -75,7 +75,7 @@ class _Windows(httpx.Auth):
                     return
         except (SpnegoError, ValueError) as error:
             remote = self._remote
-            raise CallError(
+            raise UnavailableError(
                 f"Windows sign-in to {remote.name} failed: {error}. Run as an account with a "
                 f"domain logon, or give a username and password in [{remote.section}.auth]",
                 Delivery.REFUSED,

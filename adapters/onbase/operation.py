@@ -13,7 +13,7 @@ from zeep.wsse.username import UsernameToken
 from adapters.http.connection import Connection
 from adapters.http.reply import Reply
 from adapters.onbase.wsdl import NO_ENTITIES, describe, load_operation
-from application.errors import CallError, RejectedError, SettingsError
+from application.errors import CallError, RejectedError, SettingsError, UnavailableError
 from application.ports.remotes import Pace
 from application.retries import Retries
 from domain.journal.history import Delivery
@@ -24,6 +24,7 @@ _BODY = f"{{{ns.SOAP_ENV_11}}}Body"
 _FAULT = f"{{{ns.SOAP_ENV_11}}}Fault"
 _ARRAYS = "http://schemas.microsoft.com/2003/10/Serialization/Arrays"
 _LONGEST_FAULT = 1000
+_SIGN_IN_FAULTS = ("FailedAuthentication", "InvalidSecurity", "InvalidSecurityToken")  # WS-Security
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Operation:
         )
         body = _soap_body(reply)
         if body is not None and (fault := body.find(_FAULT)) is not None:
-            raise RejectedError(f"OnBase refused {self._name}: {self._fault_text(fault)}")
+            raise self._error_of(fault)
         reply.require_success(self._name)
         response = None if body is None else body.find(self._operation.output.body.qname.text)
         if response is None:
@@ -116,6 +117,22 @@ class Operation:
                 self._require_fields(child, (*path, name))
         else:
             self.fields(*path)
+
+    def _error_of(self, fault: etree._Element) -> CallError:
+        """Only a client fault proves that nothing was done."""
+        text = self._fault_text(fault)
+        code = (fault.findtext("{*}faultcode") or "").strip().rpartition(":")[2].partition(".")[0]
+        if code in _SIGN_IN_FAULTS:
+            remedy = f"Check [{self._connection.remote.section}.auth]"
+            return UnavailableError(
+                f"OnBase refused the sign-in: {text}. {remedy}", Delivery.REFUSED
+            )
+        # WCF labels any declared fault "Client" by default, so Hyland's word comes first.
+        if fault.find(".//{*}HylandServerException") is None and (
+            code == "Client" or fault.find(".//{*}HylandClientException") is not None
+        ):
+            return RejectedError(f"OnBase refused {self._name}: {text}")
+        return CallError(f"OnBase failed during {self._name}: {text}", Delivery.IN_DOUBT)
 
     def _fault_text(self, fault: etree._Element) -> str:
         text = fault.findtext("{*}faultstring") or "a fault with no text"

@@ -12,8 +12,7 @@ from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 from pydantic import TypeAdapter
 
 from application.errors import DamagedJournalError
-from domain.catalogue import EVENTS
-from domain.journal.history import Event
+from domain.catalogue import EVENTS, AnyEvent
 
 
 class PlainJson(Transcoder):
@@ -42,14 +41,15 @@ class EventMapper(Mapper[UUID]):
         s = stored_event
         return self.restore(s.originator_id, s.originator_version, s.topic, s.state)
 
-    def restore(self, stream: UUID | str, version: int, topic: str, state: bytes) -> Event:
+    def restore(self, stream: UUID | str, version: int, topic: str, state: bytes) -> AnyEvent:
         try:
             values = self.transcoder.decode(state)
+            _upcast(EVENTS[topic], values)
             values["originator_id"], values["originator_version"] = stream, version
             event = _validator(topic).validate_python(values)
             if event.timestamp.utcoffset() != timedelta(0):
                 raise ValueError("not a time in UTC")
-        except (ValueError, KeyError, TypeError, RecursionError) as error:
+        except (ValueError, KeyError, AttributeError, TypeError, RecursionError) as error:
             raise DamagedJournalError(
                 f"the journal is damaged: a stored {topic} event cannot be read. "
                 "onbase-sync verify says where."
@@ -57,8 +57,14 @@ class EventMapper(Mapper[UUID]):
         return event
 
 
+def _upcast(kind: type[AnyEvent], values: dict[str, Any]) -> None:
+    """By the library's convention: `class_version`, and an `upcast_v1_v2` for each step."""
+    for old in range(max(values.pop("class_version", 1), 1), kind.class_version):
+        getattr(kind, f"upcast_v{old}_v{old + 1}")(values)
+
+
 @cache
-def _validator(topic: str) -> TypeAdapter[Event]:
+def _validator(topic: str) -> TypeAdapter[AnyEvent]:
     return TypeAdapter(EVENTS[topic])
 
 

@@ -8,8 +8,7 @@ from typing import Any, Protocol
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from application.errors import DamagedJournalError, JournalError, NoJournalError
-
-FORMAT_VERSION = 1
+from application.index import FORMAT
 
 INDEX_TABLES = ("event_index", "event_tags", "unfinished")
 
@@ -43,7 +42,7 @@ class Database(Protocol):
 
 def create_tables(database: Database, transaction: Transaction) -> None:
     transaction.run("CREATE TABLE journal_format (version INTEGER NOT NULL)")
-    transaction.run("INSERT INTO journal_format VALUES (?)", [FORMAT_VERSION])
+    transaction.run("INSERT INTO journal_format VALUES (?)", [FORMAT])
     create_index(database, transaction)
 
 
@@ -62,8 +61,8 @@ def create_index(database: Database, transaction: Transaction) -> None:
         transaction.run(statement)
 
 
-def check_format(name: str, transaction: Transaction, tables: set[str]) -> None:
-    """`tables` holds those that would be in a new journal's way."""
+def check_format(name: str, transaction: Transaction, tables: set[str]) -> int:
+    """Returns the format. `tables` holds those that would be in a new journal's way."""
     if not tables:
         raise NoJournalError(f"there is no journal in {name} yet. A job's first run creates it.")
     if "journal_format" not in tables:
@@ -71,11 +70,12 @@ def check_format(name: str, transaction: Transaction, tables: set[str]) -> None:
     [(version,)] = transaction.run("SELECT MAX(version) FROM journal_format")
     if not isinstance(version, int) or version < 1:
         raise JournalError(f"the journal {name} is damaged: it states no format version.")
-    if version > FORMAT_VERSION:
+    if version > FORMAT:
         raise JournalError(
             f"the journal {name} has format version {version}, which is newer than this release "
-            f"reads ({FORMAT_VERSION}). Upgrade onbase-sync."
+            f"reads ({FORMAT}). Upgrade onbase-sync."
         )
+    return version
 
 
 def unusable(name: str, error: Exception) -> JournalError:

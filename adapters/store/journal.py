@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from adapters.store.database import INDEX_TABLES, Transaction, create_index
 from adapters.store.reader import PAGE, SqlReader
-from application.index import index_entry, kind_of
+from application.index import FORMAT, index_entry, kind_of
 from application.ports.journal import Selection
 from domain.journal.history import Event
 from domain.journal.seal import Sealed, Span, Stored
@@ -18,25 +18,37 @@ class SqlJournal(SqlReader):
     def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
         """Holds the write lock throughout, so a seal covers exactly what comes before it."""
         with self._database.transaction(write=True) as transaction:
-            if closing:
-                self._append(transaction, closing)
-            previous, span = self._last_seal(transaction), Span()
-            for page in self._pages_from(transaction, previous.position if previous else None):
-                for stored in page:
-                    span.add(stored)
-            seal = span.seal(previous.version + 1 if previous else 1, run)
-            self._append(transaction, [seal])
-        return seal
+            return self._seal(transaction, run, closing)
+
+    def upgrade(self, run: str, events: Sequence[Event]) -> Sealed:
+        with self._database.transaction(write=True) as transaction:
+            self._reindex(transaction)
+            transaction.run("UPDATE journal_format SET version = ?", [FORMAT])
+            return self._seal(transaction, run, events)
 
     def reindex(self) -> int:
-        count = 0
         with self._database.transaction(write=True) as transaction:
-            for table in INDEX_TABLES:
-                transaction.run(f"DROP TABLE IF EXISTS {table}")
-            create_index(self._database, transaction)
-            for page in self._pages_from(transaction, None):
-                _index(transaction, [s.position for s in page], [self.decode(s) for s in page])
-                count += len(page)
+            return self._reindex(transaction)
+
+    def _seal(self, transaction: Transaction, run: str, closing: Sequence[Event]) -> Sealed:
+        if closing:
+            self._append(transaction, closing)
+        previous, span = self._last_seal(transaction), Span()
+        for page in self._pages_from(transaction, previous.position if previous else None):
+            for stored in page:
+                span.add(stored)
+        seal = span.seal(previous.version + 1 if previous else 1, run)
+        self._append(transaction, [seal])
+        return seal
+
+    def _reindex(self, transaction: Transaction) -> int:
+        for table in INDEX_TABLES:
+            transaction.run(f"DROP TABLE IF EXISTS {table}")
+        create_index(self._database, transaction)
+        count = 0
+        for page in self._pages_from(transaction, None):
+            _index(transaction, [s.position for s in page], [self.decode(s) for s in page])
+            count += len(page)
         return count
 
     def _append(self, transaction: Transaction, events: Sequence[Event]) -> None:

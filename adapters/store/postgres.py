@@ -89,14 +89,13 @@ class PostgresStore:
                     database.check_format()
                 except NoJournalError:
                     database.create()
-            yield SqlJournal(database)
+            yield SqlJournal(database, database.check_format())
 
     @contextmanager
     def read(self) -> Iterator[SqlReader]:
         options = f"{self._parameters['options']} -c default_transaction_read_only=on"
         with self._open(self._parameters | {"options": options}) as database:
-            database.check_format()
-            yield SqlReader(database)
+            yield SqlReader(database, database.check_format())
 
     def _open(self, parameters: dict[str, Any]) -> closing["_Database"]:
         # Connecting directly first gives libpq's own error, where the pool would only time out.
@@ -199,7 +198,7 @@ class _Database:
         except PersistenceError as error:
             raise unusable(self.name, error) from error
 
-    def check_format(self) -> None:
+    def check_format(self) -> int:
         with self.transaction(write=False) as transaction:
             rows = transaction.run(
                 "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() "
@@ -208,7 +207,7 @@ class _Database:
             tables = {name for (name,) in rows}
             if tables == {"stored_events"} and not transaction.run("TABLE stored_events LIMIT 1"):
                 tables.clear()  # a first run was cut off while it created the tables
-            check_format(self.name, transaction, tables)
+            return check_format(self.name, transaction, tables)
 
     def create(self) -> None:
         try:

@@ -16,8 +16,7 @@ from adapters.store.queries import query_for
 from application.errors import DamagedJournalError
 from application.index import IndexEntry
 from application.ports.journal import Entry, S, Selection, Snapshot
-from domain.catalogue import blank_subject
-from domain.journal.history import Event
+from domain.catalogue import AnyEvent, blank_subject
 from domain.journal.seal import SEAL_STREAM, Sealed, Stored
 
 PAGE = 2000
@@ -30,7 +29,8 @@ _DAMAGED = (
 class SqlReader:
     """Long readings go page by page, so they hold no transaction open against a running job."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, format_: int) -> None:
+        self.format = format_
         self._database = database
         self._mapper = EventMapper()
         self._histories: EventStore[UUID] = EventStore(self._mapper, database.recorder)
@@ -65,9 +65,9 @@ class SqlReader:
         subjects = (_fold(blank_subject(events[0]), events) for events in histories)
         return [subject for subject in subjects if isinstance(subject, kind)]
 
-    def _history(self, stream: UUID, version: int | None = None) -> list[Event]:
+    def _history(self, stream: UUID, version: int | None = None) -> list[AnyEvent]:
         try:
-            return cast(list[Event], list(self._histories.get(stream, lte=version)))
+            return cast(list[AnyEvent], list(self._histories.get(stream, lte=version)))
         except PersistenceError as error:
             raise unusable(self._database.name, error) from error
 
@@ -107,7 +107,7 @@ class SqlReader:
             stored = self._last_seal(transaction)
         return stored and Entry(stored, self.decode(stored))
 
-    def decode(self, stored: Stored) -> Event:
+    def decode(self, stored: Stored) -> AnyEvent:
         event = self._mapper.restore(stored.stream, stored.version, stored.topic, stored.state)
         # No later seal covers the newest seal's own bytes.
         if isinstance(event, Sealed) and self._mapper.to_stored_event(event).state != stored.state:
@@ -202,7 +202,7 @@ def _index_between(transaction: Transaction, first: int, last: int) -> dict[int,
     return index | {p: IndexEntry("", "", 0, frozenset(left)) for p, left in tags.items()}
 
 
-def _fold(blank: S, events: list[Event]) -> S:
+def _fold(blank: S, events: list[AnyEvent]) -> S:
     try:
         project_aggregate(blank, events)
     except (OriginatorIDError, OriginatorVersionError) as error:

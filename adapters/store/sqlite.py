@@ -61,7 +61,7 @@ class SqliteStore:
                     database.create()
                 database.pragma("journal_mode = WAL")
                 database.pragma("synchronous = FULL")
-            yield SqlJournal(database)
+            yield SqlJournal(database, database.check_format())
 
     @contextmanager
     def read(self) -> Iterator[SqlReader]:
@@ -77,8 +77,7 @@ class SqliteStore:
             file, mode = self._way_to_read(stack)
             database = stack.enter_context(closing(_Database(self._path, file, mode)))
             database.pragma("query_only = ON")
-            database.check_format()
-            yield SqlReader(database)
+            yield SqlReader(database, database.check_format())
 
     def _way_to_read(self, stack: ExitStack) -> tuple[Path, str]:
         """Sees all that was committed, changes no byte, and leaves no file behind."""
@@ -167,10 +166,10 @@ class _Database:
         except (PersistenceError, sqlite3.Error) as error:
             raise unusable(self.name, error) from error
 
-    def check_format(self) -> None:
+    def check_format(self) -> int:
         with self._transaction(commit=False) as transaction:
             tables = {name for (name,) in transaction.run("SELECT name FROM sqlite_master")}
-            check_format(self.name, transaction, tables)
+            return check_format(self.name, transaction, tables)
 
     def create(self) -> None:
         with self._transaction(commit=True) as transaction:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
-from application.audit.sentences import describe, describe_decision
+from application.audit.sentences import describe
+from application.audit.sentences.records import describe_decision
 from application.ports.journal import JournalReader, Selection
 from application.ports.system import Advance
-from domain.catalogue import blank_subject
+from domain.catalogue import AnyEvent, blank_subject
 from domain.errors import RuleError
-from domain.journal.history import Event, Subject
+from domain.journal.history import Subject
 from domain.journal.run import Started
 from domain.journal.seal import Sealed
 from domain.keywords.decision import Decision, Policy, decide
@@ -55,7 +56,7 @@ class Replay:
             if sides := self._decide_again(event):
                 yield Difference(event.subject, position, *sides)
 
-    def _fold(self, event: Event) -> str | None:
+    def _fold(self, event: AnyEvent) -> str | None:
         stream, version = event.originator_id, event.originator_version
         if stream in self._broken:
             return None
@@ -82,7 +83,7 @@ class Replay:
         self._archived.update(claims)
         return f"an earlier batch has archived {', '.join(again)}" if again else None
 
-    def _decide_again(self, event: Event) -> tuple[str, str] | None:
+    def _decide_again(self, event: AnyEvent) -> tuple[str, str] | None:
         stored: Decision | RuleError
         match event:
             case Decided():

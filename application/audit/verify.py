@@ -127,7 +127,7 @@ class _Pass:
             result.given_seal, result.events_to_given_seal = event, result.events
 
     def _check_index(self, stored: Stored, event: Event, indexed: IndexEntry | None) -> None:
-        if indexed != index_entry(event):
+        if indexed != index_entry(event, self._journal.format):
             self._fault("index", f"The index does not match event {stored.position}; {_REINDEX}.")
         if event.LEAVES_OPEN:
             self._unfinished[stored.stream] = kind_of(event)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from application.errors import STOPPED, CallError, RejectedError, SyncError
+from application.errors import CallError, RejectedError, StoppedError, SyncError
 from application.keywords.lanes import Flight, Lanes, Pacing
 from application.keywords.leftovers import Leftovers
 from application.keywords.log import KeywordLog, summary
@@ -94,7 +94,7 @@ class _Backlog:
 
         problems = self._setbacks.messages()
         if self._lanes.turned_work_away and self._job.shutdown.requested:
-            problems.append(STOPPED)
+            problems += StoppedError().messages
         if problems:
             raise SyncError(*problems)
 

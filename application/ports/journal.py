@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
 from application.index import IndexEntry
+from domain.catalogue import AnyEvent
 from domain.journal.history import Event, Subject
 from domain.journal.run import Job
 from domain.journal.seal import Sealed, Stored
@@ -32,7 +33,7 @@ class Selection:
 
 class Entry(NamedTuple):
     stored: Stored
-    event: Event
+    event: AnyEvent
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class Snapshot:
 
 
 class JournalReader(Protocol):
+    @property
+    def format(self) -> int:
+        """A reader takes an earlier format as it is. Only `upgrade` may write to one."""
+
     def recall(self, blank: S, version: int | None = None) -> S:
         """Applies the subject's stored history to it, all of it or up to a version."""
 
@@ -75,7 +80,7 @@ class JournalInspector(JournalReader, Protocol):
     def pages(self, last_position: int) -> Iterator[tuple[list[Stored], dict[int, IndexEntry]]]:
         """Consecutive events, each page with all that the index holds for its stretch."""
 
-    def decode(self, stored: Stored) -> Event:
+    def decode(self, stored: Stored) -> AnyEvent:
         """Raises DamagedJournalError."""
 
     def structural_faults(self) -> list[str]:
@@ -93,6 +98,9 @@ class Journal(JournalReader, Protocol):
 
     def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
         """Stores the closing events and the seal at once, so that no crash can part them."""
+
+    def upgrade(self, run: str, events: Sequence[Event]) -> Sealed:
+        """Rebuilds the index, stamps the format, and stores and seals the events, at once."""
 
     def reindex(self) -> int:
         """Rebuilds the index from the events, and returns their number."""

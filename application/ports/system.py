@@ -1,7 +1,8 @@
-"""The process around a run: its log, and the request to stop."""
+"""The process around a run: its log, its clock, and the request to stop."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from datetime import datetime
 from typing import Protocol
 
 Advance = Callable[[int], None]
@@ -15,6 +16,13 @@ class Log(Protocol):
     def warning(self, message: str, **context: object) -> None: ...
 
     def progress(self, label: str, total: int) -> AbstractContextManager[Advance]: ...
+
+
+class Clock(Protocol):
+    def now(self) -> datetime:
+        """In UTC. It may be wrong, or be set back, so no order rests on it."""
+
+    def monotonic_s(self) -> float: ...
 
 
 class Shutdown(Protocol):

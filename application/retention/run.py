@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from application.errors import STOPPED, CallError, RejectedError, SyncError
+from application.errors import CallError, RejectedError, StoppedError, SyncError
 from application.ports.remotes import ArchiveService, RetentionQueue
 from application.ports.system import Log, Shutdown
 from application.remedies import retention_command
@@ -56,7 +56,7 @@ class ProcessRetention:
         with self.log.progress("Batches", len(plan.batches)) as advance:
             for claims in plan.batches:  # BR-OB3P-007: a failure leaves the later ones alone
                 if self.shutdown.requested:
-                    raise SyncError(STOPPED)
+                    raise StoppedError
                 for earlier in returned:
                     if earlier.open_since and earlier.ids <= {claim.id for claim in claims}:
                         earlier.supersede(run.name)

@@ -36,11 +36,16 @@ class Delivery(StrEnum):
 
 @dataclass(frozen=True)
 class Event(AggregateEvent):
-    """A stored fact. Its TOPIC and its fields are the journal's format."""
+    """A stored fact. Its TOPIC and its fields are the journal's format.
+
+    Seals hash the stored bytes, so an old event is never rewritten. A new field has a default; any
+    other change raises `class_version`, and brings an upcaster that is applied on reading.
+    """
 
     TOPIC: ClassVar[str]
     LEAVES_OPEN: ClassVar[bool] = False  # whether its subject still needs work afterwards
     RULES: ClassVar[tuple[str, ...]] = ()
+    class_version: ClassVar[int] = 1
 
     run: str
 
@@ -69,7 +74,8 @@ class Subject(Aggregate):
     """An aggregate that starts blank, so that any of its events can be its first.
 
     Commands ask `objection` before they record an event. Loading never does, so that a replay
-    can read a doctored history to its end and report it.
+    can read a doctored history to its end and report it. Each subclass narrows `event` to the
+    union of its own events.
     """
 
     INITIAL_VERSION = 0  # the blank state, which is not stored
@@ -77,11 +83,11 @@ class Subject(Aggregate):
     def __init__(self) -> None:
         self.open_since: datetime | None = None
 
-    def objection(self, event: Event) -> str | None:
+    def objection(self, event: Any) -> str | None:
         """Why the event cannot come next, if it cannot."""
         raise NotImplementedError
 
-    def evolve(self, event: Event) -> None:
+    def evolve(self, event: Any) -> None:
         raise NotImplementedError
 
     def new_events(self) -> Sequence[Event]:

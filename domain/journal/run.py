@@ -1,10 +1,12 @@
 """One execution of a job, or one operator's action."""
 
+import secrets
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self, assert_never
 from uuid import UUID
 
+from domain import rules
 from domain.journal.history import Event, Subject, stream_id
 
 
@@ -13,6 +15,7 @@ class Job(StrEnum):
     RETENTION = "retention"
     DISMISS = "dismiss"
     RESOLVE = "resolve"
+    UPGRADE = "upgrade"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +35,27 @@ class Started(Event):
     settings: dict[str, Any]
 
 
+class Upgraded(Event):
+    TOPIC = "Run.Upgraded"
+    RULES = (rules.UPGRADE,)
+
+    old_format: int
+    new_format: int
+
+
 class Finished(Event):
+    """`error` and `code` are those of its first problem."""
+
     TOPIC = "Run.Finished"
 
     job: Job
     counts: dict[str, int]
     exit_code: int
     error: str | None
+    code: str | None = None
+
+
+AnyRunEvent = Started | Upgraded | Finished
 
 
 class Run(Subject):
@@ -54,23 +71,44 @@ class Run(Subject):
     def create_id(name: str) -> UUID:
         return stream_id("run", name)
 
+    @classmethod
+    def begin(cls, job: Job, identity: Identity, settings: dict[str, Any]) -> Self:
+        """Starts a run under a new name."""
+        run = cls(f"{Started.create_timestamp():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
+        run.start(job, identity, settings)
+        return run
+
     def start(self, job: Job, identity: Identity, settings: dict[str, Any]) -> None:
         self._record(Started, self.name, job=job, identity=identity, settings=settings)
 
-    def finish(self, counts: dict[str, int], exit_code: int, error: str | None) -> None:
-        job = self.started and self.started.job
-        self._record(Finished, self.name, job=job, counts=counts, exit_code=exit_code, error=error)
+    def upgrade(self, old_format: int, new_format: int) -> None:
+        self._record(Upgraded, self.name, old_format=old_format, new_format=new_format)
 
-    def objection(self, event: Event) -> str | None:
+    def finish(
+        self,
+        counts: dict[str, int],
+        exit_code: int,
+        error: str | None = None,
+        code: str | None = None,
+    ) -> None:
+        job = self.started and self.started.job
+        ending = {"exit_code": exit_code, "error": error, "code": code}
+        self._record(Finished, self.name, job=job, counts=counts, **ending)
+
+    def objection(self, event: AnyRunEvent) -> str | None:
         if self.finished:
             return "it has already finished"
         if isinstance(event, Started):
             return "it has already started" if self.started else None
         return None if self.started else "it has not started"
 
-    def evolve(self, event: Event) -> None:
+    def evolve(self, event: AnyRunEvent) -> None:
         match event:
             case Started():
                 self.started = event
             case Finished():
                 self.finished = event
+            case Upgraded():
+                pass
+            case _:
+                assert_never(event)

@@ -149,3 +149,18 @@ class Withdrawn(RecordEvent):
     TOPIC = "KeywordSync.Withdrawn"
     RULES = (rules.CHANGED_QUEUE,)
     LEAVES_OPEN = False
+
+
+AnyRecordEvent = (
+    Decided
+    | Skipped
+    | Attempted
+    | Sent
+    | Failed
+    | Held
+    | Overtaken
+    | Dismissed
+    | Processed
+    | Cleared
+    | Withdrawn
+)

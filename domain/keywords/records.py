@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from domain.keys import Key, Keys
 
@@ -32,6 +33,7 @@ class Record:
     keys: Keys
     updates: tuple[KeywordUpdate, ...]
     defect: Defect | None = None
+    queued: datetime | None = field(default=None, compare=False)  # in UTC, if Imaging tells
 
     @property
     def total_documents(self) -> int:

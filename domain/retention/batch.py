@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
-from typing import Any
+from typing import Any, assert_never
 from uuid import UUID
 
 from domain import rules
@@ -11,6 +11,7 @@ from domain.errors import RuleError
 from domain.journal.history import Delivery, Event, Step, Subject, stream_id
 from domain.retention.claims import DueClaim, claim_numbers, split
 from domain.retention.events import (
+    AnyBatchEvent,
     Archived,
     Attempted,
     Failed,
@@ -105,7 +106,7 @@ class RetentionBatch(Subject):
 
     # History
 
-    def objection(self, event: Event) -> str | None:
+    def objection(self, event: AnyBatchEvent) -> str | None:
         if self.state not in _states_before(event):
             return f"it is {self.state}"
         match event:
@@ -123,7 +124,7 @@ class RetentionBatch(Subject):
         except RuleError:
             return False
 
-    def evolve(self, event: Event) -> None:
+    def evolve(self, event: AnyBatchEvent) -> None:
         self.failure = event if isinstance(event, Failed) else None
         match event:
             case Planned():
@@ -142,9 +143,11 @@ class RetentionBatch(Subject):
                 self.state = BatchState.SUPERSEDED
             case Withdrawn():
                 self.state = BatchState.WITHDRAWN
+            case _:
+                assert_never(event)
 
 
-def _states_before(event: Event) -> tuple[BatchState, ...]:
+def _states_before(event: AnyBatchEvent) -> tuple[BatchState, ...]:
     match event:
         case Planned():
             return (BatchState.UNKNOWN,)
@@ -152,9 +155,11 @@ def _states_before(event: Event) -> tuple[BatchState, ...]:
             return (BatchState.PLANNED,)
         case Archived() | Resolved() | Failed(step=Step.SEND):
             return (BatchState.IN_DOUBT,)
-        case Marked() | Failed(step=Step.MARK):  # Imaging may list a marked claim again
+        case Marked() | Failed():  # Imaging may list a marked claim again
             return _IN_ONBASE
         case Withdrawn():
             return (BatchState.ARCHIVED,)
-        case _:
+        case Superseded():
             return (BatchState.RETURNED,)
+        case _:
+            assert_never(event)

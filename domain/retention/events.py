@@ -89,3 +89,6 @@ class Withdrawn(BatchEvent):
     TOPIC = "RetentionBatch.Withdrawn"
     RULES = (rules.ONLY_THE_MARK,)
     LEAVES_OPEN = False
+
+
+AnyBatchEvent = Planned | Attempted | Archived | Failed | Resolved | Marked | Superseded | Withdrawn

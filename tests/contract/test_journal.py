@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
-import bootstrap
 from adapters.store import reader
+from adapters.wiring.journal import store_at
 from application.audit.verify import verify
 from application.errors import AlreadyRunningError, JournalError, NoJournalError
 from application.index import key_tag, retention_id_tag, rule_tag
@@ -24,7 +24,7 @@ POLICY = Policy(True, {"CLAIMS": "Claims Query"})
 
 @pytest.fixture
 def store(journal):
-    return bootstrap._store(journal)
+    return store_at(journal)
 
 
 def decided(record, run="run-1"):
@@ -137,9 +137,9 @@ def test_two_writers_create_and_seal_one_journal_while_it_is_verified(store):
 
 def test_a_newer_format_is_refused(store, journal):
     with store.write():
-        sql(journal, "UPDATE journal_format SET version = 2")
+        sql(journal, "UPDATE journal_format SET version = 3")
     for opening in (store.read, store.write):
-        with pytest.raises(JournalError, match="format version 2, which is newer"), opening():
+        with pytest.raises(JournalError, match="format version 3, which is newer"), opening():
             pass
 
 

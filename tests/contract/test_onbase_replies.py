@@ -22,6 +22,11 @@ def always(response):
     return lambda *_: response
 
 
+def fault(code, detail):
+    body = FAULT.body.replace(b"s:Client", f"s:{code}".encode())
+    return always(Response(500, body.replace(b"HylandClientException", detail.encode())))
+
+
 def too_slowly(request, app):
     reply = app(request)
     threading.Event().wait(2)
@@ -40,7 +45,13 @@ REPLIES = {
     "404": (always(Response(404)), "refused", "404"),
     "413": (always(Response(413)), "refused", "size limit"),
     "429": (always(Response(429)), "not delivered", "429"),
-    "html 503": (always(Response(503, SIGN_IN_PAGE.body, "text/html")), "not delivered", "503"),
+    "415": (always(Response(415)), "refused", "415"),
+    "html 503": (always(Response(503, SIGN_IN_PAGE.body, "text/html")), "in doubt", "503"),
+    "server fault": (fault("Client", "HylandServerException"), "in doubt", "failed during"),
+    "unnamed server fault": (fault("Server", "Other"), "in doubt", "failed during"),
+    "Hyland's client fault": (fault("Server", "HylandClientException"), "refused", "read-only"),
+    "SOAP's client fault": (fault("Client.Form", "Other"), "refused", "read-only"),
+    "sign-in fault": (fault("FailedAuthentication", "Other"), "refused", "refused the sign-in"),
     "timeout": (too_slowly, "in doubt", "timed out"),
     "lost reply": (always(None), "in doubt", "was lost"),
     "sign-in page": (always(SIGN_IN_PAGE), "in doubt", "a sign-in page"),

@@ -1,16 +1,14 @@
-"""Each event, and the state of each record and batch, in plain words."""
+"""An Imaging record's events in plain words."""
+
+from typing import assert_never
 
 from application.wording import counted, sentence
-from domain.journal.history import Event, Step, Subject
-from domain.journal.run import Finished, Run, Started
-from domain.journal.seal import Sealed
+from domain.journal.history import Step
 from domain.keywords import events as record
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
 from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
-from domain.retention import events as batch
-from domain.retention.batch import RetentionBatch
 
 _SKIPPED = {
     SkipReason.SAME_VALUE: "the prior and new values are the same",
@@ -19,23 +17,6 @@ _SKIPPED = {
     SkipReason.ALREADY_SENT: "OnBase accepted the same call in an earlier run",
     SkipReason.NEWER_VALUE: "a later record has already sent a newer value",
 }
-
-
-def describe(event: Event) -> str:
-    match event:
-        case record.RecordEvent():
-            return _of_record(event)
-        case batch.BatchEvent():
-            return _of_batch(event)
-        case Started(identity=who):
-            return f"{who.account} started {event.job} on {who.host} (release {who.version})."
-        case Finished():
-            counts = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(event.counts.items()))
-            ending = f"The run ended with exit code {event.exit_code}: {counts or 'nothing done'}."
-            return f"{ending} Error: {event.error}" if event.error else ending
-        case Sealed():
-            return f"Seal {event.originator_version}: {event.digest}"
-    raise TypeError(event)
 
 
 def describe_decision(decision: Decision) -> str:
@@ -49,14 +30,8 @@ def describe_decision(decision: Decision) -> str:
     return "; ".join(parts)
 
 
-def standing(subject: Subject) -> str:
+def standing(subject: KeywordSync) -> str:
     match subject:
-        case Run(finished=None):
-            return "not finished: still running, or interrupted"
-        case Run(finished=Finished(exit_code=exit_code)):
-            return f"finished with exit code {exit_code}"
-        case RetentionBatch():
-            return str(subject.state)
         case KeywordSync(ending=str(ending)):
             return ending
         case KeywordSync(dismissed=True):
@@ -74,7 +49,7 @@ def standing(subject: Subject) -> str:
     raise TypeError(subject)
 
 
-def _of_record(event: record.RecordEvent) -> str:
+def describe(event: record.AnyRecordEvent) -> str:
     match event:
         case record.Decided():
             return _decided(event)
@@ -105,7 +80,10 @@ def _of_record(event: record.RecordEvent) -> str:
             return "Imaging marked it processed."
         case record.Cleared():
             return "Imaging cleared it, not processed: its person does not exist."
-    return "It was unfinished, and Imaging no longer lists it."
+        case record.Withdrawn():
+            return "It was unfinished, and Imaging no longer lists it."
+        case _:
+            assert_never(event)
 
 
 def _decided(event: record.Decided) -> str:
@@ -136,30 +114,3 @@ def _change(received: Record) -> str:
 
 def _quoted(value: str | None) -> str:
     return "nothing" if value is None else f'"{value}"'
-
-
-def _of_batch(event: batch.BatchEvent) -> str:
-    match event:
-        case batch.Planned():
-            claims = ", ".join(
-                f"{c.number} (id {c.id}, closed {c.close_date})" for c in event.claims
-            )
-            return f"{counted(len(event.claims), 'claim')} due on {event.day}: {claims}."
-        case batch.Attempted():
-            claims = counted(len(event.claim_numbers), "claim")
-            return f"Asking OnBase to archive a retention request for {claims}."
-        case batch.Archived():
-            return f"OnBase archived the retention request as document {event.document_id}."
-        case batch.Failed(step=Step.DECIDE):
-            return f"Could not be sent: {sentence(event.cause)}"
-        case batch.Failed():
-            what = "mark" if event.step is Step.MARK else "archive"
-            return f"The {what} failed ({event.delivery}): {sentence(event.cause)}"
-        case batch.Resolved(document_id=found):
-            outcome = "not archived" if found is None else f"archived, document {found}"
-            return f'{event.account} resolved it as {outcome}: "{event.reason}".'
-        case batch.Marked():
-            return f"Imaging marked {counted(len(event.ids), 'claim')} as user {event.audit_user}."
-        case batch.Withdrawn():
-            return "Archived but left unmarked: Imaging rejects the mark, and lists none of it."
-    return "Never archived: a later run took over its claims."

@@ -1,0 +1,49 @@
+"""The auditor's and the analyst's side."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dependency_injector.providers import Singleton
+
+from adapters.settings.settings import policy_changes
+from adapters.wiring import Part
+from adapters.wiring.journal import JournalPart
+from application.audit.export import Export, Format
+from application.audit.rulebook import Rule
+from application.ports.system import Advance
+
+if TYPE_CHECKING:
+    from adapters.console.server import ConsoleServer
+
+
+class AuditPart(Part):
+    def __init__(self, journal: JournalPart, features: Path) -> None:
+        super().__init__()
+        self._journal = journal
+        self.rules = Singleton(lambda: _read_rules(features))
+
+    def policy_changes(self, assignments: list[str]) -> dict[str, Any]:
+        return policy_changes(assignments)
+
+    def write_evidence(self, export: Export, kind: Format, to: Path, advance: Advance) -> None:
+        from adapters.evidence.files import write_evidence
+
+        write_evidence(export, kind, to, advance)
+
+    def write_rule_pages(self, folder: Path) -> Path:
+        from adapters.console.rendering import write_rule_pages
+
+        return write_rule_pages(self.rules(), folder)
+
+    def console(self, port: int) -> "ConsoleServer":
+        from adapters.console.pages import create_app
+        from adapters.console.server import ConsoleServer
+
+        pages = create_app(self._journal.store().read, self.rules(), self.write_evidence)
+        return ConsoleServer(pages, port)
+
+
+def _read_rules(features: Path) -> list[Rule]:
+    from adapters.rulebook import read_rules
+
+    return read_rules(features)

@@ -1,0 +1,23 @@
+"""The Imaging API, which both jobs use."""
+
+from dependency_injector.providers import Resource, Singleton
+
+from adapters.http.connection import Connection, connect
+from adapters.imaging.api import ImagingApi
+from adapters.imaging.dialect import Dialect
+from adapters.settings.remotes import remote_of
+from adapters.settings.sections import ImagingSection
+from adapters.wiring import Part
+from adapters.wiring.process import ProcessPart
+
+
+class ImagingPart(Part):
+    def __init__(self, process: ProcessPart) -> None:
+        super().__init__()
+        self.settings = Singleton(lambda: process.settings().section(ImagingSection))
+        self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
+        self.api = Singleton(lambda: ImagingApi(self.link(), self._dialect()))
+
+    def _dialect(self) -> Dialect:
+        settings = self.settings()
+        return Dialect(settings.routes, settings.fields, omits_nulls=settings.omits_nulls)

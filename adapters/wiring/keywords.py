@@ -1,0 +1,64 @@
+"""The keyword job. OnBase is connected inside a run, so that its being down is journaled."""
+
+from dependency_injector.providers import Factory, Resource, Singleton
+
+from adapters.http.connection import Connection, connect
+from adapters.settings.remotes import remote_of
+from adapters.wiring import Part
+from adapters.wiring.imaging import ImagingPart
+from adapters.wiring.journal import JournalPart
+from adapters.wiring.process import ProcessPart
+from application.keywords.dry_run import PreviewKeywords
+from application.keywords.lanes import Pacing
+from application.keywords.run import SyncKeywords
+from application.ports.remotes import KeywordService
+
+
+class KeywordPart(Part):
+    def __init__(self, process: ProcessPart, journal: JournalPart, imaging: ImagingPart) -> None:
+        super().__init__()
+        self._process = process
+        self.settings = Singleton(lambda: process.settings().keywords(process.ask_environment))
+        self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
+        self.onbase = Factory(self._onbase)
+        self.run = Factory(
+            lambda: SyncKeywords(
+                runs=journal.runs(),
+                imaging=imaging.api(),
+                connect_onbase=self.onbase,
+                policy=self.settings().policy,
+                pacing=self._pacing(),
+                settings={
+                    "imaging": imaging.settings().for_journal(),
+                    "keywords": self.settings().for_journal(),
+                },
+                log=process.log(),
+                shutdown=process.shutdown(),
+            )
+        )
+        self.dry_run = Factory(
+            lambda: PreviewKeywords(
+                open_journal=journal.store().read,
+                list_unprocessed=imaging.api().unprocessed,
+                connect_onbase=self.onbase,
+                policy=self.settings().policy,
+                retries=process.retries(),
+                log=process.log(),
+            )
+        )
+
+    def _pacing(self) -> Pacing:
+        settings = self.settings()
+        return Pacing(settings.asynchronous, settings.sleep_ms, settings.max_in_flight)
+
+    def _onbase(self) -> KeywordService:
+        from adapters.onbase.keywords import OnBaseKeywords
+
+        settings = self.settings()
+        return OnBaseKeywords(
+            self.link(),
+            settings.wsdl_location,
+            self._process.retries(),
+            username=settings.username or self._process.identity().account,
+            asynchronous=settings.asynchronous,
+        )

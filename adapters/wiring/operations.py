@@ -1,0 +1,48 @@
+"""What an operator asks and does."""
+
+from dependency_injector.providers import Factory
+
+from adapters.onbase.probe import probe_service
+from adapters.settings.sections import RetentionSection
+from adapters.wiring import Part
+from adapters.wiring.imaging import ImagingPart
+from adapters.wiring.journal import JournalPart
+from adapters.wiring.keywords import KeywordPart
+from adapters.wiring.process import ProcessPart
+from adapters.wiring.retention import RetentionPart
+from application.operations.check import Check, JobProbes
+from application.operations.mend import Mend
+
+
+class OperationsPart(Part):
+    def __init__(
+        self,
+        process: ProcessPart,
+        journal: JournalPart,
+        imaging: ImagingPart,
+        keywords: KeywordPart,
+        retention: RetentionPart,
+    ) -> None:
+        super().__init__()
+        self.mend = Factory(lambda: Mend(journal.runs(), journal.store().read, process.log()))
+        self.check = Factory(
+            lambda: Check(
+                load_settings=process.settings,
+                store=journal.store,
+                imaging=imaging.api,
+                policy=lambda: keywords.settings().policy,
+                batch_size=retention.batch_size,
+                keywords=JobProbes(
+                    lambda: process.settings().has_keyword_job(process.ask_environment),
+                    keywords.link,
+                    lambda: probe_service(keywords.link()),
+                    keywords.onbase,
+                ),
+                retention=JobProbes(
+                    lambda: process.settings().has(RetentionSection),
+                    retention.link,
+                    lambda: probe_service(retention.link()),
+                    retention.onbase,
+                ),
+            )
+        )

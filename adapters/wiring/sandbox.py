@@ -1,0 +1,27 @@
+"""The stand-ins, which share not even an error class with the product."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from adapters.wiring import Part
+from application.errors import SyncError
+
+if TYPE_CHECKING:
+    from adapters.sandbox.site import Sandbox
+
+
+class SandboxPart(Part):
+    @contextmanager
+    def start(
+        self, folder: Path, file: Path | None, batch_size: int = 100, **made_up: int
+    ) -> Iterator["Sandbox"]:
+        from adapters.sandbox.backlog import BacklogError, generate, load
+        from adapters.sandbox.site import Sandbox
+
+        try:
+            with Sandbox(load(file) if file else generate(**made_up), folder, batch_size) as site:
+                yield site
+        except (BacklogError, OSError) as error:
+            raise SyncError(f"the sandbox cannot start: {error}") from error

@@ -1,0 +1,34 @@
+"""Each event, and the state of each record and batch, in plain words."""
+
+from typing import assert_never
+
+from application.audit.sentences import batches, records, runs
+from domain.catalogue import AnyEvent
+from domain.journal.history import Subject
+from domain.journal.run import AnyRunEvent, Run
+from domain.journal.seal import Sealed
+from domain.keywords.events import AnyRecordEvent
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
+from domain.retention.events import AnyBatchEvent
+
+
+def describe(event: AnyEvent) -> str:
+    if isinstance(event, AnyRecordEvent):
+        return records.describe(event)
+    if isinstance(event, AnyBatchEvent):
+        return batches.describe(event)
+    if isinstance(event, AnyRunEvent | Sealed):
+        return runs.describe(event)
+    assert_never(event)
+
+
+def standing(subject: Subject) -> str:
+    match subject:
+        case KeywordSync():
+            return records.standing(subject)
+        case RetentionBatch():
+            return str(subject.state)
+        case Run():
+            return runs.standing(subject)
+    raise TypeError(subject)

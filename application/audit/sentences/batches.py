@@ -1,0 +1,37 @@
+"""A retention batch's events in plain words."""
+
+from typing import assert_never
+
+from application.wording import counted, sentence
+from domain.journal.history import Step
+from domain.retention import events as batch
+
+
+def describe(event: batch.AnyBatchEvent) -> str:
+    match event:
+        case batch.Planned():
+            claims = ", ".join(
+                f"{c.number} (id {c.id}, closed {c.close_date})" for c in event.claims
+            )
+            return f"{counted(len(event.claims), 'claim')} due on {event.day}: {claims}."
+        case batch.Attempted():
+            claims = counted(len(event.claim_numbers), "claim")
+            return f"Asking OnBase to archive a retention request for {claims}."
+        case batch.Archived():
+            return f"OnBase archived the retention request as document {event.document_id}."
+        case batch.Failed(step=Step.DECIDE):
+            return f"Could not be sent: {sentence(event.cause)}"
+        case batch.Failed():
+            what = "mark" if event.step is Step.MARK else "archive"
+            return f"The {what} failed ({event.delivery}): {sentence(event.cause)}"
+        case batch.Resolved(document_id=found):
+            outcome = "not archived" if found is None else f"archived, document {found}"
+            return f'{event.account} resolved it as {outcome}: "{event.reason}".'
+        case batch.Marked():
+            return f"Imaging marked {counted(len(event.ids), 'claim')} as user {event.audit_user}."
+        case batch.Withdrawn():
+            return "Archived but left unmarked: Imaging rejects the mark, and lists none of it."
+        case batch.Superseded():
+            return "Never archived: a later run took over its claims."
+        case _:
+            assert_never(event)

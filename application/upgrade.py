@@ -1,0 +1,52 @@
+"""Brings a journal of an earlier format up to this release's. No stored event is touched."""
+
+from dataclasses import dataclass
+
+from application.errors import AlreadyRunningError, ExitCode, NoJournalError
+from application.index import FORMAT
+from application.ports.journal import Store
+from application.ports.system import Log, Shutdown
+from domain.journal.run import Identity, Job, Run
+
+# The two jobs may start together, and the one that loses must not miss its night.
+_PATIENCE_S = 600
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    store: Store
+    identity: Identity
+    log: Log
+    shutdown: Shutdown
+
+    def __call__(self) -> None:
+        for waited_s in range(_PATIENCE_S + 1):
+            try:
+                if self._is_due():
+                    self._upgrade()
+                return
+            except AlreadyRunningError:
+                if waited_s == _PATIENCE_S or self.shutdown.requested:
+                    raise
+            if not waited_s:
+                self.log.info("Waiting for another run to end, to upgrade the journal.")
+            self.shutdown.sleep(1)
+
+    def _is_due(self) -> bool:
+        try:
+            with self.store.read() as journal:
+                return journal.format < FORMAT
+        except NoJournalError:
+            return False
+
+    def _upgrade(self) -> None:
+        store = self.store
+        with store.lock(Job.KEYWORDS), store.lock(Job.RETENTION), store.write() as journal:
+            if journal.format == FORMAT:
+                return
+            self.log.info(f"Upgrading the journal from format {journal.format} to {FORMAT}.")
+            run = Run.begin(Job.UPGRADE, self.identity, {})
+            run.upgrade(journal.format, FORMAT)
+            run.finish({}, ExitCode.DONE)
+            seal = journal.upgrade(run.name, run.new_events())
+            self.log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)
