@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from adapters.cli import audit, demo, jobs, operator, pages, sandbox, status
+from adapters.cli import audit, demo, jobs, operator, pages, retention, sandbox, status
 from adapters.cli.session import CONFIG_VARIABLE, Session
 from adapters.cli.terminal import LogFormat, discard
 from application.errors import ArgumentError, ExitCode, SyncError
@@ -16,7 +16,7 @@ from application.wording import sentence
 
 _COMMANDS: list[Callable[..., None]] = [
     *(demo.demo, sandbox.sandbox),
-    *(jobs.keywords, jobs.retention),
+    *(jobs.keywords, retention.retention),
     *(operator.check, status.status, operator.dismiss, operator.resolve, operator.reindex),
     *(audit.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
 ]

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.jobs import today
 from adapters.cli.options import Reason
+from adapters.cli.retention import today
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SyncError
 from application.wording import counted
@@ -51,7 +51,7 @@ def resolve(
         raise ArgumentError("give either --archived DOCUMENT_ID or --not-archived.")
     session: Session = ctx.obj
     with session.services() as services:
-        services.operations.mend().resolve(batch.strip(), archived, reason)
+        services.operations.resolve()(batch.strip(), archived, reason)
 
 
 def reindex(ctx: typer.Context) -> None:

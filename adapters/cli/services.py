@@ -10,6 +10,7 @@ from application.keywords.dry_run import PreviewKeywords
 from application.keywords.run import SyncKeywords
 from application.operations.check import Check
 from application.operations.mend import Mend
+from application.operations.resolve import Resolve
 from application.ports.journal import Store
 from application.ports.system import Advance
 from application.retention.dry_run import PreviewRetention
@@ -61,6 +62,7 @@ class RetentionServices(Protocol):
 class OperationsServices(Protocol):
     def check(self) -> Check: ...
     def mend(self) -> Mend: ...
+    def resolve(self) -> Resolve: ...
 
 
 class AuditServices(Protocol):

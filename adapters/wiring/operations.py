@@ -12,6 +12,7 @@ from adapters.wiring.process import ProcessPart
 from adapters.wiring.retention import RetentionPart
 from application.operations.check import Check, JobProbes
 from application.operations.mend import Mend
+from application.operations.resolve import Resolve
 
 
 class OperationsPart(Part):
@@ -25,6 +26,7 @@ class OperationsPart(Part):
     ) -> None:
         super().__init__()
         self.mend = Factory(lambda: Mend(journal.runs(), journal.store().read, process.log()))
+        self.resolve = Factory(lambda: Resolve(journal.runs(), journal.store().read, process.log()))
         self.check = Factory(
             lambda: Check(
                 load_settings=process.settings,

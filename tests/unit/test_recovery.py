@@ -1,20 +1,17 @@
 """Whatever fails, in whatever order: once it stops, all ends as after one clean run."""
 
-import itertools
 import time
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import initialize, invariant, rule
 
 from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate
-from tests import fakes
-from tests.world import World, change, due
+from tests.nights import Night, troubles, troubles_at
+from tests.world import change
 
 # Each document has a claim and a policy, so the two kinds of query overlap.
 DOCUMENTS = [("C1", "P1"), ("C2", "P1"), ("C3", "P2")]
@@ -24,41 +21,6 @@ changes = st.tuples(
     st.sampled_from(["ADJUSTER", "EXAMINER"]),
     st.lists(st.sampled_from(KEYS), min_size=1, max_size=2, unique=True),
 )
-
-
-def troubles_at(*operations):
-    before = [fakes.lose_reply, fakes.refuse("Someone"), fakes.unavailable(), fakes.crash]
-    return [
-        *((f"before {name}", action) for name in operations for action in before),
-        *((f"after {name}", a) for name in operations for a in (fakes.lose_reply, fakes.crash)),
-    ]
-
-
-def troubles(*operations):
-    """Each with how many occasions it lets pass, and how often it then strikes."""
-    writes = itertools.product(("before write", "after write"), (fakes.crash, fakes.disk_full))
-    possible = st.sampled_from([*troubles_at(*operations), *writes])
-    return st.lists(st.tuples(possible, st.integers(0, 5), st.integers(1, 4)), max_size=2)
-
-
-class Night(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
-        self.folder = TemporaryDirectory()
-        self.world = World(Path(self.folder.name))
-
-    def run(self, troubles, *arguments):
-        for (point, action), skip, times in troubles:
-            self.world.faults.add(point, action, skip=skip, times=times)
-        outcome = self.world.run(*arguments)
-        self.world.faults.planned.clear()
-        assert "unexpected" not in outcome.stderr
-        return outcome
-
-    def audit(self):
-        self.world.read("replay").ok()
-        self.world.read("verify").ok()
-        assert self.world.status()["stuck"] == []
 
 
 def documents_after(writes):
@@ -128,49 +90,5 @@ class KeywordNight(Night):
             self.audit()
 
 
-class RetentionNight(Night):
-    documents = itertools.count(10**6)
-
-    @initialize(numbers=st.lists(st.sampled_from("ABCDEFGH"), min_size=3, max_size=10))
-    def start(self, numbers):
-        self.world.imaging.claims = due(*numbers)
-
-    @rule(troubles=troubles("list", "call", "mark"), size=st.integers(1, 3), day=st.integers(1, 2))
-    def run_with(self, troubles, size, day):
-        self.world.settings["retention"]["batch_size"] = size
-        self.run(troubles, "retention", "--date", f"2026-03-0{day}")
-
-    @rule()
-    def an_operator_looks_in_onbase(self):
-        status = self.world.read("status", "--json")
-        for item in status.objects[0]["stuck"] if status.exit_code == 0 else []:
-            if item["cause"].startswith("in doubt"):
-                planned = self.world.read("history", "--json", "--batch", item["id"]).objects[0]
-                is_there = planned["stored"]["claims"][0]["number"] in self.archived
-                finding = ("--archived", next(self.documents)) if is_there else ("--not-archived",)
-                self.run([], "resolve", item["id"], *finding, "--reason", "Looked").ok()
-
-    @property
-    def archived(self):
-        return Counter(number for batch in self.world.onbase.archives for number in batch)
-
-    @invariant()
-    def no_claim_is_archived_twice_or_marked_unarchived(self):
-        imaging = self.world.imaging
-        assert set(self.archived.values()) <= {1}
-        assert {c.number for c in imaging.claims if c.id in imaging.retained} <= set(self.archived)
-
-    def teardown(self):
-        with self.folder:
-            self.an_operator_looks_in_onbase()
-            for day in (1, 2):
-                self.run([], "retention", "--date", f"2026-03-0{day}").ok()
-            claims = self.world.imaging.claims
-            assert self.archived == Counter({claim.number for claim in claims})
-            assert set(self.world.imaging.retained) == {claim.id for claim in claims}
-            self.audit()
-
-
-TestKeywordNight, TestRetentionNight = KeywordNight.TestCase, RetentionNight.TestCase
+TestKeywordNight = KeywordNight.TestCase
 TestKeywordNight.settings = settings(max_examples=50, stateful_step_count=5)
-TestRetentionNight.settings = settings(max_examples=30, stateful_step_count=8)
