@@ -1,6 +1,7 @@
 """The operating system's lock on a file beside a SQLite journal. A crash frees it."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from application.errors import AlreadyRunningError, JournalError, LockLostError
+
+# On Windows, 0o600 would become an ACL: a killed run's file would shut out every other account.
+_MODE = 0o666 if sys.platform == "win32" else 0o600
 
 
 class HeldFile:
@@ -29,7 +33,7 @@ class HeldFile:
 @contextmanager
 def file_lock(journal: Path, name: str, wait_s: float = 0) -> Iterator[HeldFile]:
     path = journal.with_name(f"{journal.name}.{name}.lock")
-    lock = FileLock(path, timeout=wait_s, mode=0o600, fallback_to_soft=False)
+    lock = FileLock(path, timeout=wait_s, mode=_MODE, fallback_to_soft=False)
     try:
         lock.acquire()
     except Timeout:

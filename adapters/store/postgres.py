@@ -26,7 +26,8 @@ from application.errors import (
 from domain.journal.run import Job
 
 _BUSY_S = 60
-# So that each end notices within a minute when the other has vanished.
+# So that each end notices within a minute when the other has vanished. Keepalives do not fire
+# while data is unacknowledged, which is what the user timeout is for.
 _CLIENT_DEFAULTS = {
     "application_name": "onbase-sync",
     "connect_timeout": 10,
@@ -37,7 +38,7 @@ _CLIENT_DEFAULTS = {
 }
 _SERVER_OPTIONS = (
     "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3 "
-    "-c synchronous_commit=on"
+    "-c tcp_user_timeout=60000 -c synchronous_commit=on"
 )
 
 

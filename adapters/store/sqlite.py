@@ -1,12 +1,9 @@
 """The journal in one SQLite file, for one host."""
 
-import os
-import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from eventsourcing.persistence import PersistenceError, StoredEvent
@@ -18,10 +15,12 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
+from adapters.store.access import is_readable, is_writable
 from adapters.store.database import check_format, create_tables, unusable
 from adapters.store.file_lock import HeldFile, file_lock
 from adapters.store.journal import SqlJournal
 from adapters.store.reader import SqlReader
+from adapters.store.sqlite_file import journal_mode, uri_of, way_to_read
 from application.errors import JournalError, NoJournalError, SettingsError
 from domain.journal.run import Job
 
@@ -42,7 +41,7 @@ class SqliteStore:
             raise SettingsError(f"the journal's folder {folder} does not exist. Create it.")
         if path.is_dir():
             raise SettingsError(f"the journal {path} is a folder. Name a file.")
-        if not _is_writable(path):
+        if not is_writable(path):
             raise JournalError(f"this account may not write the journal {path} or its folder.")
 
     @contextmanager
@@ -52,14 +51,14 @@ class SqliteStore:
                 if not self._path.exists():
                     self._path.touch(mode=0o600)
                 database = stack.enter_context(
-                    closing(_Database(self._path, self._path, "mode=rw"))
+                    closing(_Database(self._path, uri_of(self._path, "mode=rw")))
                 )
                 try:
                     database.check_format()
                 except NoJournalError:
                     self._path.chmod(0o600)
                     database.create()
-                database.pragma("journal_mode = WAL")
+                database.pragma(f"journal_mode = {journal_mode(self._path)}")
                 database.pragma("synchronous = FULL")
             yield SqlJournal(database, database.check_format())
 
@@ -69,34 +68,15 @@ class SqliteStore:
             raise NoJournalError(
                 f"there is no journal at {self._path}. Check the path, unless no job has run yet."
             )
-        if not self._path.is_file() or not os.access(self._path, os.R_OK):
+        if not is_readable(self._path):
             raise JournalError(
                 f"the journal {self._path} is not a file that this account can read."
             )
         with ExitStack() as stack:
-            file, mode = self._way_to_read(stack)
-            database = stack.enter_context(closing(_Database(self._path, file, mode)))
+            uri = way_to_read(self._path, stack)
+            database = stack.enter_context(closing(_Database(self._path, uri)))
             database.pragma("query_only = ON")
             yield SqlReader(database, database.check_format())
-
-    def _way_to_read(self, stack: ExitStack) -> tuple[Path, str]:
-        """Sees all that was committed, changes no byte, and leaves no file behind."""
-        path = self._path
-        log, shared_memory = Path(f"{path}-wal"), Path(f"{path}-shm")
-        if not log.exists():
-            # mode=ro would leave an empty -wal behind; immutable would miss a job that starts now.
-            return path, "mode=rw" if _is_writable(path) else "immutable=1"
-        if shared_memory.exists() or _is_writable(path):
-            return path, "mode=ro"
-        # SQLite cannot read a -wal where it cannot create the -shm.
-        folder = Path(stack.enter_context(TemporaryDirectory()))
-        for file in (path, log):
-            shutil.copyfile(file, folder / file.name)
-        return folder / path.name, "mode=ro"
-
-
-def _is_writable(path: Path) -> bool:
-    return all(os.access(p, os.W_OK) for p in (path.parent, path) if p.exists())
 
 
 class _Pool(SQLiteConnectionPool):
@@ -139,9 +119,8 @@ class _Database:
     )
     keyed_table = "WITHOUT ROWID"
 
-    def __init__(self, name: Path, file: Path, mode: str) -> None:
+    def __init__(self, name: Path, uri: str) -> None:
         self.name = str(name)
-        uri = f"{file.as_uri()}?{mode}"
         self._datastore = SQLiteDatastore(uri)
         self._datastore.pool = _Pool(db_name=uri, pool_size=1, max_overflow=0)
         self.recorder = _Recorder(self._datastore)

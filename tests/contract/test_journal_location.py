@@ -1,0 +1,71 @@
+"""A journal on a Windows share, and on a server that must notice a dead host."""
+
+import shutil
+from pathlib import PurePosixPath, PureWindowsPath
+
+import pytest
+
+from adapters.store import sqlite_file
+from adapters.wiring.journal import store_at
+from domain.journal.run import Job
+from tests.doctor import sql
+from tests.program import invoke
+from tests.site import backlog
+
+
+@pytest.mark.parametrize(
+    ("file", "uri"),
+    [
+        (PureWindowsPath(r"\\files\audit\Q1 #2.db"), "file:////files/audit/Q1%20%232.db?mode=ro"),
+        (
+            PureWindowsPath(r"C:\onbase-sync\journal.db"),
+            "file:///C:/onbase-sync/journal.db?mode=ro",
+        ),
+        (PurePosixPath("/var/lib/100%.db"), "file:///var/lib/100%25.db?mode=ro"),
+    ],
+)
+def test_sqlite_is_given_a_uri_with_no_host(file, uri):
+    assert sqlite_file.uri_of(file, "mode=ro") == uri
+
+
+@pytest.fixture
+def share(tmp_path, monkeypatch):
+    folder = tmp_path / "share"
+    folder.mkdir()
+    monkeypatch.setattr(sqlite_file, "is_on_share", lambda file: file.parent == folder)
+    monkeypatch.setattr(sqlite_file, "uri_of", lambda file, mode: f"{file.as_uri()}?{mode}")
+    monkeypatch.setattr("adapters.store.sqlite.uri_of", sqlite_file.uri_of)
+    return folder
+
+
+def test_a_job_on_a_share_uses_no_shared_memory(start_site, share):
+    site = start_site(backlog(records=2), share / "journal.db")
+
+    site.run("keywords").ok()
+
+    assert sql(site.journal, "PRAGMA journal_mode") == [("delete",)]
+    assert [row["record"] for row in site.history() if row["event"] == "Processed"] == [1, 2]
+
+
+@pytest.mark.parametrize("parts", [("",), ("", "-wal", "-shm")], ids=["closed", "live"])
+def test_another_hosts_journal_is_read_through_a_share_untouched(start_site, share, parts):
+    site = start_site(backlog(records=2))
+    site.run("keywords").ok()
+    with store_at(site.journal).write():
+        for suffix in parts:
+            shutil.copy(f"{site.journal}{suffix}", share)
+    before = {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in share.iterdir()}
+
+    rows = invoke("history", "--json", "--journal", share / "journal.db").ok().objects
+
+    assert [row["record"] for row in rows if row["event"] == "Processed"] == [1, 2]
+    assert {f: (f.read_bytes(), f.stat().st_mtime_ns) for f in share.iterdir()} == before
+
+
+def test_the_server_gives_a_silent_lock_holder_one_minute(postgres_url):
+    with store_at(postgres_url).lock(Job.KEYWORDS) as lock:
+        rows = lock._session.execute("SELECT name, reset_val FROM pg_settings WHERE name ~ '^tcp_'")
+        tcp = {name.removeprefix("tcp_"): int(value) for name, value in rows}
+
+    assert tcp["keepalives_idle"] + tcp["keepalives_interval"] * tcp["keepalives_count"] == 60
+    assert tcp["user_timeout"] == 60_000
