@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-SignInMethod = Literal["basic", "bearer", "negotiate", "ntlm", "wsse"]
+SignInMethod = Literal["basic", "bearer", "header", "negotiate", "ntlm", "wsse"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class SignIn:
     method: SignInMethod
     username: str | None = None
     secret: str | None = field(default=None, repr=False)
+    header: str | None = None  # the one that carries the secret, under "header"
 
 
 @dataclass(frozen=True)

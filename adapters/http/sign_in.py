@@ -20,18 +20,21 @@ def http_auth(remote: Remote) -> httpx.Auth | None:
         case SignIn(method="basic", username=str(username), secret=str(password)):
             return httpx.BasicAuth(username, password)
         case SignIn(method="bearer", secret=str(token)):
-            return _Bearer(token)
+            return _Header("Authorization", f"Bearer {token}")
+        case SignIn(method="header", header=str(name), secret=str(token)):
+            return _Header(name, token)
         case SignIn(method="negotiate" | "ntlm") as sign_in:
             return _Windows(remote, sign_in)
     return None
 
 
-class _Bearer(httpx.Auth):
-    def __init__(self, token: str) -> None:
-        self._token = token
+class _Header(httpx.Auth):
+    def __init__(self, name: str, value: str) -> None:
+        self._name = name
+        self._value = value
 
     def auth_flow(self, request: httpx.Request) -> Flow:
-        request.headers["Authorization"] = f"Bearer {self._token}"
+        request.headers[self._name] = self._value
         yield request
 
 

@@ -15,7 +15,8 @@ def remote_of(section: RemoteSection) -> Remote:
     sign_in = None
     if auth := section.auth:
         _check_route(section, auth)
-        sign_in = SignIn(auth.type, auth.username, _secret(f"{section.NAME}.auth", auth))
+        secret = _secret(f"{section.NAME}.auth", auth)
+        sign_in = SignIn(auth.type, auth.username, secret, auth.name)
     return Remote(
         section.SYSTEM, section.NAME, section.url, section.timeout_s, section.ca_bundle, sign_in
     )
@@ -42,7 +43,7 @@ def _check_route(section: RemoteSection, auth: Auth) -> None:
 
 def _secret(table: str, auth: Auth) -> str | None:
     """Errors do not quote the variable or the path, in case it is the secret itself."""
-    kind = "token" if auth.type == "bearer" else "password"
+    kind = "token" if auth.type in ("bearer", "header") else "password"
     if variable := auth.password_env or auth.token_env:
         setting, secret = (
             f"the variable that {table}.{kind}_env names",

@@ -1,5 +1,6 @@
 """The sections of the settings file. `docs/settings.md` describes each key."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -46,6 +47,7 @@ def _for_journal(value: Any) -> Any:
 
 class Auth(Section):
     type: SignInMethod
+    name: Text | None = None
     username: Text | None = None
     password_env: Text | None = None
     password_file: FilePath | None = None
@@ -62,7 +64,14 @@ class Auth(Section):
         passwords = bool(self.password_env) + bool(self.password_file)
         tokens = bool(self.token_env) + bool(self.token_file)
         given = (bool(self.username), passwords, tokens)
-        if self.type == "bearer":
+        if self.type == "header":
+            if given != (False, 0, 1) or not re.fullmatch(r"[\w.-]+", self.name or "", re.ASCII):
+                raise ValueError(
+                    'of type header takes a name such as "X-Api-Key", with token_env or token_file'
+                )
+        elif self.name:
+            raise ValueError(f"of type {self.type} takes no name, which is for type header")
+        elif self.type == "bearer":
             if given != (False, 0, 1):
                 raise ValueError("of type bearer takes only token_env or token_file")
         elif given != (True, 1, 0) and (any(given) or self.type in ("basic", "wsse")):
@@ -85,14 +94,6 @@ class RemoteSection(Section):
     timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 60
     ca_bundle: FilePath | None = None
     auth: Auth | None = None
-
-
-class ImagingSection(RemoteSection):
-    NAME, SYSTEM = "imaging", "Imaging"
-
-    omits_nulls: Boolean = False
-    routes: dict[str, Text] = Field(default_factory=dict)
-    fields: dict[str, Text] = Field(default_factory=dict)
 
 
 class EnvironmentSection(RemoteSection):
@@ -156,15 +157,3 @@ class RetentionSection(OnBaseSection):
         if self.claim_keyword in self.keywords:
             raise ValueError(f"must not fix the claim keyword {self.claim_keyword} under keywords")
         return self
-
-
-SECTIONS: dict[str, type[Section]] = {
-    section.NAME: section
-    for section in (
-        JournalSection,
-        ImagingSection,
-        KeywordsSection,
-        RetentionSection,
-        EnvironmentSection,
-    )
-}

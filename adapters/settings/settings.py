@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from adapters.settings.catalogue import SECTIONS
 from adapters.settings.legacy import LEGACY_NAMES, setting_named
 from adapters.settings.problems import describe, missing
 from adapters.settings.sections import (
-    SECTIONS,
     JournalSection,
     KeywordsSection,
     PolicyChanges,

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from adapters.settings.catalogue import SECTIONS
 from adapters.settings.legacy import modernise
-from adapters.settings.sections import SECTIONS
 from application.errors import SettingsError
 
 PREFIX = "ONBASE_SYNC_"

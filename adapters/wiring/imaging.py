@@ -5,8 +5,8 @@ from dependency_injector.providers import Resource, Singleton
 from adapters.http.connection import Connection, connect
 from adapters.imaging.api import ImagingApi
 from adapters.imaging.dialect import Dialect
+from adapters.settings.imaging import ImagingSection
 from adapters.settings.remotes import remote_of
-from adapters.settings.sections import ImagingSection
 from adapters.wiring import Part
 from adapters.wiring.process import ProcessPart
 

@@ -21,9 +21,9 @@ SYSTEMS = {
 }
 
 
-def demanding(authorization):
+def demanding(value, header="Authorization"):
     def gate(request, app):
-        return app(request) if request.headers["Authorization"] == authorization else Response(401)
+        return app(request) if request.headers[header] == value else Response(401)
 
     return gate
 
@@ -66,6 +66,10 @@ METHODS = {
     "bearer": (
         {"type": "bearer", "token_file": "secret.txt"},
         lambda: demanding(f"Bearer {SECRET}"),
+    ),
+    "header": (
+        {"type": "header", "name": "X-Api-Key", "token_env": "THE_SECRET"},
+        lambda: demanding(SECRET, "X-Api-Key"),
     ),
     "negotiate": ({"type": "negotiate", **PASSWORD}, lambda: demanding_windows("Negotiate")),
     "ntlm only": ({"type": "negotiate", **PASSWORD}, lambda: demanding_windows("NTLM")),
@@ -136,6 +140,20 @@ def test_without_a_logon_windows_sign_in_says_what_to_do(guarded, monkeypatch):
 def test_a_token_that_would_split_a_header_is_refused(guarded):
     outcome = guarded("bearer", f"{SECRET}\r\nX-Evil: 1").run("keywords")
     assert SECRET not in outcome.failed("must hold the token alone").error
+
+
+@pytest.mark.parametrize(
+    ("auth", "cause"),
+    [
+        ({"type": "header"}, 'takes a name such as "X-Api-Key"'),
+        ({"type": "header", "name": f"X-Api-Key: {SECRET}"}, 'takes a name such as "X-Api-Key"'),
+        ({"type": "bearer", "name": "X-Api-Key"}, "is for type header"),
+    ],
+)
+def test_only_header_sign_in_names_a_header(start_site, auth, cause):
+    site = start_site(backlog())
+    site.settings["imaging"]["auth"] = auth | {"token_env": "THE_SECRET"}
+    assert SECRET not in site.run("keywords").failed(cause).error
 
 
 def test_a_secret_in_a_urls_query_stays_out_of_the_journal(start_site):
