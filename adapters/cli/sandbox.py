@@ -37,6 +37,14 @@ def sandbox(
     drop_reply_on: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="OnBase acts, but does not reply, once.")
     ] = None,
+    lose_on: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="OnBase accepts, and loses it, once.")
+    ] = None,
+    lose_every: Annotated[int, _count("OnBase accepts, and loses, each Nth keyword call.")] = 0,
+    apply_ms: Annotated[float, _milliseconds("OnBase applies a call this much later.")] = 0,
+    add_beside: Annotated[
+        bool, typer.Option("--add-beside", help="OnBase adds a value beside the old one.")
+    ] = False,
 ) -> None:
     """Serve stand-ins for Imaging, OnBase and the Environment API on this computer."""
     session: Session = ctx.obj
@@ -49,6 +57,8 @@ def sandbox(
         site.pace(onbase_ms=onbase_ms, imaging_ms=imaging_ms, min_gap_ms=min_gap_ms)
         site.fault_on.update(fault_on or ())
         site.drop_reply_on.update(drop_reply_on or ())
+        site.lose_on.update(lose_on or ())
+        site.workflow(lose_every=lose_every, apply_ms=apply_ms, adds_beside=add_beside)
         for name, url in site.urls.items():
             info(f"{name + ':':<17}{url}")
         info(f"{'Settings:':<17}{site.settings_file}")

@@ -1,7 +1,9 @@
 """The documents in the sandbox's OnBase, whose keywords the calls really change."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+import threading
+import time
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
 
 from adapters.sandbox.backlog import KEY_FIELDS, Item, id_of, updates_of, value_of
 
@@ -12,7 +14,12 @@ _MOST_DOCUMENTS = 1000  # for one key, however large a count the backlog claims
 class Document:
     handle: int
     query: str  # the custom query that finds it
-    keywords: dict[str, str]
+    keywords: dict[str, str]  # the newest value of each
+    beside: dict[str, list[str]] = field(default_factory=dict)  # older values that it still bears
+
+    def values(self, keyword: str) -> list[str]:
+        newest = [self.keywords[keyword]] if keyword in self.keywords else []
+        return self.beside.get(keyword, []) + newest
 
 
 class Documents:
@@ -21,6 +28,11 @@ class Documents:
     def __init__(self, records: list[Item]) -> None:
         self.all: list[Document] = []
         self.queries: dict[str, str] = {}
+        self.keyword_types = dict.fromkeys(KEY_FIELDS.values())
+        self.adds_beside = False  # an ADD keeps the keyword's old values
+        self.delay_s = 0.0  # how long the workflow takes to apply a call
+        self._waiting: deque[tuple[float, tuple[str, str, str, str, str | None]]] = deque()
+        self._lock = threading.Lock()
         self._by_key: defaultdict[tuple[str, str], list[Document]] = defaultdict(list)
         seen = set()
         for record in sorted(records, key=lambda record: id_of(record) or 0):
@@ -29,6 +41,7 @@ class Documents:
                 continue
             query = self.queries.setdefault(group, f"{group.title()} Query")
             keyword = _name(value_of(record, "OnBaseKeyword"))
+            self.keyword_types |= {keyword: None} if keyword else {}
             for update in updates_of(record):
                 for document in self._stock(query, update):
                     if keyword and (document.handle, keyword) not in seen:
@@ -37,20 +50,39 @@ class Documents:
                         document.keywords |= {keyword: prior} if prior else {}
 
     def find(self, query: str, key_type: str, key: str) -> list[Document]:
-        return [d for d in self._by_key.get((key_type, _name(key)), ()) if d.query == query]
+        self.catch_up()
+        return self._find(query, key_type, key)
 
     def update(self, query: str, key_type: str, key: str, keyword: str, value: str | None) -> None:
-        """A value replaces the keyword's; none removes the keyword."""
-        name = _name(keyword)
-        for document in self.find(query, key_type, key):
-            old = document.keywords.pop(name, None)
+        """A value replaces the keyword's, or goes beside them; none removes the keyword."""
+        self.keyword_types.setdefault(_name(keyword))
+        call = (query, key_type, key, _name(keyword), value)
+        self._waiting.append((time.monotonic() + self.delay_s, call))
+        self.catch_up()
+
+    def catch_up(self, ahead_s: float = 0) -> None:
+        """Applies the calls whose time has come, in their order."""
+        with self._lock:
+            while self._waiting and self._waiting[0][0] <= time.monotonic() + ahead_s:
+                self._apply(*self._waiting.popleft()[1])
+
+    def _find(self, query: str, key_type: str, key: str) -> list[Document]:
+        return [d for d in self._by_key.get((key_type, _name(key)), ()) if d.query == query]
+
+    def _apply(self, query: str, key_type: str, key: str, name: str, value: str | None) -> None:
+        for document in self._find(query, key_type, key):
+            old = document.values(name)
+            document.keywords.pop(name, None)
+            document.beside.pop(name, None)
             if value is not None:
                 document.keywords[name] = value
+                if self.adds_beside:
+                    document.beside[name] = [kept for kept in old if _name(kept) != _name(value)]
             if name in KEY_FIELDS.values():  # the document is now found by another key
-                if old is not None:
-                    self._by_key[name, _name(old)].remove(document)
-                if value is not None:
-                    self._by_key[name, _name(value)].append(document)
+                for gone in old:
+                    self._by_key[name, _name(gone)].remove(document)
+                for borne in document.values(name):
+                    self._by_key[name, _name(borne)].append(document)
 
     def _stock(self, query: str, update: Item) -> list[Document]:
         keys = {kind: _name(value_of(update, field)) for field, kind in KEY_FIELDS.items()}

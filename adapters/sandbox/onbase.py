@@ -35,6 +35,8 @@ class OnBase:
         self.documents = documents
         self.latency_s = 0.0
         self.min_gap_s = 0.0  # a keyword call that comes sooner is answered, and never applied
+        self.lose_every = 0  # so is each Nth
+        self.lose_on: set[str] = set()  # and the first for each of these keys
         self.fault_on: set[str] = set()  # keys and claim numbers
         self.drop_reply_on: set[str] = set()  # likewise; the call takes effect; once for each
         self.updates: list[Call] = []
@@ -81,8 +83,11 @@ class OnBase:
         if query not in self.documents.queries.values():
             raise FaultError(f"There is no custom query named '{query}'.")
         gap = call.arrived - self.updates[-1].arrived if self.updates else self.min_gap_s
-        call.lost = self.min_gap_s > 0 and gap < self.min_gap_s
         self.updates.append(call)
+        is_too_soon = self.min_gap_s > 0 and gap < self.min_gap_s
+        is_nth = self.lose_every > 0 and len(self.updates) % self.lose_every == 0
+        call.lost = is_too_soon or is_nth or key in self.lose_on
+        self.lose_on.discard(key)
         if not call.lost:
             value = None if call.one("INS_Action") == "DELETE" else call.one("INS_DataValue")
             self.documents.update(query, key_type, key, keyword, value)

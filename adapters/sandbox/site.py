@@ -1,4 +1,4 @@
-"""The three stand-ins, running together, with a settings file that points at them."""
+"""The stand-ins, running together, with a settings file that points at them."""
 
 import json
 from dataclasses import asdict
@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Self
 
 from adapters.sandbox.backlog import Backlog
+from adapters.sandbox.document_api import API_PATH, DocumentApi
 from adapters.sandbox.documents import Documents
 from adapters.sandbox.environment import Environment
+from adapters.sandbox.identity import CLIENT, TENANT, TOKEN_PATH, USERNAME
 from adapters.sandbox.imaging import Imaging
 from adapters.sandbox.onbase import KEYWORD_SERVICE, RETENTION_SERVICE, OnBase, claim_numbers
 from adapters.sandbox.server import Request, Response, Server, json_response
@@ -33,6 +35,19 @@ url = "{onbase}{retention_service}/SOAP11"
 audit_user = "OB3P"
 keywords = {{ OnBaseDocumentType = "Retention Request" }}
 
+[readback]
+url = "{document_api}{api_path}"
+after_s = 0
+
+[readback.auth]
+type = "hyland"
+token_url = "{document_api}{token_path}"
+tenant = "{tenant}"
+client_id = "{client}"
+client_secret_file = "sandbox-client-secret.txt"
+username = "{username}"
+password_file = "sandbox-password.txt"
+
 [environment]  # supplies retention.batch_size
 url = "{environment}/api/settings/{{key}}"
 """
@@ -43,10 +58,12 @@ class Sandbox:
         self.settings_file = folder / "settings.toml"
         self.imaging = Imaging(backlog)
         self.onbase = OnBase(Documents(backlog.records))
+        self.document_api = DocumentApi(self.onbase.documents)
         self.environment = Environment({"processob3pretention.processbatchsize": str(batch_size)})
         self.servers = {
             "Imaging": Server(self.imaging),
             "OnBase": Server(self.onbase),
+            "Document API": Server(self.document_api),
             "Environment API": Server(self.environment),
             "State": Server(self._state),
         }
@@ -73,12 +90,26 @@ class Sandbox:
     def drop_reply_on(self) -> set[str]:
         return self.onbase.drop_reply_on
 
+    @property
+    def lose_on(self) -> set[str]:
+        return self.onbase.lose_on
+
+    def workflow(self, *, lose_every: int, apply_ms: float, adds_beside: bool) -> None:
+        """What becomes of a keyword call after OnBase has accepted it."""
+        self.onbase.lose_every = lose_every
+        self.onbase.documents.delay_s = apply_ms / 1000
+        self.onbase.documents.adds_beside = adds_beside
+
     def pace(self, *, onbase_ms: float, imaging_ms: float, min_gap_ms: float) -> None:
         self.onbase.latency_s, self.onbase.min_gap_s = onbase_ms / 1000, min_gap_ms / 1000
         self.imaging.latency_s = imaging_ms / 1000
 
     def documents(self) -> dict[int, dict[str, str]]:
-        return {d.handle: dict(d.keywords) for d in self.onbase.documents.all}
+        self.onbase.documents.catch_up()
+        return {
+            document.handle: {name: " + ".join(document.values(name)) for name in document.keywords}
+            for document in self.onbase.documents.all
+        }
 
     def retention_document_of(self, claim: str) -> int | None:
         return next((c.result for c in self.onbase.archives if claim in claim_numbers(c)), None)
@@ -92,6 +123,7 @@ class Sandbox:
                 "retention_marks": self.imaging.retention_marks,
                 "updates": [asdict(call) for call in self.onbase.updates],
                 "archives": [asdict(call) for call in self.onbase.archives],
+                "licences": len(self.document_api.sessions),
                 "documents": self.documents(),
             }
         )
@@ -106,6 +138,12 @@ class Sandbox:
             imaging=self.urls["Imaging"],
             onbase=self.urls["OnBase"],
             environment=self.urls["Environment API"],
+            document_api=self.urls["Document API"],
+            api_path=API_PATH,
+            token_path=TOKEN_PATH,
+            tenant=TENANT,
+            client=CLIENT,
+            username=USERNAME,
             keyword_service=KEYWORD_SERVICE,
             retention_service=RETENTION_SERVICE,
             queries=json.dumps(
@@ -114,3 +152,6 @@ class Sandbox:
         )
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(settings, encoding="utf-8", errors="replace")
+        identity = self.document_api.identity
+        file.with_name("sandbox-client-secret.txt").write_text(identity.client_secret, "utf-8")
+        file.with_name("sandbox-password.txt").write_text(identity.password, "utf-8")

@@ -1,6 +1,7 @@
 """Every section that a settings file may have, by its name."""
 
 from adapters.settings.imaging import ImagingSection
+from adapters.settings.readback import ReadBackSection
 from adapters.settings.sections import (
     EnvironmentSection,
     JournalSection,
@@ -16,6 +17,7 @@ SECTIONS: dict[str, type[Section]] = {
         ImagingSection,
         KeywordsSection,
         RetentionSection,
+        ReadBackSection,
         EnvironmentSection,
     )
 }

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from pydantic_core import ErrorDetails
 
 from adapters.settings.legacy import LEGACY_NAMES, setting_named
+from adapters.settings.readback import HylandAuth, ReadBackSection
 from adapters.settings.sections import Auth, Section
 from adapters.settings.sources import variable_for
 
@@ -30,12 +31,13 @@ def _named(path: tuple[str, ...]) -> str:
 
 def _hint(section: type[Section], path: tuple[str, ...]) -> str:
     name = path[-1]
-    if name in ("password", "token"):
+    if name in ("password", "token", "client_secret"):
         return f"Secrets stay out of the file: use {name}_env or {name}_file in the auth table."
     if setting_named(name) or any(
         n.lower().startswith(f"{name.lower()}.") for n in LEGACY_NAMES.values()
     ):
         return "Legacy names go at the top of the file, above every [section]."
-    known = list((Auth if len(path) > 2 else section).model_fields)
+    auth = HylandAuth if section is ReadBackSection else Auth
+    known = list((auth if len(path) > 2 else section).model_fields)
     close = get_close_matches(name.lower(), known, n=1)
     return f"Did you mean {close[0]}?" if close else f"Known here: {', '.join(known)}."

@@ -6,6 +6,7 @@ from pathlib import Path
 import httpx
 
 from adapters.http.remote import Remote, SignIn, is_loopback
+from adapters.settings.readback import ReadBackSection
 from adapters.settings.sections import Auth, OnBaseSection, RemoteSection
 from application.errors import SettingsError
 from domain.text import outside_xml
@@ -22,6 +23,17 @@ def remote_of(section: RemoteSection) -> Remote:
     )
 
 
+def hyland_secrets(section: ReadBackSection) -> tuple[str, str]:
+    """The client's secret and the account's password."""
+    auth, table = section.auth, f"{section.NAME}.auth"
+    if not auth.allow_cleartext:
+        _refuse_cleartext(section.NAME, {"url": section.url, "auth.token_url": auth.token_url})
+    return (
+        _fetch(table, "client_secret", auth.client_secret_env, auth.client_secret_file),
+        _fetch(table, "password", auth.password_env, auth.password_file),
+    )
+
+
 def _check_route(section: RemoteSection, auth: Auth) -> None:
     urls = {"url": section.url}
     if not isinstance(section, OnBaseSection):
@@ -30,30 +42,34 @@ def _check_route(section: RemoteSection, auth: Auth) -> None:
     elif isinstance(section.wsdl, str) and auth.type != "wsse":
         urls["wsdl"] = section.wsdl
 
-    if auth.allow_cleartext or auth.type in ("negotiate", "ntlm"):  # these send no password
-        return
+    if not (auth.allow_cleartext or auth.type in ("negotiate", "ntlm")):  # these send no password
+        _refuse_cleartext(section.NAME, urls)
+
+
+def _refuse_cleartext(section: str, urls: dict[str, str]) -> None:
     for key, text in urls.items():
         url = httpx.URL(text)
         if url.scheme == "http" and not is_loopback(url.host):
             raise SettingsError(
-                f"{section.NAME}.{key} is plain http, so the secret would travel to {url.host} in "
-                f"clear. Use https, or set {section.NAME}.auth.allow_cleartext = true."
+                f"{section}.{key} is plain http, so the secret would travel to {url.host} in "
+                f"clear. Use https, or set {section}.auth.allow_cleartext = true."
             )
 
 
 def _secret(table: str, auth: Auth) -> str | None:
-    """Errors do not quote the variable or the path, in case it is the secret itself."""
     kind = "token" if auth.type in ("bearer", "header") else "password"
-    if variable := auth.password_env or auth.token_env:
-        setting, secret = (
-            f"the variable that {table}.{kind}_env names",
-            os.environ.get(variable, ""),
-        )
-    elif path := auth.password_file or auth.token_file:
+    variable, path = auth.password_env or auth.token_env, auth.password_file or auth.token_file
+    return _fetch(table, kind, variable, path) if variable or path else None
+
+
+def _fetch(table: str, kind: str, variable: str | None, path: Path | None) -> str:
+    """Errors do not quote the variable or the path, in case it is the secret itself."""
+    if path:
         setting = f"the file that {table}.{kind}_file names"
         secret = _read(setting, path)
     else:
-        return None
+        setting = f"the variable that {table}.{kind}_env names"
+        secret = os.environ.get(variable or "", "")
 
     secret = secret.strip() if kind == "token" else secret.rstrip("\r\n")
     if not secret:

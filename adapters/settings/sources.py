@@ -25,6 +25,7 @@ class _Layers(BaseSettings):
     imaging: dict[str, Any] | None = None
     keywords: dict[str, Any] | None = None
     retention: dict[str, Any] | None = None
+    readback: dict[str, Any] | None = None
     environment: dict[str, Any] | None = None
 
     @classmethod

@@ -1,0 +1,141 @@
+"""OnBase's Document API, over the documents that its keyword service changes."""
+
+import json
+import secrets
+import threading
+import time
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from http.cookies import SimpleCookie
+
+from adapters.sandbox import keyword_types
+from adapters.sandbox.backlog import Item
+from adapters.sandbox.documents import Documents
+from adapters.sandbox.identity import TOKEN_PATH, IdentityProvider
+from adapters.sandbox.server import Request, Response, json_response
+
+API_PATH = "/ApiServer/onbase/core"
+COOKIE = "Cookie.Session.OnBase.Hyland"
+_IDLE_S = 300
+_KEPT_QUERIES = 100  # in one session
+
+
+@dataclass
+class _Session:
+    used: float
+    queries: dict[str, dict[str, list[Item]]] = field(default_factory=dict)
+
+
+class DocumentApi:
+    def __init__(self, documents: Documents) -> None:
+        self.identity = IdentityProvider()
+        self.hidden: set[str] = set()  # keys whose documents the account may not see
+        self.sessions: dict[str, _Session] = {}  # each holds a licence
+        self._documents = documents
+        self._lock = threading.Lock()
+
+    def __call__(self, request: Request) -> Response:
+        with self._lock:
+            if request.path == TOKEN_PATH:
+                return self.identity(request)
+            if not request.path.startswith(f"{API_PATH}/"):
+                return Response(404)
+            if not self.identity.admits(request):
+                return _problem(401, "The bearer token is missing or has expired.")
+            return self._in_session(request)
+
+    def _in_session(self, request: Request) -> Response:
+        now = time.monotonic()
+        self.sessions = {name: s for name, s in self.sessions.items() if now - s.used < _IDLE_S}
+        cookie = SimpleCookie(request.headers.get("Cookie", "")).get(COOKIE)
+        name = cookie.value if cookie else secrets.token_hex()
+        if cookie and name not in self.sessions:
+            return _problem(401, "The session has ended.")
+        self.sessions.setdefault(name, _Session(now)).used = now
+        response = self._answer(request, name)
+        if not cookie:
+            response.headers["Set-Cookie"] = f"{COOKIE}={name}; path=/; httponly"
+        return response
+
+    def _answer(self, request: Request, session: str) -> Response:
+        queries = self.sessions[session].queries
+        match request.method, request.path.removeprefix(f"{API_PATH}/").split("/"):
+            case "GET", ["custom-queries"]:
+                return _items(
+                    [
+                        {"id": id_, "name": name, "systemName": name, "queryType": "DocumentType"}
+                        for id_, name in self._custom_queries().items()
+                    ]
+                )
+            case "GET", ["keyword-types"]:
+                types = self._keyword_types().items()
+                return _items([{"id": i, **keyword_types.description(name)} for i, name in types])
+            case "POST", ["documents", "queries"]:
+                return self._submit(request, queries)
+            case "GET", ["documents", "queries", id_, "columns" | "results" as part]:
+                return _items(queries[id_][part]) if id_ in queries else _problem(404, "No query.")
+            case "POST", ["session", "disconnect"]:
+                del self.sessions[session]
+                return Response(204)
+        return _problem(404, "There is no such resource.")
+
+    def _submit(self, request: Request, queries: dict[str, dict[str, list[Item]]]) -> Response:
+        if request.headers.get_content_type() != "application/json":
+            return _problem(415, "The body must be JSON.")
+        id_ = secrets.token_hex(8)
+        try:
+            queries[id_] = self._run(**json.loads(request.body))
+        except (ValueError, TypeError, LookupError) as error:
+            return _problem(400, f"The query is not valid: {error!r}.")
+        if len(queries) > _KEPT_QUERIES:
+            del queries[next(iter(queries))]
+        location = {"Location": f"{API_PATH}/documents/queries/{id_}/results"}
+        return Response(201, json.dumps({"id": id_}).encode(), headers=location)
+
+    def _run(self, **query: object) -> dict[str, list[Item]]:
+        """The query's own columns stay, ahead of the one asked for."""
+        match query:
+            case {
+                "queryType": [{"type": "CustomQuery", "ids": [str(query_id)]}],
+                "queryKeywordCollection": [
+                    {"typeId": str(key_id), "value": str(key), "operator": "Equal"}
+                ],
+                "userDisplayColumns": [{"displayColumnType": "Keyword", "keywordTypeId": str(id_)}],
+                "maxResults": int(most),
+                **unknown,
+            } if not unknown:
+                types = self._keyword_types()
+            case _:
+                raise ValueError("one custom query, one key and one keyword column are served")
+
+        found = self._documents.find(self._custom_queries()[query_id], types[key_id], key)
+        keyword_ids = list(dict.fromkeys([key_id, id_]))
+        columns: list[Item] = [
+            {"type": "Attribute", "heading": "Document Name", "dataType": "Alphanumeric"},
+            *({"type": "Keyword", "heading": types[i], "keywordTypeId": i} for i in keyword_ids),
+        ]
+        results = []
+        for document in [] if key in self.hidden else found[:most]:
+            cells = [[f"Document {document.handle}"]] + [
+                [keyword_types.shown(types[i], value) for value in document.values(types[i])]
+                for i in keyword_ids
+            ]
+            shown = [{"index": str(index), "values": cell} for index, cell in enumerate(cells)]
+            results.append({"id": str(document.handle), "displayColumns": shown})
+        return {"columns": [{"index": n, **c} for n, c in enumerate(columns)], "results": results}
+
+    def _custom_queries(self) -> dict[str, str]:
+        return {str(n): name for n, name in enumerate(self._documents.queries.values(), 101)}
+
+    def _keyword_types(self) -> dict[str, str]:
+        return {str(n): name for n, name in enumerate(list(self._documents.keyword_types), 201)}
+
+
+def _items(items: list[Item]) -> Response:
+    return json_response({"items": items})
+
+
+def _problem(status: int, detail: str) -> Response:
+    title = HTTPStatus(status).phrase
+    problem = {"type": "about:blank", "title": title, "status": status, "detail": detail}
+    return Response(status, json.dumps(problem).encode(), "application/problem+json")
