@@ -13,6 +13,7 @@ from adapters.imaging.dates import close_date
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.fields import Fields, parse_json
 from adapters.imaging.records import read_record
+from adapters.imaging.refusals import says_no
 from application.errors import CallError, RejectedError
 from domain.journal.history import Delivery
 from domain.keywords.records import ClearedRecord, Record
@@ -114,5 +115,5 @@ def _require_marked(reply: Reply) -> None:
         answer = parse_json(reply.body) if reply.body.strip() else None
     except ValueError:
         raise reply.unexpected("the mark", "JSON") from None
-    if str(answer).lower() == "false":
-        raise RejectedError("Imaging answered the mark with false")
+    if says_no(answer):
+        raise RejectedError("Imaging said no to the mark")

@@ -6,6 +6,7 @@ from typing import Any
 
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.fields import MISSING, Fields
+from domain.keys import Keys, KeyType
 from domain.keywords.flags import resolve
 from domain.keywords.records import Defect, KeywordUpdate, Record
 from domain.text import canonical, same_value
@@ -14,6 +15,12 @@ _OMITS_NULLS = (
     "if the server leaves nulls out, set imaging.omits_nulls = true; if it has another name for "
     "the field, set it in [imaging.fields]"
 )
+_OUTRANKING = {
+    KeyType.CLAIM: (),
+    KeyType.POLICY: ("ClaimNumber",),
+    KeyType.AGENCY: ("ClaimNumber", "PolicyNumber"),
+    KeyType.GROUP: ("ClaimNumber", "PolicyNumber", "AgencyNumber"),
+}
 
 
 def read_record(
@@ -73,9 +80,22 @@ def _updates(record: Fields, dialect: Dialect, count_documents: bool) -> tuple[K
         return ()
     updates = (Fields(item, dialect.fields, record.problems) for item in items)
     return tuple(
-        KeywordUpdate(u.keys(with_person=False), _count(u, dialect) if count_documents else None)
+        KeywordUpdate(_keys(u, dialect), _count(u, dialect) if count_documents else None)
         for u in updates
     )
+
+
+def _keys(update: Fields, dialect: Dialect) -> Keys:
+    """Read as null, a renamed ClaimNumber would send one claim's change to its whole policy."""
+    keys = update.keys(with_person=False)
+    if not dialect.omits_nulls and (used := keys.query):
+        update.problems += [
+            f"an update's {dialect.fields[name]} is missing, and would outrank its "
+            f"{used.type.lower()}: {_OMITS_NULLS}"
+            for name in _OUTRANKING[used.type]
+            if update.raw(name) is MISSING
+        ]
+    return keys
 
 
 def _count(update: Fields, dialect: Dialect) -> int | None:

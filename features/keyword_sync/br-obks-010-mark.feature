@@ -29,3 +29,15 @@ Feature: Every record is marked processed once its updates are done
     Then it ends with exit code 5
     And only record 1 is marked
     And the history of record 2 says "The mark failed (refused): Imaging said no. [BR-OBKS-010]"
+
+  Scenario Outline: Imaging takes the mark, and answers no
+    Given Imaging lists one change, and answers its mark with <answer>
+    When the keyword job runs
+    Then it ends with exit code 5
+    And the history of record 1 says "The mark failed (refused)"
+
+    Examples:
+      | answer               |
+      | false                |
+      | {"Success": false}   |
+      | {"Status": "Failed"} |

@@ -2,11 +2,14 @@
 
 import gzip
 import json
+from itertools import permutations
 
 import pytest
 
 from adapters.http import connection
 from adapters.imaging.dates import close_date
+from adapters.imaging.dialect import Dialect
+from adapters.imaging.records import read_record
 from adapters.sandbox.server import Response, json_response
 from tests.fakes import FakeShutdown
 from tests.site import SIGN_IN_PAGE, backlog, is_listing, is_mark, listed
@@ -108,7 +111,7 @@ def test_the_size_limit_holds_for_what_a_reply_unpacks_to(start_site, monkeypatc
 
 
 @pytest.mark.parametrize(
-    ("reply", "cause"), [*MISLEADING, (json_response(False), "false"), (Response(404), "404")]
+    ("reply", "cause"), [*MISLEADING, (json_response(False), "said no"), (Response(404), "404")]
 )
 @pytest.mark.parametrize("job", ["keywords", "retention"])
 def test_a_misleading_mark_is_a_failure(start_site, job, reply, cause):
@@ -131,6 +134,7 @@ def test_a_misleading_mark_is_a_failure(start_site, job, reply, cause):
         ([listed(2, KeywordUpdates=[UPDATE | {"DocumentCount": -1}])], "is not a count"),
         ([listed(2, KeywordUpdates=[UPDATE, None])], "is not a list of updates"),
         ([listed(2, KeywordUpdates=[UPDATE | {"ClaimNumber": [], "PolicyNumber": 8}])], "neither"),
+        ([listed(2, KeywordUpdates=[{"ClaimNum": "7", "PolicyNumber": 8}])], "would outrank"),
         ([listed(2, NewValue=False)], "NewValue is neither text nor a number"),
         ([listed(2, newvalue=None)], "given twice"),
         ([listed(2), listed(2, NewValue="Patel")], "more than once, with different content"),
@@ -152,6 +156,23 @@ def test_a_bad_record_fails_at_its_own_turn(start_site, second, cause, asynchron
     assert (sent(site), site.imaging.marks) == ([CLEAN], [1])
     assert site.history("--record", 3) == []
     site.run("replay").ok()
+
+
+KEYS = ["ClaimNumber", "PolicyNumber", "AgencyNumber", "GroupAcronym"]
+
+
+@pytest.mark.parametrize("omits_nulls", [False, True])
+@pytest.mark.parametrize(("missing", "used"), list(permutations(KEYS, 2)))
+def test_only_a_missing_key_that_outranks_the_used_one_fails(missing, used, omits_nulls):
+    update = without(dict.fromkeys(KEYS), missing) | {used: "K1", "DocumentCount": 0}
+    item = listed(1, KeywordUpdates=[UPDATE, update])
+
+    record = read_record(1, [item], Dialect(omits_nulls=omits_nulls), count_documents=True)
+
+    if KEYS.index(missing) < KEYS.index(used) and not omits_nulls:
+        assert f"an update's {missing} is missing" in record.defect.problem
+    else:
+        assert (record.defect, record.updates[1].keys.query.value) == (None, "K1")
 
 
 def test_a_server_that_omits_nulls(start_site):

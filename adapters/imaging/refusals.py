@@ -1,0 +1,76 @@
+"""Whether a reply with a success status says no all the same. Names match in any letter case."""
+
+from typing import Any
+
+_YES = {"true", "y", "yes", "ok", "success", "succeeded", "successful"}
+_NO = {
+    "false", "fail", "failed", "failure", "error", "unsuccessful", "rejected", "refused", "denied",
+    "notfound", "badrequest", "internalservererror",
+}  # fmt: skip
+_NOTHING = {"", "none", "null", "false", "0", "n", "no", "ok", "noerror"}
+
+_FLAGS = {
+    "success", "succeeded", "successful", "successflag", "successstatuscode", "ok", "marked",
+    "processed", "updated",
+}  # fmt: skip
+_ERRORS = {"error", "errors", "errormessage", "errormessages", "exceptionmessage", "failed"}
+_STATUSES = {"status", "statuscode", "outcome", "resultcode"}
+_ENVELOPES = {"result", "results", "value", "$values", "data", "d", "response", "items"}
+_DEEPEST = 4
+
+
+def yes_or_no(value: Any) -> bool | None:
+    """What a flag or a count of rows says. None if it is neither."""
+    word = _word(value)
+    if word.removeprefix("-").isdecimal():
+        return not word.startswith("-") and word.strip("0") != ""
+    if word in _YES:
+        return True
+    return False if word in _NO or word in ("n", "no") else None
+
+
+def says_no(answer: Any, depth: int = _DEEPEST) -> bool:
+    """The answer itself, or anything in its envelopes, down to `depth`.
+
+    A bare number is no refusal: 0 is as often a return code as a count of rows.
+    """
+    if isinstance(answer, list):
+        return depth > 0 and any(says_no(entry, depth - 1) for entry in answer)
+    if not isinstance(answer, dict):
+        return _word(answer) in _NO
+
+    fields = {_name(name): value for name, value in answer.items()}
+    flags = [yes_or_no(fields[name]) for name in _FLAGS & fields.keys()]
+    has_error = any(_is_filled(fields[name]) for name in _ERRORS & fields.keys())
+    return (
+        False in flags
+        or (has_error and True not in flags)  # beside a yes, it is a warning
+        or any(_is_bad_status(fields[name]) for name in _STATUSES & fields.keys())
+        or (depth > 0 and any(says_no(fields[n], depth - 1) for n in _ENVELOPES & fields.keys()))
+    )
+
+
+def _is_bad_status(value: Any) -> bool:
+    word = _word(value)
+    return word in _NO or (len(word) == 3 and "400" <= word <= "599")
+
+
+def _is_filled(error: Any) -> bool:
+    if isinstance(error, dict):
+        return any(
+            _is_filled(value) for name, value in error.items() if name not in ("$id", "$type")
+        )
+    if isinstance(error, list):
+        return any(map(_is_filled, error))
+    return _word(error) not in _NOTHING
+
+
+def _name(name: str) -> str:
+    """`IsSuccess`, `was_successful` and `HasErrors` are spellings of one word each."""
+    return _word(name).removeprefix("is").removeprefix("was").removeprefix("has")
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return "?"
+    return str(value).lower().replace("_", "").replace(" ", "")
