@@ -22,7 +22,9 @@ class EnvironmentApi:
             self._connection.remote.url.replace("{key}", quote(key)),
             f"the request for {key}",
         )
-        reply = self._connection.request("GET", url, what, headers={"Accept": "application/json"})
+        reply = self._connection.request(
+            "GET", url, what, headers={"Accept": "application/json"}, limit_mb=1
+        )
         if reply.status == 404:
             return None
         reply.require_success(what)

@@ -130,8 +130,8 @@ class NoReplyError(CallError):
 
     code = "no-reply"
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message, Delivery.IN_DOUBT, transient=True)
+    def __init__(self, message: str, *, transient: bool = True) -> None:
+        super().__init__(message, Delivery.IN_DOUBT, transient=transient)
 
 
 class LockLostError(CallError):

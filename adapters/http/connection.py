@@ -1,33 +1,35 @@
 """Requests to one remote system."""
 
 import ssl
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import httpx
 import truststore
 
-from adapters.http.remote import Remote, shown
+from adapters.http.channel import Channel, origin_of
+from adapters.http.exchange import ClosedError, Exchange
+from adapters.http.remote import Remote
 from adapters.http.reply import Reply
-from adapters.http.sign_in import http_auth
-from application.errors import CallError, NoReplyError, SettingsError, UnavailableError
+from adapters.http.sign_in import sign_in_headers
+from adapters.http.windows_sign_in import WindowsSignIn
+from application.errors import SettingsError
 from application.ports.remotes import Pace
-from domain.journal.history import Delivery
 
-MAX_REPLY_BYTES = 256 * 2**20
+_HEADERS = {"Accept": "*/*", "Accept-Encoding": "gzip", "User-Agent": "onbase-sync"}
 
 
 class Connection:
-    """Safe to share between threads. Follows no redirect and uses no proxy.
-
-    NTLM signs in a socket, not a request, so each request borrows a whole client to itself.
-    """
+    """Safe to share between threads. Follows no redirect and uses no proxy."""
 
     def __init__(self, remote: Remote) -> None:
         self.remote = remote
         self._trust = _trust(remote)
-        self._idle: list[httpx.Client] = []
+        self._cookies = httpx.Cookies()
+        self._idle: list[Channel] = []
+        sign_in = remote.sign_in
+        is_windows = sign_in and sign_in.method in ("negotiate", "ntlm")
+        self._send = WindowsSignIn(remote, sign_in).send if sign_in and is_windows else _send
 
     def close(self) -> None:
         while self._idle:
@@ -42,60 +44,53 @@ class Connection:
         headers: Mapping[str, str] | None = None,
         body: bytes | None = None,
         pace: Pace | None = None,
+        limit_mb: float = 256,
+        max_idle_s: float = 5,
     ) -> Reply:
-        """Returns a reply of any status. `what` names the request in an error."""
-        extensions = None if pace is None else {"trace": _tracer(pace)}
-        name, section = self.remote.name, self.remote.section
-        try:
-            with (
-                self._client() as client,
-                client.stream(
-                    method, url, headers=headers, content=body, extensions=extensions
-                ) as r,
-            ):
-                return Reply(self.remote, r.status_code, r.headers, self._read(r, what))
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            is_tls = "certificate" in str(error).lower()
-            remedy = f"{section}.ca_bundle" if is_tls else f"{section}.url, and that {name} is up"
-            message = f"{name} cannot be reached at {shown(str(url))} ({error}). Check {remedy}"
-            raise UnavailableError(message, Delivery.NOT_DELIVERED, transient=not is_tls) from error
-        except httpx.TimeoutException as error:
-            message = f"{name} did not answer {what} within {self.remote.timeout_s:g} s (timed out)"
-            raise NoReplyError(message) from error
-        except httpx.RequestError as error:
-            message = f"the reply from {name} to {what} was lost ({type(error).__name__})"
-            raise NoReplyError(message) from error
+        """Returns a reply of any status. `what` names the request in an error.
 
-    def _read(self, response: httpx.Response, what: str) -> bytes:
-        announced = int(response.headers.get("Content-Length", 0))
-        deadline = time.monotonic() + self.remote.timeout_s  # a trickle never times out by itself
-        body = bytearray()
-        chunks = response.iter_bytes()
-        while max(announced, len(body)) <= MAX_REPLY_BYTES:
-            if (chunk := next(chunks, None)) is None:
-                return bytes(body)
-            if time.monotonic() > deadline:
-                raise httpx.ReadTimeout("the reply took too long")
-            body += chunk
-        limit = MAX_REPLY_BYTES // 2**20
-        message = f"the reply from {self.remote.name} to {what} is over the limit of {limit} MB"
-        raise CallError(message, Delivery.IN_DOUBT)
-
-    @contextmanager
-    def _client(self) -> Iterator[httpx.Client]:
+        A request that crosses the server's closing of an idle socket looks just like one whose
+        reply was lost, and is not sent again from here. `max_idle_s` is how far to risk that.
+        """
+        request = self._build(method, url, headers or {}, body)
+        channel = self._borrow(request.url, max_idle_s)
+        exchange = Exchange(self.remote, self._trust, request, what, limit_mb, pace, channel)
         try:
-            client = self._idle.pop()
-        except IndexError:
-            client = httpx.Client(
-                auth=http_auth(self.remote),
-                verify=self._trust,
-                timeout=self.remote.timeout_s,
-                trust_env=False,
+            try:
+                reply = self._send(exchange)
+            except ClosedError:
+                reply = self._send(exchange)
+        except BaseException:
+            exchange.close()
+            raise
+        if exchange.channel:
+            self._idle.append(exchange.channel)
+        if "Set-Cookie" in reply.headers:  # a load balancer's, say
+            self._cookies.extract_cookies(
+                httpx.Response(reply.status, headers=reply.headers, request=request)
             )
+        return reply
+
+    def _build(
+        self, method: str, url: httpx.URL | str, headers: Mapping[str, str], body: bytes | None
+    ) -> httpx.Request:
+        merged = httpx.Headers(_HEADERS)
+        merged.update({**headers, **sign_in_headers(self.remote.sign_in)})
+        return httpx.Request(method, url, headers=merged, content=body, cookies=self._cookies)
+
+    def _borrow(self, url: httpx.URL, max_idle_s: float) -> Channel | None:
         try:
-            yield client
-        finally:
-            self._idle.append(client)
+            channel = self._idle.pop()
+        except IndexError:
+            return None
+        if channel.origin == origin_of(url) and channel.idle_s < max_idle_s:
+            return channel
+        channel.close()
+        return None
+
+
+def _send(exchange: Exchange) -> Reply:
+    return exchange.send(exchange.connect())
 
 
 def _trust(remote: Remote) -> ssl.SSLContext:
@@ -115,13 +110,3 @@ def connect(remote: Remote) -> Iterator[Connection]:
         yield connection
     finally:
         connection.close()
-
-
-def _tracer(pace: Pace) -> Callable[[str, object], None]:
-    def trace(moment: str, _: object) -> None:
-        if moment == "http11.send_request_headers.started":
-            pace.wait()
-        elif moment == "http11.send_request_body.complete":
-            pace.departed()
-
-    return trace

@@ -1,8 +1,10 @@
 """An HTTP reply, and what its status says about the request's fate."""
 
+import math
+import time
+from calendar import timegm
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from email.utils import parsedate_tz
 
 import httpx
 
@@ -71,9 +73,11 @@ class Reply:
 
     def _retry_after_s(self) -> float | None:
         text = self.headers.get("Retry-After", "")
-        try:
-            if text.isdecimal():
-                return float(text)
-            return (parsedate_to_datetime(text) - datetime.now(UTC)).total_seconds()
-        except (ValueError, TypeError):
+        if text.isdecimal():
+            return float(text)
+        if (moment := parsedate_tz(text)) is None:
             return None
+        try:
+            return timegm(moment[:6]) - (moment[9] or 0) - time.time()
+        except (ValueError, OverflowError):  # beyond any calendar
+            return math.inf

@@ -32,7 +32,8 @@ class OnBaseArchive:
 
     def prepare(self, batch: str, claim_numbers: Sequence[str]) -> ArchiveCall:
         request = self._operation.build(self._payload(batch, claim_numbers))
-        return lambda: self._operation.document_id(self._operation.post(request))
+        # On a new socket: one that the server closed meanwhile would put the batch in doubt.
+        return lambda: self._operation.document_id(self._operation.post(request, max_idle_s=0))
 
     def _require_keywords(self) -> None:
         fields = self._operation.fields("Keywords", "StandAlone")

@@ -12,6 +12,7 @@ from domain.keys import Key, KeyType
 from domain.keywords.instruction import Instruction
 
 _EXAMPLE = Instruction("query", Key(KeyType.CLAIM, "1"), "keyword", "value")
+_MAX_IDLE_S = 0.5  # servers close an idle socket after a whole number of seconds
 
 
 class OnBaseKeywords:
@@ -33,7 +34,7 @@ class OnBaseKeywords:
         request = self._operation.build(self._payload(instruction))
 
         def call(pace: Pace) -> int | None:
-            result = self._operation.post(request, pace)
+            result = self._operation.post(request, pace, max_idle_s=_MAX_IDLE_S)
             return None if self._asynchronous else self._operation.document_id(result)
 
         return call

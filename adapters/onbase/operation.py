@@ -24,6 +24,7 @@ _BODY = f"{{{ns.SOAP_ENV_11}}}Body"
 _FAULT = f"{{{ns.SOAP_ENV_11}}}Fault"
 _ARRAYS = "http://schemas.microsoft.com/2003/10/Serialization/Arrays"
 _LONGEST_FAULT = 1000
+_LARGEST_REPLY_MB = 1  # a result or a fault, and 16 may be in memory at once
 _SIGN_IN_FAULTS = ("FailedAuthentication", "InvalidSecurity", "InvalidSecurityToken")  # WS-Security
 
 
@@ -86,11 +87,17 @@ class Operation:
         body = etree.tostring(envelope, encoding="utf-8", xml_declaration=True)
         return Request({**headers, "Content-Type": "text/xml; charset=utf-8"}, body)
 
-    def post(self, request: Request, pace: Pace | None = None) -> str | None:
+    def post(self, request: Request, pace: Pace | None = None, *, max_idle_s: float) -> str | None:
         """Returns the result's text, if any, from a well-formed response with no fault."""
-        url = self._connection.remote.url
         reply = self._connection.request(
-            "POST", url, self._name, headers=request.headers, body=request.body, pace=pace
+            "POST",
+            self._connection.remote.url,
+            self._name,
+            headers=request.headers,
+            body=request.body,
+            pace=pace,
+            limit_mb=_LARGEST_REPLY_MB,
+            max_idle_s=max_idle_s,
         )
         body = _soap_body(reply)
         if body is not None and (fault := body.find(_FAULT)) is not None:

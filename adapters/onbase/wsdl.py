@@ -68,7 +68,7 @@ class _Transport(Transport):
 
     def _download(self, url: str) -> bytes:
         what = "the request for its WSDL"
-        reply = self._connection.request("GET", url, what)
+        reply = self._connection.request("GET", url, what, limit_mb=8)
         reply.require_success(what)
         if reply.is_web_page:
             raise reply.unexpected(what, "a WSDL")

@@ -2,11 +2,18 @@
 
 import argparse
 
-from tests.benchmarks import big_journal, jobs
+from tests.benchmarks import big_journal, hostile, jobs
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (jobs.throttle, jobs.cpu, jobs.backlog, jobs.retention, big_journal.journal)
+    for benchmark in (
+        jobs.throttle,
+        jobs.cpu,
+        jobs.backlog,
+        jobs.retention,
+        hostile.replies,
+        big_journal.journal,
+    )
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -17,9 +17,9 @@ SERIAL_CLIENT = str(Path(__file__).with_name("serial_client.py"))
 # A child inherits its parent's peak memory, so a small interpreter stands between them.
 _METER = (
     "import resource, subprocess, sys, time; start = time.perf_counter();"
-    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+    "code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL);"
     "use = resource.getrusage(resource.RUSAGE_CHILDREN);"
-    "print(time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss / 1024)"
+    "print(time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss / 1024, code)"
 )
 
 
@@ -30,11 +30,13 @@ class Cost:
     megabytes: float
 
 
-def measure(*command, **settings):
+def measure(*command, exit_code=0, **settings):
     variables = {f"ONBASE_SYNC_{name.upper()}": str(value) for name, value in settings.items()}
     meter = [sys.executable, "-S", "-c", _METER, *map(str, command)]
-    output = subprocess.check_output(meter, env=os.environ | variables)
-    return Cost(*map(float, output.split()))
+    done = subprocess.run(meter, env=os.environ | variables, capture_output=True, text=True)
+    *cost, code = done.stdout.split()
+    assert int(code) == exit_code, done.stderr
+    return Cost(*map(float, cost))
 
 
 def timed(action):

@@ -6,7 +6,6 @@ from itertools import permutations
 
 import pytest
 
-from adapters.http import connection
 from adapters.imaging.dates import close_date
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.records import read_record
@@ -101,13 +100,6 @@ def test_a_misleading_listing_changes_nothing(start_site, job, reply, cause):
     site = serving(start_site, reply)
     site.run(job).failed(cause)
     assert site.onbase.updates == site.onbase.archives == site.imaging.marks == []
-
-
-def test_the_size_limit_holds_for_what_a_reply_unpacks_to(start_site, monkeypatch):
-    monkeypatch.setattr(connection, "MAX_REPLY_BYTES", 2**20)
-    body = gzip.compress(b"[" + b" " * 2**21 + b"]")
-    site = serving(start_site, Response(body=body, headers={"Content-Encoding": "gzip"}))
-    site.run("keywords").failed("over the limit")
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,8 @@ def demanding(value, header="Authorization"):
     return gate
 
 
-def demanding_windows(scheme):
-    """Like IIS: the handshake must stay on one connection, which then needs no more of it."""
+def demanding_windows(scheme, *, lasts=True, **protection):
+    """Like IIS: the handshake must stay on one connection, which may then need no more."""
     contexts = {}
 
     def gate(request, app):
@@ -37,7 +37,9 @@ def demanding_windows(scheme):
         context, challenge = contexts.get(request.client_port), scheme
         if offered == scheme:
             if context is None:
-                context = contexts[request.client_port] = spnego.server(protocol=scheme.lower())
+                context = contexts[request.client_port] = spnego.server(
+                    protocol=scheme.lower(), **protection
+                )
             try:
                 challenge += (
                     " " + base64.b64encode(context.step(base64.b64decode(token)) or b"").decode()
@@ -45,6 +47,8 @@ def demanding_windows(scheme):
             except spnego.exceptions.SpnegoError:
                 context = contexts[request.client_port] = None
         if context and context.complete:
+            if not lasts:
+                del contexts[request.client_port]
             return app(request)
         return Response(401, headers={"WWW-Authenticate": challenge})
 
