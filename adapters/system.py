@@ -1,9 +1,9 @@
 """The account, the host, the clock, and the signals that ask for a stop."""
 
-import getpass
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -17,11 +17,20 @@ _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "S
 
 
 def identify(version: str) -> Identity:
+    return Identity(_account(), socket.gethostname(), version)
+
+
+def _account() -> str:
+    """Not getpass.getuser, which believes LOGNAME, USER and USERNAME."""
+    if sys.platform == "win32":
+        return os.getlogin()  # there, the name in the process's own token
+
+    import pwd
+
     try:
-        account = getpass.getuser()
-    except (KeyError, OSError, ImportError):  # a container's user may have no name
-        account = "unknown"
-    return Identity(account, socket.gethostname(), version)
+        return pwd.getpwuid(os.geteuid()).pw_name
+    except KeyError:  # a container's user may have no name
+        return f"uid {os.geteuid()}"
 
 
 class SystemClock:

@@ -1,5 +1,6 @@
 """Everything the program prints. No value can end a line early or reach the terminal as a code."""
 
+import errno
 import io
 import json
 import os
@@ -11,11 +12,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import TextIO
 
-from application.errors import Problem
+from application.errors import Problem, SyncError
 from application.ports.system import Advance
 from application.wording import visible
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is Windows' word for it
 
 
 class LogFormat(StrEnum):
@@ -30,6 +34,7 @@ class Terminal:
         self.format = LogFormat.TEXT
         self.run: object = None
         self._lock = threading.RLock()
+        _replace_closed_streams()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # a legacy code page lacks most letters
                 stream.reconfigure(errors="backslashreplace")
@@ -50,8 +55,13 @@ class Terminal:
 
     def show(self, *lines: str) -> None:
         """A command's own result, which is the same in any log format."""
-        for line in lines:
-            print(visible(line))
+        with _showing():
+            for line in lines:
+                print(visible(line))
+
+    def flush(self) -> None:
+        with _showing():
+            sys.stdout.flush()
 
     @contextmanager
     def progress(self, label: str, total: int) -> Iterator[Advance]:
@@ -99,6 +109,24 @@ class Terminal:
             except OSError as error:  # a closed pipe or a full disk must not stop a job halfway
                 discard(stream)
                 self._log(sys.stderr, "warning", f"Warning: the log is lost: {error}.", {})
+
+
+def _replace_closed_streams() -> None:
+    """In order, so that each takes back its own descriptor before a lock file or a socket can."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115  (for good)
+
+
+@contextmanager
+def _showing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        discard(sys.stdout)
+        if error.errno in _CLOSED_PIPE:
+            raise BrokenPipeError from error  # with no errno, or Typer would exit 1
+        raise SyncError(f"the output cannot be written: {error.strerror}.") from error
 
 
 def discard(stream: TextIO) -> None:

@@ -23,11 +23,14 @@ class OnBaseArchive:
         claim_keyword: str,
         fixed_keywords: Mapping[str, str],
     ) -> None:
-        self._claim_keyword = claim_keyword
-        self._fixed_keywords = fixed_keywords
         self._operation = Operation("ArchiveDocument", wsdl, connection, retries)
         self._has_extension = "FileExtension" in self._operation.fields("FileInfo")
-        self._require_keywords()
+        self._claim_field = self._field_of(claim_keyword)
+        self._fixed = {self._field_of(name): value for name, value in fixed_keywords.items()}
+        if len({self._claim_field, *self._fixed}) <= len(fixed_keywords):
+            raise SettingsError(
+                "retention.keywords names one keyword twice, or names the claim keyword."
+            )
         self._operation.require(self._payload("example", ["1"]))
 
     def prepare(self, batch: str, claim_numbers: Sequence[str]) -> ArchiveCall:
@@ -35,15 +38,17 @@ class OnBaseArchive:
         # On a new socket: one that the server closed meanwhile would put the batch in doubt.
         return lambda: self._operation.document_id(self._operation.post(request, max_idle_s=0))
 
-    def _require_keywords(self) -> None:
+    def _field_of(self, keyword: str) -> str:
+        """In any letter case, since a keyword that is set by a variable has lost its own."""
         fields = self._operation.fields("Keywords", "StandAlone")
         known = [name.removesuffix(_SUFFIX) for name in fields if name.endswith(_SUFFIX)]
-        for keyword in (self._claim_keyword, *self._fixed_keywords):
-            if keyword not in known:
-                raise SettingsError(
-                    f"{self._operation.wsdl_label} has no keyword {keyword}. Check "
-                    f"retention.claim_keyword and retention.keywords. It has: {', '.join(known)}."
-                )
+        alike = [name for name in known if name.lower() == keyword.lower()]
+        if keyword not in alike and len(alike) != 1:
+            raise SettingsError(
+                f"{self._operation.wsdl_label} has no keyword {keyword}. Check "
+                f"retention.claim_keyword and retention.keywords. It has: {', '.join(known)}."
+            )
+        return (keyword if keyword in alike else alike[0]) + _SUFFIX
 
     def _payload(self, batch: str, claim_numbers: Sequence[str]) -> Payload:
         # The batch's name is what an operator looks for when the reply is lost.
@@ -54,6 +59,6 @@ class OnBaseArchive:
         }
         if self._has_extension:
             file_info["FileExtension"] = "txt"
-        keywords = {name + _SUFFIX: strings(value) for name, value in self._fixed_keywords.items()}
-        keywords[self._claim_keyword + _SUFFIX] = strings(*claim_numbers)
+        keywords = {field: strings(value) for field, value in self._fixed.items()}
+        keywords[self._claim_field] = strings(*claim_numbers)
         return {"FileInfo": file_info, "Keywords": {"StandAlone": keywords}}

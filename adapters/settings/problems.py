@@ -7,7 +7,7 @@ from pydantic_core import ErrorDetails
 from adapters.settings.legacy import LEGACY_NAMES, setting_named
 from adapters.settings.readback import HylandAuth, ReadBackSection
 from adapters.settings.sections import Auth, Section
-from adapters.settings.sources import variable_for
+from adapters.settings.variables import variable_for
 
 
 def describe(section: type[Section], error: ErrorDetails) -> str:
