@@ -7,11 +7,13 @@ of format 1 to the tags of format 1.
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from domain.journal.history import Event
+from domain.journal.history import Delivery, Event, Step
 from domain.journal.run import Finished, Job, Started
+from domain.keys import QUERY_TYPES, KeyType
 from domain.keywords import events as keyword_events
+from domain.keywords.records import Record
 from domain.retention import events as retention_events
-from domain.text import canonical
+from domain.text import canonical, is_blank
 
 FORMAT = 2
 
@@ -19,24 +21,60 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _LONGEST_KEY = 200
 
+WAITING = "Waiting"  # records that are listed, and have not had their turn
+WITHDRAWN_UNSENT = "WithdrawnUnsent"
+DOUBT_TAG = "doubt"
+GIVEN_UP = "given up"
+
 
 class IndexEntry(NamedTuple):
     topic: str
     run: str
     micros: int
     tags: frozenset[str]
+    change: tuple[int, str] | None = None  # the record's id, and a trait by which it is found
+
+
+class Unfinished(NamedTuple):
+    """How a subject is listed until its next event. Only a waiting record has a time."""
+
+    kind: str
+    micros: int | None = None
 
 
 def index_entry(event: Event, format_: int = FORMAT) -> IndexEntry:
-    tags = [*map(rule_tag, event.rules), *_tags_of_format_1(event)]
+    tags, change = [*map(rule_tag, event.rules), *_tags_of_format_1(event)], None
     if format_ >= 2:
         tags += _tags_of_format_2(event)
-    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), frozenset(tags))
+        change = change_in(event)
+    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), frozenset(tags), change)
 
 
-def kind_of(event: Event) -> str:
-    """The name under which an unfinished subject is listed."""
-    return event.TOPIC.partition(".")[0]
+def unfinished_after(event: Event) -> Unfinished | None:
+    if isinstance(event, keyword_events.Listed):
+        return Unfinished(WAITING, micros(event.record.queued or event.timestamp))
+    if isinstance(event, keyword_events.Withdrawn) and event.unsent:
+        return Unfinished(WITHDRAWN_UNSENT)
+    return Unfinished(event.TOPIC.partition(".")[0]) if event.LEAVES_OPEN else None
+
+
+def change_in(event: Event) -> tuple[int, str] | None:
+    """Set for each event after which an older record must take care (OPS-013)."""
+    if isinstance(event, keyword_events.Attempted):
+        return event.record_id, call_trait(event.instruction.keyword, event.instruction.key.type)
+    if isinstance(event, keyword_events.Dismissed | keyword_events.Acknowledged):
+        return event.record_id, GIVEN_UP
+    if isinstance(event, keyword_events.Skipped) and event.key is None:
+        return event.record_id, "no call"
+    return None
+
+
+def call_trait(keyword: str, key_type: KeyType) -> str:
+    return f"{key_type.name}:{_escaped(keyword)}"
+
+
+def time_at(micros_: int) -> datetime:
+    return _EPOCH + micros_ * _MICROSECOND
 
 
 def micros(time: datetime) -> int:
@@ -44,8 +82,12 @@ def micros(time: datetime) -> int:
 
 
 def key_tag(key: str) -> str:
-    # Escaped and cut, since a database refuses NUL and very long index keys.
-    return "key:" + canonical(key)[:_LONGEST_KEY].encode("unicode_escape").decode()
+    return f"key:{_escaped(key)}"
+
+
+def _escaped(name: str) -> str:
+    """And cut, since a database refuses NUL and very long index keys."""
+    return canonical(name)[:_LONGEST_KEY].encode("unicode_escape").decode()
 
 
 def rule_tag(rule: str) -> str:
@@ -86,4 +128,22 @@ def _tags_of_format_1(event: Event) -> list[str]:
 
 
 def _tags_of_format_2(event: Event) -> list[str]:
+    match event:
+        case keyword_events.Listed():
+            keys = (key.value for key in event.record.all_keys())
+            return [*map(key_tag, keys), *_new_key_tags(event.record)]
+        case keyword_events.Decided():
+            return _new_key_tags(event.record)
+        case (
+            keyword_events.Interrupted()
+            | keyword_events.Sent(possible_duplicate=True)
+            | keyword_events.Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT)
+        ):
+            return [DOUBT_TAG]
     return []
+
+
+def _new_key_tags(record: Record) -> list[str]:
+    """A record that gives documents a new claim number, say, is about that number too."""
+    is_new_key = canonical(record.keyword) in QUERY_TYPES and not is_blank(record.new_value)
+    return [key_tag(record.new_value or "")] if is_new_key else []

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
-from application.errors import CallError
+from application.errors import CallError, UnavailableError
 from application.ports.system import Log, Shutdown
 from application.wording import sentence
 from domain.journal.history import Delivery
@@ -26,8 +26,12 @@ class Retries:
         """For a call that does no harm twice: any transient failure is retried."""
         return self._try(call, lambda error: error.transient)
 
+    def while_unavailable(self, call: Callable[[], T]) -> T:
+        """For a call that must not overlap with itself: retried only if it was turned away."""
+        return self._try(call, lambda e: e.transient and isinstance(e, UnavailableError))
+
     def if_undelivered(self, call: Callable[[], T]) -> T:
-        """For any other call: retried only if it provably never arrived."""
+        """For a call that must not happen twice: retried only if it provably never arrived."""
         return self._try(call, lambda e: e.transient and e.delivery is Delivery.NOT_DELIVERED)
 
     def _try(self, call: Callable[[], T], may_retry: Callable[[CallError], bool]) -> T:

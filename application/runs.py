@@ -17,7 +17,12 @@ from domain.keywords.events import Skipped
 T = TypeVar("T")
 
 # An operator's action changes a job's unfinished work, so it must not overlap that job.
-_LOCK_OF = {Job.DISMISS: Job.KEYWORDS, Job.RESOLVE: Job.RETENTION}
+_LOCK_OF = {
+    Job.DISMISS: Job.KEYWORDS,
+    Job.RESEND: Job.KEYWORDS,
+    Job.REPAIR: Job.KEYWORDS,
+    Job.RESOLVE: Job.RETENTION,
+}
 
 
 class ActiveRun:
@@ -46,6 +51,9 @@ class ActiveRun:
     def call(self, call: Callable[[], T]) -> T:
         """Makes a call that must not be repeated once it may have arrived."""
         return self._retries.if_undelivered(lambda: self._under_lock(call))
+
+    def call_while_unavailable(self, call: Callable[[], T]) -> T:
+        return self._retries.while_unavailable(lambda: self._under_lock(call))
 
     def call_repeatable(self, call: Callable[[], T]) -> T:
         return self._retries.repeatable(lambda: self._under_lock(call))

@@ -4,11 +4,17 @@ import itertools
 import time
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
-from application.errors import JournalError, NoReplyError, RejectedError, UnavailableError
+from application.errors import (
+    CallError,
+    JournalError,
+    NoReplyError,
+    RejectedError,
+    UnavailableError,
+)
 from domain.journal.history import Delivery
 from domain.keywords.instruction import Instruction
-from domain.keywords.records import ClearedRecord
 
 
 class Crash(BaseException):
@@ -25,6 +31,11 @@ def raising(make_error):
 crash = raising(Crash)
 lose_reply = raising(lambda: NoReplyError("the reply was lost"))
 disk_full = raising(lambda: JournalError("the disk is full."))
+
+
+bare_500 = raising(lambda: CallError("OnBase answered with 500", Delivery.IN_DOUBT, transient=True))
+unreachable = raising(lambda: UnavailableError("no connection", Delivery.NOT_DELIVERED))
+shut_out = raising(lambda: UnavailableError("401 Unauthorized", Delivery.REFUSED))
 
 
 def refuse(who):
@@ -78,6 +89,7 @@ class FakeImaging:
         self.records = {}
         self.unknown_persons = set()
         self.marks = []
+        self.ignores_marks_of = set()
         self.claims = []
         self.days_asked = []
         self.retention_marks = []
@@ -89,7 +101,7 @@ class FakeImaging:
     def clear_invalid_persons(self):
         with self.faults.around("clear"):
             unknown = [r for r in self.records.values() if r.keys.person in self.unknown_persons]
-            return [ClearedRecord(r.id, self.records.pop(r.id).all_keys()) for r in unknown]
+            return [self.records.pop(r.id) for r in unknown]
 
     def unprocessed(self, *, count_documents):
         def uncounted(record):
@@ -101,6 +113,8 @@ class FakeImaging:
 
     def mark_processed(self, record_id):
         with self.faults.around("mark", record_id):
+            if record_id in self.ignores_marks_of:
+                return
             if self.records.pop(record_id, None):
                 self.marks.append(record_id)
             elif record_id not in self.marks:
@@ -125,25 +139,48 @@ class Update:
     answered: float = 0.0
 
 
+class _LateError(Exception):
+    """Takes the seconds until the call takes effect, and what the caller sees meanwhile."""
+
+
 class FakeOnBase:
-    def __init__(self, faults):
+    def __init__(self, faults, clock=None):
         self.faults = faults
-        self.updates = []
+        self._clock = clock or FakeClock()
+        self._applied = []
         self.archives = []
         self._handles = itertools.count(5001)
+
+    @property
+    def updates(self):
+        """In the order in which they take effect."""
+        return [update for _, update in sorted(self._applied, key=lambda pair: pair[0])]
+
+    def late(self, seconds, meanwhile):
+        """An action for "before call"."""
+        return raising(lambda: _LateError(seconds, meanwhile))
 
     def keyword_service(self, *_, asynchronous, **__):
         def send(instruction, pace):
             pace.wait()
             update = Update(instruction, asynchronous, time.perf_counter())
             pace.departed()
-            with self.faults.around("call", instruction.key.value):
-                self.updates.append(update)
-                handle = next(self._handles)
+            try:
+                with self.faults.around("call", instruction.key.value):
+                    self._applied.append((self._clock.monotonic_s(), update))
+                    handle = next(self._handles)
+            except _LateError as late:
+                seconds, meanwhile = late.args
+                self._applied.append((self._clock.monotonic_s() + seconds, update))
+                meanwhile()
             update.answered = time.perf_counter()
             return None if asynchronous else handle
 
-        return _Service(lambda instruction: lambda pace: send(instruction, pace))
+        return _Service(lambda instruction: lambda pace: send(instruction, pace), self._probe)
+
+    def _probe(self):
+        with self.faults.around("probe"):
+            pass
 
     def archive_service(self, *_, **__):
         def archive(numbers):
@@ -157,17 +194,34 @@ class FakeOnBase:
 @dataclass
 class _Service:
     prepare: object
+    probe: object = None
+
+
+class FakeClock:
+    """Runs with the real one, plus what was slept. `error_s` is how far it is set wrong."""
+
+    def __init__(self):
+        self.skipped_s = 0.0
+        self.error_s = 0.0
+
+    def now(self):
+        return datetime.now(UTC) + timedelta(seconds=self.skipped_s + self.error_s)
+
+    def monotonic_s(self):
+        return time.monotonic() + self.skipped_s
 
 
 class FakeShutdown:
     """Never really sleeps."""
 
-    def __init__(self):
+    def __init__(self, clock=None):
+        self.clock = clock or FakeClock()
         self.requested = False
         self.slept = []
 
     def sleep(self, seconds):
         self.slept.append(seconds)
+        self.clock.skipped_s += seconds
 
     def listening(self):
         return nullcontext()

@@ -1,14 +1,16 @@
 """The real container and command line, with fakes at the remote ports."""
 
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import bootstrap
 from adapters.store.sqlite import SqliteStore
+from domain.journal.history import Event
 from domain.journal.run import Identity
 from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate, Record
 from domain.retention.claims import DueClaim
-from tests.fakes import FakeImaging, FakeOnBase, FakeShutdown, Faults, FaultyStore
+from tests.fakes import FakeClock, FakeImaging, FakeOnBase, FakeShutdown, Faults, FaultyStore
 from tests.program import invoke, write_settings
 
 NEVER_CALLED = "http://127.0.0.1:1/"
@@ -29,8 +31,9 @@ class World:
         self.journal = journal or folder / "journal.db"
         self.faults = Faults()
         self.imaging = FakeImaging(self.faults)
-        self.onbase = FakeOnBase(self.faults)
-        self.shutdown = FakeShutdown()
+        self.clock = FakeClock()
+        self.onbase = FakeOnBase(self.faults, self.clock)
+        self.shutdown = FakeShutdown(self.clock)
         self.outcome = None
         self.settings = {
             "journal": {"url": str(self.journal)},
@@ -60,7 +63,8 @@ class World:
         config = write_settings(self.folder / "settings.toml", self.settings)
         self.shutdown.requested = False
         arguments = (*arguments, "--config", config)
-        self.outcome = invoke(*arguments, wire=self._wire, shutdown=self.shutdown)
+        with patch.object(Event, "create_timestamp", self.clock.now):
+            self.outcome = invoke(*arguments, wire=self._wire, shutdown=self.shutdown)
         return self.outcome
 
     def read(self, *arguments):
@@ -85,6 +89,7 @@ class World:
             container.retention.onbase.set_provides(self.onbase.archive_service)
             identity = Identity("night_operator", "batch01", bootstrap.VERSION)
             container.process.identity.override(identity)
+            container.process.clock.override(self.clock)
             real_store = store.provides
             store.set_provides(lambda: FaultyStore(real_store(), self.faults))
             yield container

@@ -17,7 +17,14 @@ from application.wording import sentence
 _COMMANDS: list[Callable[..., None]] = [
     *(demo.demo, sandbox.sandbox),
     *(jobs.keywords, retention.retention),
-    *(operator.check, status.status, operator.dismiss, operator.resolve, operator.reindex),
+    *(
+        operator.check,
+        status.status,
+        operator.dismiss,
+        jobs.resend,
+        operator.resolve,
+        operator.reindex,
+    ),
     *(audit.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
 ]
 _INTERRUPTED = 130  # what Typer makes of Ctrl-C

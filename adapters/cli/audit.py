@@ -64,7 +64,7 @@ def replay(
     session: Session = ctx.obj
     terminal, subjects = session.terminal, set()
     with session.services(journal) as services:
-        changes = services.audit.policy_changes(assignments or [])
+        changes = services.audit.what_if(assignments or [])
         with services.journal.store().read() as reader:
             again, last = Replay(reader, changes), reader.last_position()
             with terminal.progress("Replaying", last) as advance:

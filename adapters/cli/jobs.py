@@ -1,4 +1,4 @@
-"""`keywords`, once or again and again."""
+"""`keywords`, once or again and again, and `resend`."""
 
 import re
 import time
@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import DryRun
+from adapters.cli.options import DryRun, Reason
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SettingsError
 
@@ -41,6 +41,26 @@ def keywords(
             run()
         else:
             _repeat(session, run, interval_s)
+
+
+def resend(
+    ctx: typer.Context,
+    reason: Reason,
+    record: Annotated[
+        list[int] | None, typer.Option(metavar="ID...", help="These finished records.")
+    ] = None,
+    further_records: Annotated[list[int] | None, typer.Argument(hidden=True, metavar="")] = None,
+    run: Annotated[str | None, typer.Option(metavar="ID", help="The records of this run.")] = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Decide stored records again under today's settings, and send them. Marks nothing."""
+    if bool(record) == bool(run) or (further_records and not record):
+        raise ArgumentError("give either --record ID... or --run ID.")
+    session: Session = ctx.obj
+    records, of_run = [*(record or ()), *(further_records or ())], run and run.strip()
+    with session.signals.listening(), session.services() as services:
+        job = services.keywords.resend()
+        (job.preview if dry_run else job)(records, of_run, reason)
 
 
 def _repeat(session: Session, run: Callable[[], None], interval_s: float) -> None:

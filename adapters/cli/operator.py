@@ -28,13 +28,13 @@ def check(ctx: typer.Context) -> None:
 
 def dismiss(
     ctx: typer.Context,
-    record_id: Annotated[int, typer.Argument(metavar="ID", help="The failed record.")],
+    record_ids: Annotated[list[int], typer.Argument(metavar="ID...", help="As status names them.")],
     reason: Reason,
 ) -> None:
-    """Give up a failed record: the next run marks it without sending."""
+    """Give up records that failed, or that Imaging withdrew unsent."""
     session: Session = ctx.obj
     with session.services() as services:
-        services.operations.mend().dismiss(record_id, reason)
+        services.operations.dismiss()(record_ids, reason)
 
 
 def resolve(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -16,7 +17,7 @@ from adapters.imaging.records import read_record
 from adapters.imaging.refusals import says_no
 from application.errors import CallError, RejectedError
 from domain.journal.history import Delivery
-from domain.keywords.records import ClearedRecord, Record
+from domain.keywords.records import Record
 from domain.retention.claims import DueClaim
 
 Items = dict[int, list[dict[str, Any]]]  # each id's appearances, in the listing's order
@@ -29,14 +30,15 @@ class ImagingApi:
         base, _, self._base_query = connection.remote.url.partition("?")
         self._base = base.rstrip("/") + "/"
 
-    def clear_invalid_persons(self) -> list[ClearedRecord]:
+    def clear_invalid_persons(self) -> list[Record]:
         cleared = self._list(
             "POST", self._dialect.route("clear"), "the clearing of unknown persons"
         )
-        return [
-            ClearedRecord(i, read_record(i, items, self._dialect, count_documents=False).all_keys())
+        records = (
+            read_record(i, items, self._dialect, count_documents=False)
             for i, items in cleared.items()
-        ]
+        )
+        return [replace(record, defect=None) for record in records]  # nothing is decided from them
 
     def unprocessed(self, *, count_documents: bool) -> list[Record]:
         route = self._dialect.route("unprocessed", count_documents=str(count_documents).lower())

@@ -6,6 +6,7 @@ from zeep.xsd.const import Nil
 
 from adapters.http.connection import Connection
 from adapters.onbase.operation import Operation, Payload, strings
+from adapters.onbase.probe import probe_service
 from application.ports.remotes import KeywordCall, Pace
 from application.retries import Retries
 from domain.keys import Key, KeyType
@@ -25,6 +26,7 @@ class OnBaseKeywords:
         username: str,
         asynchronous: bool,
     ) -> None:
+        self._connection = connection
         self._username = username
         self._asynchronous = asynchronous
         self._operation = Operation("KeywordUpdate", wsdl, connection, retries)
@@ -38,6 +40,9 @@ class OnBaseKeywords:
             return None if self._asynchronous else self._operation.document_id(result)
 
         return call
+
+    def probe(self) -> None:
+        probe_service(self._connection)
 
     def _payload(self, instruction: Instruction) -> Payload:
         action = {

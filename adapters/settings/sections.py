@@ -13,11 +13,12 @@ from adapters.settings.values import (
     FilePath,
     Integer,
     JournalLocation,
+    KeywordNames,
     PathOrUrl,
     Text,
     Url,
 )
-from domain.keywords.decision import Policy
+from domain.keywords.decision import DecisionSettings
 
 
 class Section(BaseModel):
@@ -38,6 +39,8 @@ class Section(BaseModel):
 def _for_journal(value: Any) -> Any:
     if isinstance(value, Section):
         return value.for_journal()
+    if isinstance(value, frozenset):
+        return sorted(value)
     if isinstance(value, dict):
         return {name: _for_journal(item) for name, item in value.items()}
     if isinstance(value, str) and value.lower().startswith(("http://", "https://")):
@@ -120,7 +123,7 @@ class OnBaseSection(RemoteSection):
         return self.wsdl or f"{service}?singleWsdl"
 
 
-class PolicyChanges(Section):
+class WhatIf(Section):
     """The settings that `replay --set` can change: those that bear on a decision."""
 
     NAME = "keywords"
@@ -138,10 +141,11 @@ class KeywordsSection(OnBaseSection):
     custom_queries: CustomQueries
     username: Text | None = None
     max_in_flight: Annotated[Integer, Field(ge=1, le=16)] = 8
+    urgent: KeywordNames = frozenset()
 
     @property
-    def policy(self) -> Policy:
-        return Policy(self.count_documents, self.custom_queries)
+    def decision_settings(self) -> DecisionSettings:
+        return DecisionSettings(self.count_documents, self.custom_queries)
 
 
 class RetentionSection(OnBaseSection):

@@ -13,9 +13,9 @@ from adapters.settings.problems import describe, missing
 from adapters.settings.sections import (
     JournalSection,
     KeywordsSection,
-    PolicyChanges,
     RetentionSection,
     Section,
+    WhatIf,
 )
 from adapters.settings.sources import read_tables
 from adapters.settings.values import is_database_url
@@ -88,19 +88,19 @@ def journal_location(option: str | None, settings: Callable[[], Settings]) -> Pa
         raise ArgumentError(f"--journal {error}.") from None
 
 
-def policy_changes(assignments: Iterable[str]) -> dict[str, Any]:
+def what_if(assignments: Iterable[str]) -> dict[str, Any]:
     """Reads the `NAME=VALUE` of `replay --set`."""
     table = {}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
         section, key = setting_named(name.strip()) or name.strip().partition(".")[::2]
-        if not equals or section != PolicyChanges.NAME or key not in PolicyChanges.model_fields:
-            names = " or ".join(f"keywords.{field}=..." for field in PolicyChanges.model_fields)
+        if not equals or section != WhatIf.NAME or key not in WhatIf.model_fields:
+            names = " or ".join(f"keywords.{field}=..." for field in WhatIf.model_fields)
             raise ArgumentError(
                 f'--set takes {names}, which bear on decisions; not "{assignment}".'
             )
         table[key] = value
     try:
-        return PolicyChanges.model_validate(table).model_dump(exclude_none=True)
+        return WhatIf.model_validate(table).model_dump(exclude_none=True)
     except ValidationError as invalid:
-        raise ArgumentError(*(describe(PolicyChanges, e) for e in invalid.errors())) from None
+        raise ArgumentError(*(describe(WhatIf, e) for e in invalid.errors())) from None

@@ -54,6 +54,17 @@ def _custom_queries(value: Any) -> dict[str, str]:
     return queries
 
 
+def _keyword_names(value: Any) -> frozenset[str]:
+    """A list; or, as a variable must give it, names between commas."""
+    is_text = isinstance(value, str)
+    names = [name for name in value.split(",") if not is_blank(name)] if is_text else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError('must be a list of keywords, as in ["CLAIM SECURED FLAG"]')
+    if is_text and value.lstrip().startswith("["):
+        raise ValueError("must be a list, or in a variable the bare names with commas between")
+    return frozenset(canonical(_text(name)) for name in names)
+
+
 def _url(value: str) -> str:
     """Errors never quote the value, which may hold a secret."""
     try:
@@ -100,6 +111,7 @@ Integer = Annotated[int, BeforeValidator(_integer)]
 Text = Annotated[str, AfterValidator(_text)]
 Url = Annotated[str, AfterValidator(_url)]
 CustomQueries = Annotated[dict[str, str], BeforeValidator(_custom_queries)]
+KeywordNames = Annotated[frozenset[str], BeforeValidator(_keyword_names)]
 FilePath = Annotated[Path, PlainValidator(_path)]
 PathOrUrl = Annotated[Path | str, PlainValidator(_path_or_url)]
 JournalLocation = Annotated[Path | str, PlainValidator(_journal)]

@@ -71,6 +71,8 @@ def _validator(topic: str) -> TypeAdapter[AnyEvent]:
 def _plain(value: Any) -> Any:
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat(timespec="microseconds")
+    if isinstance(value, UUID):
+        return value.hex
     if isinstance(value, date):
         return value.isoformat()
     return {name: getattr(value, name) for name in _field_names(value.__class__)}

@@ -1,7 +1,7 @@
 """What the journal needs of SQLite or PostgreSQL, and the tables that it adds to the library's."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -10,7 +10,7 @@ from eventsourcing.persistence import AggregateRecorder, StoredEvent
 from application.errors import DamagedJournalError, JournalError, NoJournalError
 from application.index import FORMAT
 
-INDEX_TABLES = ("event_index", "event_tags", "unfinished")
+INDEX_TABLES = ("event_index", "event_tags", "unfinished", "record_changes", "snapshots")
 
 _DAMAGE = re.compile("malformed|not decode|no such (table|column)|(relation|column) .* not exist")
 
@@ -40,6 +40,20 @@ class Database(Protocol):
     def structural_faults(self) -> list[str]: ...
 
 
+def select(database: Database, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+    with database.transaction(write=False) as transaction:
+        return transaction.run(sql, parameters)
+
+
+def select_among(
+    database: Database, sql: str, values: Sequence[object], *others: object
+) -> Iterator[Any]:
+    """`{}` in the statement stands for the values, which go a few hundred at a time."""
+    for start in range(0, len(values), 500):
+        chunk = values[start : start + 500]
+        yield from select(database, sql.format(", ".join("?" * len(chunk))), [*chunk, *others])
+
+
 def create_tables(database: Database, transaction: Transaction) -> None:
     transaction.run("CREATE TABLE journal_format (version INTEGER NOT NULL)")
     transaction.run("INSERT INTO journal_format VALUES (?)", [FORMAT])
@@ -55,8 +69,14 @@ def create_index(database: Database, transaction: Transaction) -> None:
         "CREATE TABLE event_tags (position BIGINT NOT NULL, tag TEXT NOT NULL, "
         f"PRIMARY KEY (position, tag)) {database.keyed_table}",
         "CREATE INDEX event_tags_by_tag ON event_tags (tag, position)",
-        "CREATE TABLE unfinished (stream TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL) "
-        + database.keyed_table,
+        "CREATE TABLE unfinished (stream TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL, "
+        f"micros BIGINT) {database.keyed_table}",
+        "CREATE INDEX unfinished_by_kind ON unfinished (kind, micros)",
+        "CREATE TABLE record_changes (position BIGINT NOT NULL PRIMARY KEY, "
+        f"record BIGINT NOT NULL, trait TEXT NOT NULL) {database.keyed_table}",
+        "CREATE INDEX record_changes_by_record ON record_changes (record)",
+        "CREATE INDEX record_changes_by_trait ON record_changes (trait, record)",
+        "CREATE TABLE snapshots (stream TEXT NOT NULL PRIMARY KEY, state TEXT NOT NULL)",
     ):
         transaction.run(statement)
 

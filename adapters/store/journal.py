@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from adapters.store.database import INDEX_TABLES, Transaction, create_index
+from adapters.store.database import INDEX_TABLES, Database, Transaction, create_index
 from adapters.store.reader import PAGE, SqlReader
-from application.index import FORMAT, index_entry, kind_of
+from application.index import FORMAT, index_entry, unfinished_after
 from application.ports.journal import Selection
 from domain.journal.history import Event
 from domain.journal.seal import Sealed, Span, Stored
 
 
 class SqlJournal(SqlReader):
+    def __init__(self, database: Database, format_: int) -> None:
+        super().__init__(database, format_, is_writer=True)
+
     def append(self, events: Sequence[Event]) -> None:
         with self._database.transaction(write=True) as transaction:
             self._append(transaction, events)
@@ -71,9 +74,19 @@ def _index(transaction: Transaction, positions: Sequence[int], events: Sequence[
         "INSERT INTO event_tags (position, tag) VALUES (?, ?)",
         [(position, tag) for position, entry in entries for tag in entry.tags],
     )
-    for stream, event in {event.originator_id.hex: event for event in events}.items():
-        if event.LEAVES_OPEN:
-            sql = "INSERT INTO unfinished VALUES (?, ?) ON CONFLICT DO NOTHING"
-            transaction.run(sql, [stream, kind_of(event)])
-        else:
-            transaction.run("DELETE FROM unfinished WHERE stream = ?", [stream])
+    transaction.run_many(
+        "INSERT INTO record_changes (position, record, trait) VALUES (?, ?, ?)",
+        [(position, *entry.change) for position, entry in entries if entry.change],
+    )
+    last_events = {event.originator_id: event for event in events}
+    after = {stream.hex: unfinished_after(event) for stream, event in last_events.items()}
+    transaction.run_many(
+        "INSERT INTO unfinished VALUES (?, ?, ?) ON CONFLICT (stream) "
+        "DO UPDATE SET kind = excluded.kind, micros = excluded.micros "
+        "WHERE unfinished.kind <> excluded.kind OR unfinished.micros <> excluded.micros",
+        [(stream, *listing) for stream, listing in after.items() if listing],
+    )
+    transaction.run_many(
+        "DELETE FROM unfinished WHERE stream = ?",
+        [(stream,) for stream, listing in after.items() if not listing],
+    )

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -67,7 +67,11 @@ class PostgresStore:
         with self._session() as session:
             if not self._ask(session, "SELECT pg_try_advisory_lock(%s)", _lock_key(job)):
                 raise AlreadyRunningError(job)
-            yield _AdvisoryLock(session)
+            try:
+                yield _AdvisoryLock(session)
+            finally:
+                with suppress(psycopg.Error):  # closing frees it too, but only a moment later
+                    session.execute("SELECT pg_advisory_unlock_all()")
 
     def check_writable(self) -> None:
         with self._session() as session:

@@ -1,75 +1,110 @@
 """Reading the journal, the same way on both stores."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, cast
-from uuid import UUID
-
-from eventsourcing.application import project_aggregate
-from eventsourcing.domain import OriginatorIDError, OriginatorVersionError
-from eventsourcing.persistence import EventStore, PersistenceError
+from datetime import datetime
+from functools import cached_property
+from typing import Any
 
 from adapters.store.codec import EventMapper
-from adapters.store.database import Database, Transaction, unusable
+from adapters.store.database import Database, Transaction, select, select_among
+from adapters.store.histories import Histories
 from adapters.store.queries import query_for
+from adapters.store.snapshots import Snapshots
 from application.errors import DamagedJournalError
-from application.index import IndexEntry
-from application.ports.journal import Entry, S, Selection, Snapshot
-from domain.catalogue import AnyEvent, blank_subject
+from application.index import WAITING, IndexEntry, Unfinished, change_in, time_at
+from application.ports.journal import Entry, Extent, S, Selection
+from domain.catalogue import AnyEvent
+from domain.journal.history import Subject
 from domain.journal.seal import SEAL_STREAM, Sealed, Stored
+from domain.keywords.events import Attempted, Dismissed, Skipped
+from domain.keywords.sync import KeywordSync
 
 PAGE = 2000
 COLUMNS = "e.position, e.stream, e.version, e.topic, e.state"
-_DAMAGED = (
-    "the journal is damaged: events are missing from a history. onbase-sync verify says where."
-)
 
 
 class SqlReader:
     """Long readings go page by page, so they hold no transaction open against a running job."""
 
-    def __init__(self, database: Database, format_: int) -> None:
+    def __init__(self, database: Database, format_: int, *, is_writer: bool = False) -> None:
         self.format = format_
         self._database = database
         self._mapper = EventMapper()
-        self._histories: EventStore[UUID] = EventStore(self._mapper, database.recorder)
+        snapshots = Snapshots(database) if format_ >= 2 else None
+        self._histories = Histories(database, snapshots, is_writer=is_writer)
 
     # Subjects
 
     def recall(self, blank: S, version: int | None = None) -> S:
-        return _fold(blank, self._history(blank.id, version))
+        if version is None and isinstance(blank, KeywordSync):
+            self._histories.recall_each([blank])
+        else:
+            self._histories.replay(blank, version)
+        return blank
 
-    def unfinished(self, kind: type[S]) -> list[S]:
-        streams = self._rows("SELECT stream FROM unfinished WHERE kind = ?", [kind.__name__])
-        return self._load(kind, [stream for (stream,) in streams])
+    def recall_each(self, blanks: Sequence[Subject]) -> None:
+        self._histories.recall_each(blanks)
 
-    def tagged(self, kind: type[S], tags: Sequence[str]) -> list[S]:
-        streams: set[str] = set()
-        for start in range(0, len(tags), 500):
-            chunk = tags[start : start + 500]
-            rows = self._rows(
-                f"SELECT DISTINCT e.stream FROM event_tags t CROSS JOIN {self._database.events} e "
-                f"WHERE e.position = t.position AND t.tag IN ({', '.join('?' * len(chunk))})",
-                chunk,
-            )
-            streams.update(stream for (stream,) in rows)
-        return self._load(kind, streams)
+    def unfinished(self, kind: type[S], listed_as: str | None = None) -> list[S]:
+        rows = self._rows(
+            "SELECT stream FROM unfinished WHERE kind = ?", [listed_as or kind.__name__]
+        )
+        return [
+            s for s in self._histories.load(stream for (stream,) in rows) if isinstance(s, kind)
+        ]
 
-    def _load(self, kind: type[S], streams: Iterable[str]) -> list[S]:
-        """In the order in which their histories began."""
-        histories = [self._history(UUID(stream)) for stream in streams]
-        if not all(histories):
-            raise DamagedJournalError(_DAMAGED)
-        histories.sort(key=lambda events: events[0].timestamp)
-        subjects = (_fold(blank_subject(events[0]), events) for events in histories)
-        return [subject for subject in subjects if isinstance(subject, kind)]
+    def waiting(self) -> tuple[int, datetime | None]:
+        if self.format < 2:
+            return 0, None
+        sql = "SELECT COUNT(*), MIN(micros) FROM unfinished WHERE kind = ?"
+        [(count, oldest)] = self._rows(sql, [WAITING])
+        return count, time_at(oldest) if count else None
 
-    def _history(self, stream: UUID, version: int | None = None) -> list[AnyEvent]:
-        try:
-            return cast(list[AnyEvent], list(self._histories.get(stream, lte=version)))
-        except PersistenceError as error:
-            raise unusable(self._database.name, error) from error
+    def tagged(self, kind: type[S], tags: Sequence[str], since: datetime | None = None) -> list[S]:
+        first = self._bounded(Selection(since=since))
+        if first.last_position == 0:
+            return []
+        rows = select_among(
+            self._database,
+            f"SELECT DISTINCT e.stream FROM event_tags t CROSS JOIN {self._database.events} e "
+            "WHERE e.position = t.position AND t.tag IN ({}) "
+            "AND t.position >= ? AND e.topic LIKE ?",
+            tags,
+            first.first_position or 0,
+            f"{kind.__name__}.%",
+        )
+        return [
+            s for s in self._histories.load({stream for (stream,) in rows}) if isinstance(s, kind)
+        ]
+
+    def position_of(self, subject: Subject, version: int) -> int | None:
+        sql = f"SELECT position FROM {self._database.events} e "
+        sql += "WHERE originator_id = ? AND version = ?"
+        return next((position for (position,) in self._rows(sql, [subject.id.hex, version])), None)
+
+    def highest_record(self) -> int | None:
+        if self.format < 2:
+            return max((record for record, _ in self._changes_of_format_1), default=None)
+        highest: int | None = self._rows("SELECT MAX(record) FROM record_changes")[0][0]
+        return highest
+
+    def records_above(self, record_id: int, trait: str) -> Iterator[int]:
+        if self.format < 2:
+            yield from (r for r, t in self._changes_of_format_1 if t == trait and r > record_id)
+            return
+        sql = "SELECT MAX(record) FROM record_changes WHERE trait = ? AND record > ? AND record < ?"
+        below = 2**63 - 1
+        while (below := self._rows(sql, [trait, record_id, below])[0][0]) is not None:
+            yield below
+
+    @cached_property
+    def _changes_of_format_1(self) -> list[tuple[int, str]]:
+        """Its index lacks them, and a dry run may come before the upgrade. Highest id first."""
+        topics = (kind.TOPIC for kind in (Attempted, Dismissed, Skipped))
+        entries = (entry for topic in topics for entry in self.entries(Selection(topic=topic)))
+        return sorted({c for _, event in entries if (c := change_in(event))}, reverse=True)
 
     # Events
 
@@ -150,18 +185,21 @@ class SqlReader:
 
     # For verification
 
-    def snapshot(self) -> Snapshot:
+    def extent(self) -> Extent:
         # One statement, so one instant on either store.
         rows = self._rows(
             f"SELECT (SELECT MAX(position) FROM {self._database.events} e), "
             "(SELECT MAX(position) FROM event_index), (SELECT MAX(position) FROM event_tags), "
-            "u.stream, u.kind FROM (SELECT 1) one LEFT JOIN unfinished u ON 1 = 1"
+            f"u.stream, u.kind, {'u.micros' if self.format >= 2 else 'NULL'} "
+            "FROM (SELECT 1) one LEFT JOIN unfinished u ON 1 = 1"
         )
         last, indexed, tagged = (position or 0 for position in rows[0][:3])
         if not isinstance(indexed, int) or not isinstance(tagged, int):
             raise DamagedJournalError("the journal's index holds a position that is no number.")
-        unfinished = frozenset((stream, kind) for *_, stream, kind in rows if kind is not None)
-        return Snapshot(last, max(indexed, tagged), unfinished)
+        unfinished = frozenset(
+            (s, Unfinished(kind, at)) for *_, s, kind, at in rows if kind is not None
+        )
+        return Extent(last, max(indexed, tagged), unfinished)
 
     def pages(self, last_position: int) -> Iterator[tuple[list[Stored], dict[int, IndexEntry]]]:
         first = -(2**63)
@@ -171,40 +209,37 @@ class SqlReader:
                 page = self._page(transaction, rest, PAGE)
                 if not page:
                     return
-                index = _index_between(transaction, first, page[-1].position)
+                index = _index_between(transaction, first, page[-1].position, self.format)
             yield page, index
             first = page[-1].position + 1
+
+    def wrong_snapshots(self) -> int:
+        return self._histories.wrong_snapshots()
 
     def structural_faults(self) -> list[str]:
         return self._database.structural_faults()
 
     def _rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        with self._database.transaction(write=False) as transaction:
-            return transaction.run(sql, parameters)
+        return select(self._database, sql, parameters)
 
     def _number(self, sql: str, parameters: Sequence[object] = ()) -> int:
         return int(self._rows(sql, parameters)[0][0] or 0)
 
 
-def _index_between(transaction: Transaction, first: int, last: int) -> dict[int, IndexEntry]:
+def _index_between(
+    transaction: Transaction, first: int, last: int, format_: int
+) -> dict[int, IndexEntry]:
     between = "WHERE position BETWEEN ? AND ?"
     tags: defaultdict[int, list[str]] = defaultdict(list)
     for position, tag in transaction.run(
         f"SELECT position, tag FROM event_tags {between}", [first, last]
     ):
         tags[position].append(tag)
-    rows = transaction.run(
-        f"SELECT position, topic, run, micros FROM event_index {between}", [first, last]
-    )
+    sql = f"SELECT position, record, trait FROM record_changes {between}"
+    changes = {p: (r, t) for p, r, t in transaction.run(sql, [first, last])} if format_ >= 2 else {}
+    sql = f"SELECT position, topic, run, micros FROM event_index {between}"
     index = {
-        p: IndexEntry(topic, run, at, frozenset(tags.pop(p, ()))) for p, topic, run, at in rows
+        p: IndexEntry(topic, run, at, frozenset(tags.pop(p, ())), changes.pop(p, None))
+        for p, topic, run, at in transaction.run(sql, [first, last])
     }
-    return index | {p: IndexEntry("", "", 0, frozenset(left)) for p, left in tags.items()}
-
-
-def _fold(blank: S, events: list[AnyEvent]) -> S:
-    try:
-        project_aggregate(blank, events)
-    except (OriginatorIDError, OriginatorVersionError) as error:
-        raise DamagedJournalError(_DAMAGED) from error
-    return blank
+    return index | {p: IndexEntry("", "", 0, frozenset()) for p in (*tags, *changes)}

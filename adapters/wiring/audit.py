@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from dependency_injector.providers import Singleton
 
-from adapters.settings.settings import policy_changes
+from adapters.settings.settings import what_if
 from adapters.wiring import Part
 from adapters.wiring.journal import JournalPart
 from application.audit.export import Export, Format
@@ -22,8 +22,8 @@ class AuditPart(Part):
         self._journal = journal
         self.rules = Singleton(lambda: _read_rules(features))
 
-    def policy_changes(self, assignments: list[str]) -> dict[str, Any]:
-        return policy_changes(assignments)
+    def what_if(self, assignments: list[str]) -> dict[str, Any]:
+        return what_if(assignments)
 
     def write_evidence(self, export: Export, kind: Format, to: Path, advance: Advance) -> None:
         from adapters.evidence.files import write_evidence

@@ -1,5 +1,7 @@
 """The keyword job. OnBase is connected inside a run, so that its being down is journaled."""
 
+from typing import Any
+
 from dependency_injector.providers import Factory, Resource, Singleton
 
 from adapters.http.connection import Connection, connect
@@ -8,8 +10,10 @@ from adapters.wiring import Part
 from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
+from application.keywords.dispatch import Dispatcher
 from application.keywords.dry_run import PreviewKeywords
 from application.keywords.lanes import Pacing
+from application.keywords.resend import Resend
 from application.keywords.run import SyncKeywords
 from application.ports.remotes import KeywordService
 
@@ -18,6 +22,7 @@ class KeywordPart(Part):
     def __init__(self, process: ProcessPart, journal: JournalPart, imaging: ImagingPart) -> None:
         super().__init__()
         self._process = process
+        self._imaging = imaging
         self.settings = Singleton(lambda: process.settings().keywords(process.ask_environment))
         self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
         self.onbase = Factory(self._onbase)
@@ -26,14 +31,11 @@ class KeywordPart(Part):
                 runs=journal.runs(),
                 imaging=imaging.api(),
                 connect_onbase=self.onbase,
-                policy=self.settings().policy,
-                pacing=self._pacing(),
-                settings={
-                    "imaging": imaging.settings().for_journal(),
-                    "keywords": self.settings().for_journal(),
-                },
+                dispatcher=self._dispatcher(),
+                decision_settings=self.settings().decision_settings,
+                urgent=self.settings().urgent,
+                settings=self._for_journal(),
                 log=process.log(),
-                shutdown=process.shutdown(),
             )
         )
         self.dry_run = Factory(
@@ -41,15 +43,34 @@ class KeywordPart(Part):
                 open_journal=journal.store().read,
                 list_unprocessed=imaging.api().unprocessed,
                 connect_onbase=self.onbase,
-                policy=self.settings().policy,
+                decision_settings=self.settings().decision_settings,
+                urgent=self.settings().urgent,
                 retries=process.retries(),
                 log=process.log(),
             )
         )
+        self.resend = Factory(
+            lambda: Resend(
+                runs=journal.runs(),
+                open_journal=journal.store().read,
+                connect_onbase=self.onbase,
+                dispatcher=self._dispatcher(),
+                decision_settings=self.settings().decision_settings,
+                settings=self._for_journal(),
+                log=process.log(),
+            )
+        )
 
-    def _pacing(self) -> Pacing:
-        settings = self.settings()
-        return Pacing(settings.asynchronous, settings.sleep_ms, settings.max_in_flight)
+    def _for_journal(self) -> dict[str, Any]:
+        return {
+            "imaging": self._imaging.settings().for_journal(),
+            "keywords": self.settings().for_journal(),
+        }
+
+    def _dispatcher(self) -> Dispatcher:
+        s = self.settings()
+        pacing = Pacing(s.asynchronous, s.sleep_ms, s.max_in_flight, s.timeout_s)
+        return Dispatcher(pacing, self._process.clock(), self._process.shutdown())
 
     def _onbase(self) -> KeywordService:
         from adapters.onbase.keywords import OnBaseKeywords

@@ -11,7 +11,7 @@ from adapters.wiring.keywords import KeywordPart
 from adapters.wiring.process import ProcessPart
 from adapters.wiring.retention import RetentionPart
 from application.operations.check import Check, JobProbes
-from application.operations.mend import Mend
+from application.operations.dismiss import Dismiss
 from application.operations.resolve import Resolve
 
 
@@ -25,14 +25,14 @@ class OperationsPart(Part):
         retention: RetentionPart,
     ) -> None:
         super().__init__()
-        self.mend = Factory(lambda: Mend(journal.runs(), journal.store().read, process.log()))
+        self.dismiss = Factory(lambda: Dismiss(journal.runs(), journal.store().read, process.log()))
         self.resolve = Factory(lambda: Resolve(journal.runs(), journal.store().read, process.log()))
         self.check = Factory(
             lambda: Check(
                 load_settings=process.settings,
                 store=journal.store,
                 imaging=imaging.api,
-                policy=lambda: keywords.settings().policy,
+                decision_settings=lambda: keywords.settings().decision_settings,
                 batch_size=retention.batch_size,
                 keywords=JobProbes(
                     lambda: process.settings().has_keyword_job(process.ask_environment),

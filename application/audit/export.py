@@ -17,7 +17,7 @@ from application.ports.journal import Entry, JournalReader, Selection
 from application.ports.system import Advance
 from application.wording import counted, utc
 from domain.journal.seal import Sealed
-from domain.keywords.events import Decided, Dismissed, Processed, RecordEvent
+from domain.keywords.events import Acknowledged, Closed, Decided, Dismissed, Processed, RecordEvent
 from domain.retention.events import BatchEvent
 
 _OPEN = "still open"
@@ -138,6 +138,8 @@ class Export:
             event = entry.event
             ending = _OPEN if event.LEAVES_OPEN else event.name
             if isinstance(event, RecordEvent):
+                if isinstance(event, Acknowledged | Closed):
+                    ending = "Withdrawn" if isinstance(event, Acknowledged) else "Processed"
                 self._records[event.record_id] = ending
                 if isinstance(event, Dismissed):
                     self._dismissed.add(event.record_id)

@@ -91,12 +91,16 @@ def _add_record_columns(row: Row, event: record.RecordEvent) -> None:
     row.record = event.record_id
     key: Key | None = None
     match event:
-        case record.Attempted() | record.Sent() | record.Failed() if event.instruction:
+        case record.Attempted() | record.Sent() | record.Interrupted() | record.Failed() if (
+            event.instruction
+        ):
             key = event.instruction.key
             row.keyword, row.new_value = event.instruction.keyword, event.instruction.value
             if isinstance(event, record.Sent):
                 row.document = event.document_handle
-        case record.Decided() | record.Held() | record.Failed() if event.record:
+        case (
+            record.Listed() | record.Decided() | record.Held() | record.Failed() | record.Cleared()
+        ) if event.record:
             key, row.keyword = event.record.keys.trigger, event.record.keyword
             row.prior_value, row.new_value = event.record.prior_value, event.record.new_value
         case record.Skipped():

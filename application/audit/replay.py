@@ -15,7 +15,7 @@ from domain.errors import RuleError
 from domain.journal.history import Subject
 from domain.journal.run import Started
 from domain.journal.seal import Sealed
-from domain.keywords.decision import Decision, Policy, decide
+from domain.keywords.decision import Decision, DecisionSettings, decide
 from domain.keywords.events import Decided, Failed
 from domain.keywords.records import Record
 from domain.retention.batch import RetentionBatch
@@ -31,7 +31,7 @@ class Difference:
 
 
 class Replay:
-    """`changes` replaces fields of each decision's policy, to ask what would have been."""
+    """`changes` replaces fields of each decision's settings, to ask what would have been."""
 
     def __init__(self, journal: JournalReader, changes: dict[str, Any]) -> None:
         self.counts: Counter[str] = Counter()
@@ -87,9 +87,12 @@ class Replay:
         stored: Decision | RuleError
         match event:
             case Decided():
-                stored, replayed = event.decision, self._decide(event.record, event.policy)
-            case Failed(record=Record() as record, policy=Policy() as policy):
-                stored, replayed = RuleError(event.cause, event.rule), self._decide(record, policy)
+                stored, replayed = event.decision, self._decide(event.record, event.settings)
+            case Failed(record=Record() as record, settings=DecisionSettings() as settings):
+                stored, replayed = (
+                    RuleError(event.cause, event.rule),
+                    self._decide(record, settings),
+                )
             case _:
                 return None
         if isinstance(stored, RuleError) and isinstance(replayed, RuleError):
@@ -98,10 +101,10 @@ class Replay:
             is_same = stored == replayed
         return None if is_same else (_side(stored), _side(replayed))
 
-    def _decide(self, record: Record, policy: Policy) -> Decision | RuleError:
+    def _decide(self, record: Record, settings: DecisionSettings) -> Decision | RuleError:
         self.counts["decisions"] += 1
         try:
-            return decide(record, replace(policy, **self._changes) if self._changes else policy)
+            return decide(record, replace(settings, **self._changes) if self._changes else settings)
         except RuleError as error:
             return error
 

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from application.errors import ArgumentError, DamagedJournalError
-from application.index import IndexEntry, index_entry, kind_of
-from application.ports.journal import JournalInspector, Snapshot
+from application.index import IndexEntry, Unfinished, index_entry, unfinished_after
+from application.ports.journal import Extent, JournalInspector
 from application.ports.system import Advance
 from application.wording import counted, utc
 from domain.journal.history import Event
@@ -69,15 +69,20 @@ class _Pass:
         self._result = Verification()
         self._span = Span()
         self._unsealed_ending: Finished | None = None
-        self._unfinished: dict[str, str] = {}
+        self._unfinished: dict[str, Unfinished] = {}
         self._first_fault: dict[str, str] = {}  # of each kind; the rest are only counted
         self._faults: Counter[str] = Counter()
 
     def run(self, advance: Advance) -> Verification:
         try:
-            snapshot = self._journal.snapshot()  # jobs may go on; events up to here never change
-            self._check_events(snapshot.last_position, advance)
-            self._check_end(snapshot)
+            extent = self._journal.extent()  # jobs may go on; events up to here never change
+            self._check_events(extent.last_position, advance)
+            self._check_end(extent)
+            if wrong := self._journal.wrong_snapshots():
+                records = counted(wrong, "record")
+                self._fault(
+                    "snapshot", f"The index does not match the events of {records}; {_REINDEX}."
+                )
             for fault in self._journal.structural_faults():
                 self._fault("structure", f"The database finds its own structure damaged: {fault}.")
         except DamagedJournalError as error:
@@ -129,23 +134,23 @@ class _Pass:
     def _check_index(self, stored: Stored, event: Event, indexed: IndexEntry | None) -> None:
         if indexed != index_entry(event, self._journal.format):
             self._fault("index", f"The index does not match event {stored.position}; {_REINDEX}.")
-        if event.LEAVES_OPEN:
-            self._unfinished[stored.stream] = kind_of(event)
+        if listing := unfinished_after(event):
+            self._unfinished[stored.stream] = listing
         else:
             self._unfinished.pop(stored.stream, None)
 
-    def _check_end(self, snapshot: Snapshot) -> None:
+    def _check_end(self, extent: Extent) -> None:
         result = self._result
         result.unsealed = self._span.count - bool(result.seals)  # a span starts with a seal
         if ending := self._unsealed_ending:  # stored in one write with its seal, so no crash did it
             self._fault("removed", f"The seal that ended run {ending.run} was removed.")
-        if snapshot.last_indexed > snapshot.last_position:
+        if extent.last_indexed > extent.last_position:
             self._fault(
                 "cut",
-                f"The index runs to event {snapshot.last_indexed}, but the journal ends at event "
-                f"{snapshot.last_position}: it was cut short.",
+                f"The index runs to event {extent.last_indexed}, but the journal ends at event "
+                f"{extent.last_position}: it was cut short.",
             )
-        if wrong := snapshot.unfinished.symmetric_difference(self._unfinished.items()):
+        if wrong := extent.unfinished.symmetric_difference(self._unfinished.items()):
             items = counted(len(wrong), "record or batch", "records or batches")
             self._fault("open", f"The index of unfinished work is wrong about {items}; {_REINDEX}.")
         if self._given_seal and not result.given_seal:

@@ -3,12 +3,13 @@
 from collections import Counter
 
 from application.ports.system import Log
+from application.remedies import dismiss_command
 from application.wording import counted
 from domain.keys import KeyType
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
 from domain.keywords.instruction import Instruction
-from domain.keywords.records import ClearedRecord, Record
+from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
 
 _SKIPPED = {
@@ -26,9 +27,10 @@ class KeywordLog:
         self._log = log
         self._blocks: dict[int, list[str]] = {}  # the first is being written; the others wait
 
-    def cleared(self, record: ClearedRecord) -> None:
+    def cleared(self, record: Record) -> None:
         person = next(
-            (f"person {k.value}" for k in record.keys if k.type is KeyType.PERSON), "its person"
+            (f"person {k.value}" for k in record.all_keys() if k.type is KeyType.PERSON),
+            "its person",
         )
         message = (
             f"Cleared image_keyword_sync ID {record.id}, not processed: {person} does not exist"
@@ -52,8 +54,19 @@ class KeywordLog:
             f"New value: {values.new_value or ''}",
         )
 
-    def decided(self, sync: KeywordSync, record: Record, decision: Decision) -> None:
+    def decided(self, sync: KeywordSync, record: Record) -> None:
+        state = sync.state
+        decision = state.decision
         self.begin(record, decision)
+        if state.is_repair or decision is None:
+            self._write(record.id, f"Repair: {counted(len(state.instructions), 'lost call')}")
+        else:
+            self._decision(record, decision)
+        for instruction in state.calls.split(state.instructions)[1]:
+            what = "this update" if state.calls[instruction].accepted else "a newer value"
+            self._call(record.id, instruction, f"OnBase accepted {what} in an earlier run")
+
+    def _decision(self, record: Record, decision: Decision) -> None:
         if decision.verdict in _SKIPPED:
             self._write(record.id, _SKIPPED[decision.verdict])
         elif record.total_documents:
@@ -66,9 +79,11 @@ class KeywordLog:
         for key in decision.without_documents:
             update = f"Update: {key.type} {key.value}" if key else "Update: no key"
             self._write(record.id, f"{update}, documents: 0", "No document to update")
-        for instruction in sync.needless_calls():
-            what = "this update" if instruction in sync.sent else "a newer value"
-            self._call(record.id, instruction, f"OnBase accepted {what} in an earlier run")
+
+    def waiting(self, in_doubt: Instruction, seconds: float) -> None:
+        self._log.info(
+            f"Waiting {seconds:.3g} s: a call in doubt for {in_doubt.key} may still be at work."
+        )
 
     def sent(self, record_id: int, instruction: Instruction, handle: int | None) -> None:
         suffix = "" if handle is None else f" - update doc handle: {handle}"
@@ -80,7 +95,7 @@ class KeywordLog:
     def call_failed(self, record_id: int, instruction: Instruction, cause: str) -> None:
         self._call(record_id, instruction, f"Failed: {cause}")
 
-    def undecidable(self, record: Record, cause: str) -> None:
+    def failed(self, record: Record, cause: str) -> None:
         self.begin(record)
         self._write(record.id, f"Failed: {cause}")
 
@@ -88,14 +103,22 @@ class KeywordLog:
         self.begin(record)
         self._write(record.id, f"Held: it must not overtake record {behind}, which failed")
 
-    def only_mark(self, sync: KeywordSync, record: Record) -> None:
-        self.begin(record, sync.decision)
-        why = "Dismissed by an operator" if sync.dismissed else "Settled in an earlier run"
-        self._write(record.id, f"{why}: only the mark is left")
+    def settled(self, sync: KeywordSync, record: Record) -> None:
+        state = sync.state
+        self.begin(record, state.decision)
+        why = "Dismissed by an operator" if state.dismissed else "Settled in an earlier run"
+        self._write(record.id, f"{why}: {'nothing' if state.reopened else 'only the mark'} is left")
 
-    def withdrawn(self, record_id: int) -> None:
+    def withdrawn(self, sync: KeywordSync) -> None:
+        record_id = sync.record_id
         message = f"Withdrawn image_keyword_sync ID {record_id}: Imaging no longer lists it"
         self._log.info(message, record=record_id)
+        if sync.state.is_withdrawn_unsent:
+            self._log.warning(
+                f"Record {record_id} was not sent in full. If its change still holds, set the "
+                f"keyword by hand. Then: {dismiss_command(record_id)}",
+                record=record_id,
+            )
 
     def end(self, record_id: int) -> None:
         """Blocks end in the order in which they began."""

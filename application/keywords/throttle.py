@@ -18,17 +18,22 @@ class Throttle:
         return self._due - time.perf_counter()
 
     def wait(self) -> None:
+        while (remaining := self.remaining_s) > 0:
+            time.sleep(remaining)
+
+    def claim(self) -> None:
+        """Waits for a turn and takes it. The real departure then restarts the pause."""
         with self._turn:
-            while (remaining := self.remaining_s) > 0:
-                time.sleep(remaining)
-            self.departed()  # claims the turn; the real departure then restarts the pause
+            self.wait()
+            self.departed()
 
     def departed(self) -> None:
         if self._asynchronous:
             self._restart()
 
-    def answered(self) -> None:
-        if not self._asynchronous:
+    def answered(self, *, has_departed: bool) -> None:
+        """A request whose departure nobody reported may have left just now."""
+        if not (self._asynchronous and has_departed):
             self._restart()
 
     def _restart(self) -> None:

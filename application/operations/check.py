@@ -10,7 +10,7 @@ from application.ports.journal import Store
 from application.ports.remotes import KeywordQueue, RetentionQueue
 from application.wording import counted, sentence
 from domain.errors import RuleError
-from domain.keywords.decision import Policy, decide
+from domain.keywords.decision import DecisionSettings, decide
 from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
 
 
@@ -39,7 +39,7 @@ class Check:
     load_settings: Callable[[], object]
     store: Callable[[], Store]
     imaging: Callable[[], Imaging]
-    policy: Callable[[], Policy]
+    decision_settings: Callable[[], DecisionSettings]
     batch_size: Callable[[], str]
     keywords: JobProbes
     retention: JobProbes
@@ -69,12 +69,12 @@ class Check:
             return "none yet; the first run creates it"
 
     def _records(self) -> str:
-        policy = self.policy()
-        records = self.imaging().unprocessed(count_documents=policy.count_documents)
+        decision_settings = self.decision_settings()
+        records = self.imaging().unprocessed(count_documents=decision_settings.count_documents)
         found = counted(len(records), "unprocessed record")
         for record in sorted(records, key=lambda record: record.id):
             try:
-                decide(record, policy)
+                decide(record, decision_settings)
             except RuleError as error:
                 problem = f"{found}, but record {record.id} would fail: {sentence(str(error))}"
                 raise SyncError(

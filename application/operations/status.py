@@ -100,22 +100,25 @@ def _last(journal: JournalReader, tag: str) -> RunOutcome | None:
 
 def _stuck_record(sync: KeywordSync, since: datetime) -> Stuck:
     commands, needs_attention = [KEYWORDS_COMMAND], True
-    if sync.dismissed and not (sync.failure and sync.failure.step is Step.MARK):
+    if sync.state.dismissed and not (sync.state.failure and sync.state.failure.step is Step.MARK):
         cause, advice = "dismissed, not yet marked", "The next run marks it."
         needs_attention = False
-    elif sync.held_behind is not None:
-        cause = f"held behind record {sync.held_behind}"
-        advice = f"Fix or dismiss record {sync.held_behind}, then run again."
-    elif sync.failure and sync.is_settled:
+    elif sync.state.held_behind is not None:
+        cause = f"held behind record {sync.state.held_behind}"
+        advice = f"Fix or dismiss record {sync.state.held_behind}, then run again."
+    elif sync.state.failure and sync.state.is_settled:
         cause, advice = (
-            sync.failure.cause,
+            sync.state.failure.cause,
             "Only the mark is owed. Run again when Imaging takes it.",
         )
-    elif sync.failure:
-        cause, advice = sync.failure.cause, "Fix the cause and run again, or give the record up."
+    elif sync.state.failure:
+        cause, advice = (
+            sync.state.failure.cause,
+            "Fix the cause and run again, or give the record up.",
+        )
         commands.append(dismiss_command(sync.record_id))
     else:
-        cause = "sent, not yet marked" if sync.is_settled else "not yet sent in full"
+        cause = "sent, not yet marked" if sync.state.is_settled else "not yet sent in full"
         advice, needs_attention = "A run is at work on it, or the next run finishes it.", False
     return Stuck("record", sync.record_id, cause, since, advice, tuple(commands), needs_attention)
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
-from application.index import IndexEntry
+from application.index import IndexEntry, Unfinished
 from domain.catalogue import AnyEvent
 from domain.journal.history import Event, Subject
 from domain.journal.run import Job
@@ -37,12 +37,12 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Extent:
     """The journal's extent, and its index of unfinished work, at one instant."""
 
     last_position: int
     last_indexed: int
-    unfinished: frozenset[tuple[str, str]]  # stream and kind
+    unfinished: frozenset[tuple[str, Unfinished]]  # by stream
 
 
 class JournalReader(Protocol):
@@ -53,10 +53,26 @@ class JournalReader(Protocol):
     def recall(self, blank: S, version: int | None = None) -> S:
         """Applies the subject's stored history to it, all of it or up to a version."""
 
-    def unfinished(self, kind: type[S]) -> list[S]: ...
+    def recall_each(self, blanks: Sequence[Subject]) -> None:
+        """Like `recall`, and quick where most have no history."""
 
-    def tagged(self, kind: type[S], tags: Sequence[str]) -> list[S]:
-        """The subjects that ever bore one of the tags."""
+    def unfinished(self, kind: type[S], listed_as: str | None = None) -> list[S]:
+        """Those that the index lists under their class's name, or under another."""
+
+    def waiting(self) -> tuple[int, datetime | None]:
+        """How many records wait for their turn, and since when the oldest has."""
+
+    def tagged(self, kind: type[S], tags: Sequence[str], since: datetime | None = None) -> list[S]:
+        """The subjects that bore one of the tags, ever or since then."""
+
+    def position_of(self, subject: Subject, version: int) -> int | None:
+        """None for an event that is not stored."""
+
+    def highest_record(self) -> int | None:
+        """The highest id of a record that an older one may have to respect."""
+
+    def records_above(self, record_id: int, trait: str) -> Iterator[int]:
+        """The higher ids that the index has under the trait, highest first."""
 
     def entries(
         self, selection: Selection, *, newest_first: bool = False, limit: int | None = None
@@ -75,13 +91,16 @@ class JournalReader(Protocol):
 class JournalInspector(JournalReader, Protocol):
     """The journal as stored, with nothing taken on trust."""
 
-    def snapshot(self) -> Snapshot: ...
+    def extent(self) -> Extent: ...
 
     def pages(self, last_position: int) -> Iterator[tuple[list[Stored], dict[int, IndexEntry]]]:
         """Consecutive events, each page with all that the index holds for its stretch."""
 
     def decode(self, stored: Stored) -> AnyEvent:
         """Raises DamagedJournalError."""
+
+    def wrong_snapshots(self) -> int:
+        """How many snapshots in the index are not what their events give."""
 
     def structural_faults(self) -> list[str]:
         """What the database finds wrong with its own tables and indexes."""

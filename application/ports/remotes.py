@@ -5,12 +5,13 @@ from datetime import date
 from typing import NamedTuple, Protocol
 
 from domain.keywords.instruction import Instruction
-from domain.keywords.records import ClearedRecord, Record
+from domain.keywords.records import Record
 from domain.retention.claims import DueClaim
 
 
 class KeywordQueue(Protocol):
-    def clear_invalid_persons(self) -> list[ClearedRecord]: ...
+    def clear_invalid_persons(self) -> list[Record]:
+        """Of these records only the id is certain."""
 
     def unprocessed(self, *, count_documents: bool) -> list[Record]:
         """Each id once, in any order."""
@@ -41,6 +42,9 @@ ArchiveCall = Callable[[], int]
 class KeywordService(Protocol):
     def prepare(self, instruction: Instruction) -> KeywordCall:
         """Builds the request. The call sends it, and gives the handle in synchronous mode."""
+
+    def probe(self) -> None:
+        """Raises CallError unless OnBase answers. Changes nothing."""
 
 
 class ArchiveService(Protocol):

@@ -16,6 +16,8 @@ class Job(StrEnum):
     DISMISS = "dismiss"
     RESOLVE = "resolve"
     UPGRADE = "upgrade"
+    RESEND = "resend"
+    REPAIR = "repair"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,21 @@ class Upgraded(Event):
     new_format: int
 
 
+class ClearingAsked(Event):
+    """Durable before the request leaves: what Imaging clears is known only from its answer."""
+
+    TOPIC = "Run.ClearingAsked"
+    RULES = (rules.INVALID_PERSON,)
+
+
+class ClearingAnswered(Event):
+    """Stored in one write with each record's Cleared."""
+
+    TOPIC = "Run.ClearingAnswered"
+
+    records: int
+
+
 class Finished(Event):
     """`error` and `code` are those of its first problem."""
 
@@ -55,7 +72,7 @@ class Finished(Event):
     code: str | None = None
 
 
-AnyRunEvent = Started | Upgraded | Finished
+AnyRunEvent = Started | Upgraded | ClearingAsked | ClearingAnswered | Finished
 
 
 class Run(Subject):
@@ -66,6 +83,7 @@ class Run(Subject):
         self.name = name
         self.started: Started | None = None
         self.finished: Finished | None = None
+        self.unanswered_clearings = 0
 
     @staticmethod
     def create_id(name: str) -> UUID:
@@ -83,6 +101,12 @@ class Run(Subject):
 
     def upgrade(self, old_format: int, new_format: int) -> None:
         self._record(Upgraded, self.name, old_format=old_format, new_format=new_format)
+
+    def ask_to_clear(self) -> None:
+        self._record(ClearingAsked, self.name)
+
+    def confirm_cleared(self, records: int) -> None:
+        self._record(ClearingAnswered, self.name, records=records)
 
     def finish(
         self,
@@ -108,6 +132,10 @@ class Run(Subject):
                 self.started = event
             case Finished():
                 self.finished = event
+            case ClearingAsked():
+                self.unanswered_clearings += 1
+            case ClearingAnswered():
+                self.unanswered_clearings -= 1
             case Upgraded():
                 pass
             case _:

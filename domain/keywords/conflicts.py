@@ -40,28 +40,28 @@ def reach_of(record: Record) -> Reach:
     if not keyword:
         return Reach(does=shared, waits_for=frozenset())
 
-    # Where an update's own key is unusable, the record's is the best evidence of what was meant.
-    own = _usable(record.keys.query)
-    queries = [_usable(update.keys.query) or own for update in record.updates]
-    if record.defect and not queries:
-        queries = [own]
-    reach = _reach(keyword, queries)
+    reach = _reach(keyword, query_keys(record))
     return Reach(reach.does, reach.waits_for | shared)
+
+
+def query_keys(record: Record) -> list[Key | None]:
+    """Where an update's own key is unusable, the record's best shows what was meant."""
+    own = _usable(record.keys.query)
+    keys = [_usable(update.keys.query) or own for update in record.updates]
+    return [own] if record.defect and not keys else keys
 
 
 def reach_of_call(instruction: Instruction) -> Reach:
     return _reach(canonical(instruction.keyword), [instruction.key])
 
 
-def may_overwrite(one: Instruction, other: Instruction) -> bool:
-    """The first kind of conflict."""
-    is_same_keyword = canonical(one.keyword) == canonical(other.keyword)
-    return is_same_keyword and reach_of_call(one).must_follow(reach_of_call(other))
-
-
-def is_same_target(one: Instruction, other: Instruction) -> bool:
-    """The same keyword on exactly the same documents."""
-    return one.custom_query == other.custom_query and reach_of_call(one) == reach_of_call(other)
+def must_outwait(call: Instruction, in_doubt: Instruction) -> bool:
+    """Whether it would do harm if the call in doubt took effect after this one (OPS-014)."""
+    is_same_value = (canonical(call.keyword), call.value) == (
+        canonical(in_doubt.keyword),
+        in_doubt.value,
+    )
+    return not is_same_value and reach_of_call(call).must_follow(reach_of_call(in_doubt))
 
 
 def _usable(key: Key | None) -> Key | None:

@@ -5,6 +5,7 @@ A run, a dry run and a replay all call `decide`.
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 from domain import rules
 from domain.errors import RuleError
@@ -19,14 +20,14 @@ RULES_VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Policy:
+class DecisionSettings:
     """The settings that bear on a decision. Groups are keyed in their canonical form."""
 
     count_documents: bool
     custom_queries: dict[str, str]
 
-    def narrowed_to(self, record: Record) -> "Policy":
-        """The same policy for this record, less the other groups' queries."""
+    def narrowed_to(self, record: Record) -> "DecisionSettings":
+        """The same settings for this record, less the other groups' queries."""
         group = canonical(record.doc_type_group)
         queries = {g: query for g, query in self.custom_queries.items() if g == group}
         return replace(self, custom_queries=queries)
@@ -38,7 +39,7 @@ class Verdict(StrEnum):
     NO_DOCUMENTS = "no documents"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Decision:
     prior_value: str | None
     new_value: str | None
@@ -47,19 +48,23 @@ class Decision:
     instructions: tuple[Instruction, ...] = ()
     without_documents: tuple[Key | None, ...] = ()
 
+    @cached_property
+    def keys_without_documents(self) -> frozenset[Key | None]:
+        return frozenset(self.without_documents)
 
-def decide(record: Record, policy: Policy) -> Decision:
+
+def decide(record: Record, settings: DecisionSettings) -> Decision:
     """Raises RuleError, rather than give some of a record's instructions and not others."""
-    keyword = _keyword_of(record, policy)
+    keyword = _keyword_of(record, settings)
     prior_value = resolve(keyword, record.prior_value)  # step 1
     new_value = resolve(keyword, record.new_value)
     is_unchanged = same_value(prior_value, new_value)
 
-    if policy.count_documents and record.total_documents > 0:  # step 4
+    if settings.count_documents and record.total_documents > 0:  # step 4
         verdict, rule = Verdict.SEND, rules.DOCUMENT_COUNT
     elif is_unchanged:  # step 5
         verdict, rule = Verdict.SAME_VALUE, rules.EQUAL_VALUES
-    elif policy.count_documents:  # step 6
+    elif settings.count_documents:  # step 6
         verdict, rule = Verdict.NO_DOCUMENTS, rules.DOCUMENT_COUNT
     else:  # step 7
         verdict, rule = Verdict.SEND, rules.DOCUMENT_COUNT
@@ -67,10 +72,10 @@ def decide(record: Record, policy: Policy) -> Decision:
     instructions, without_documents = [], []
     if verdict is Verdict.SEND:
         for update in record.updates:  # OP-003, step 6
-            if policy.count_documents and update.document_count == 0:
+            if settings.count_documents and update.document_count == 0:
                 without_documents.append(update.keys.query)
             else:
-                query = _custom_query(record, policy)
+                query = _custom_query(record, settings)
                 instructions.append(_instruction(update, query, keyword, new_value))
 
     cited = (rule, *_supporting_rules(keyword, instructions, is_unchanged=is_unchanged))
@@ -79,21 +84,21 @@ def decide(record: Record, policy: Policy) -> Decision:
     )
 
 
-def _keyword_of(record: Record, policy: Policy) -> str:
+def _keyword_of(record: Record, settings: DecisionSettings) -> str:
     """The keyword of a record that is whole enough to decide."""
     if record.defect:
         raise RuleError(record.defect.problem, rules.MALFORMED_RECORD)
     if record.keyword is None or is_blank(record.keyword):  # step 2
         raise RuleError("its OnBaseKeyword is null or blank", rules.DECISION)
-    if policy.count_documents and any(u.document_count is None for u in record.updates):
+    if settings.count_documents and any(u.document_count is None for u in record.updates):
         raise RuleError(
             "its documents were not counted, so the outcome cannot be known", rules.DOCUMENT_COUNT
         )
     return record.keyword
 
 
-def _custom_query(record: Record, policy: Policy) -> str:
-    query = policy.custom_queries.get(canonical(record.doc_type_group))
+def _custom_query(record: Record, settings: DecisionSettings) -> str:
+    query = settings.custom_queries.get(canonical(record.doc_type_group))
     if query is None:
         group = record.doc_type_group or ""
         cause = f'doc type group "{group}" is not in keywords.custom_queries'

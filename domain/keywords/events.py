@@ -1,11 +1,12 @@
 """What can happen to one Imaging record."""
 
 from enum import StrEnum
+from typing import Any
 
 from domain import rules
 from domain.journal.history import Delivery, Event, Step
 from domain.keys import Key
-from domain.keywords.decision import Decision, Policy
+from domain.keywords.decision import Decision, DecisionSettings
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import Record
 
@@ -28,13 +29,27 @@ class RecordEvent(Event):
         return f"record {self.record_id}"
 
 
+def _rename_policy(stored: dict[str, Any]) -> None:
+    stored["settings"] = stored.pop("policy")
+
+
+class Listed(RecordEvent):
+    """Imaging listed it for the first time, with another change, or again after an ending."""
+
+    TOPIC = "KeywordSync.Listed"
+
+    record: Record
+
+
 class Decided(RecordEvent):
     """Holds all that `decide` was given, so that the journal alone can decide it again."""
 
     TOPIC = "KeywordSync.Decided"
+    class_version = 2
+    upcast_v1_v2 = staticmethod(_rename_policy)
 
     record: Record
-    policy: Policy
+    settings: DecisionSettings
     rules_version: int
     decision: Decision
 
@@ -44,13 +59,14 @@ class Decided(RecordEvent):
 
 
 class Skipped(RecordEvent):
-    """The whole record, or the update for `key`, needs no call."""
+    """The whole record, or the update for `key`, needs no call. `newer` has replaced its value."""
 
     TOPIC = "KeywordSync.Skipped"
 
     reason: SkipReason
     rule: str
     key: Key | None
+    newer: int | None = None
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -71,19 +87,34 @@ class Attempted(RecordEvent):
 
 
 class Sent(RecordEvent):
-    """OnBase accepted the request. Only synchronous mode yields a handle."""
+    """OnBase accepted the request. Only synchronous mode yields a handle.
+
+    It is a possible duplicate if an earlier try of this same attempt may have arrived too.
+    """
 
     TOPIC = "KeywordSync.Sent"
     RULES = (rules.UPDATE_MODE,)
 
     instruction: Instruction
     document_handle: int | None
+    possible_duplicate: bool = False
+
+
+class Interrupted(RecordEvent):
+    """A later run found the attempt with no outcome: its run was killed during the call."""
+
+    TOPIC = "KeywordSync.Interrupted"
+    RULES = (rules.AT_LEAST_ONCE,)
+
+    instruction: Instruction
 
 
 class Failed(RecordEvent):
     """A failed call names its instruction; a failed decision holds the decision's inputs."""
 
     TOPIC = "KeywordSync.Failed"
+    class_version = 2
+    upcast_v1_v2 = staticmethod(_rename_policy)
 
     step: Step
     cause: str
@@ -91,7 +122,7 @@ class Failed(RecordEvent):
     rule: str
     instruction: Instruction | None = None
     record: Record | None = None
-    policy: Policy | None = None
+    settings: DecisionSettings | None = None
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -109,7 +140,7 @@ class Held(RecordEvent):
 
 
 class Overtaken(RecordEvent):
-    """The earlier record `by` is being sent after this one was, so this one must go again."""
+    """Only in format 1: the earlier record `by` went after this one, so this one went again."""
 
     TOPIC = "KeywordSync.Overtaken"
     RULES = (rules.CHANGED_QUEUE,)
@@ -134,28 +165,63 @@ class Processed(RecordEvent):
 
 
 class Cleared(RecordEvent):
-    """Imaging dropped the record, because its person does not exist."""
+    """Imaging dropped the record, because its person does not exist. Format 1 kept only keys."""
 
     TOPIC = "KeywordSync.Cleared"
     RULES = (rules.INVALID_PERSON,)
     LEAVES_OPEN = False
 
     keys: tuple[Key, ...]
+    record: Record | None = None
 
 
 class Withdrawn(RecordEvent):
-    """Unfinished, and Imaging no longer lists it."""
+    """Unfinished, and Imaging no longer lists it. An `unsent` one waits for an operator's word."""
 
     TOPIC = "KeywordSync.Withdrawn"
     RULES = (rules.CHANGED_QUEUE,)
     LEAVES_OPEN = False
 
+    unsent: bool = False
+
+
+class Acknowledged(RecordEvent):
+    """An operator dismissed a record that Imaging had withdrawn unsent."""
+
+    TOPIC = "KeywordSync.Acknowledged"
+    RULES = (rules.DISMISSAL,)
+    LEAVES_OPEN = False
+
+    account: str
+    reason: str
+
+
+class Reopened(RecordEvent):
+    """A finished record goes again: its `lost` calls for a repair, or else decided afresh."""
+
+    TOPIC = "KeywordSync.Reopened"
+    RULES = (rules.RESEND,)
+
+    account: str
+    reason: str
+    lost: tuple[Instruction, ...] = ()
+
+
+class Closed(RecordEvent):
+    """Ends a resend or a repair. The record stands as it ended before; nothing is marked."""
+
+    TOPIC = "KeywordSync.Closed"
+    RULES = (rules.RESEND,)
+    LEAVES_OPEN = False
+
 
 AnyRecordEvent = (
-    Decided
+    Listed
+    | Decided
     | Skipped
     | Attempted
     | Sent
+    | Interrupted
     | Failed
     | Held
     | Overtaken
@@ -163,4 +229,7 @@ AnyRecordEvent = (
     | Processed
     | Cleared
     | Withdrawn
+    | Acknowledged
+    | Reopened
+    | Closed
 )

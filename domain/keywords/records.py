@@ -47,16 +47,9 @@ class Record:
 
     def is_same_change(self, other: "Record | None") -> bool:
         """Equal, apart from document counts and the order of the updates."""
-        return (
-            other is not None
-            and replace(self, updates=()) == replace(other, updates=())
+        if other is None or (self.queued and other.queued and self.queued != other.queued):
+            return False
+        return self == other or (
+            replace(self, updates=()) == replace(other, updates=())
             and Counter(u.keys for u in self.updates) == Counter(u.keys for u in other.updates)
         )
-
-
-@dataclass(frozen=True, slots=True)
-class ClearedRecord:
-    """A record that Imaging dropped for an unknown person. Only its id is certain."""
-
-    id: int
-    keys: tuple[Key, ...]

@@ -26,4 +26,4 @@ Feature: Each run seals the journal, so that a later change shows
     And the keyword job has run
     When the auditor verifies the journal
     Then it ends with exit code 0
-    And the log says "3 events at the end still unsealed"
+    And the log says "8 events at the end still unsealed"

@@ -7,7 +7,7 @@ Feature: With counting on, only changes that have documents are sent
     When the keyword job runs
     Then OnBase is not called
     And the log has the line "No documents to update"
-    And the history of record 1 is "Decided, Skipped, Processed"
+    And the history of record 1 is "Listed, Decided, Skipped, Processed"
     And the history of record 1 says "there are no documents to update. [BR-OBKS-004]"
 
   Scenario: One of a person's claims has no documents

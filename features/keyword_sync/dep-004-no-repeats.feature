@@ -24,7 +24,7 @@ Feature: A rerun sends only what OnBase has not accepted
     When the trouble is over
     And the keyword job runs
     Then OnBase is called 1 time
-    And the history of record 1 is "Decided, Attempted, Sent, Failed, Processed"
+    And the history of record 1 is "Listed, Decided, Attempted, Sent, Failed, Processed"
 
   Scenario: An update that a record lists twice is not a repeat
     Given person "40017" is on these claims:

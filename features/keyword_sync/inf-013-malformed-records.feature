@@ -10,9 +10,9 @@ Feature: A record that cannot be read fails at its own turn
     Then it ends with exit code 5
     And the error says "record 2: NewValue is missing"
     And OnBase is called 1 time
-    And the history of record 1 is "Decided, Attempted, Sent, Processed"
+    And the history of record 1 is "Listed, Decided, Attempted, Sent, Processed"
     And the history of record 2 says "[INF-013]"
-    And record 3 has no history
+    And record 3 still waits
 
   Scenario: The claim number comes under another name, beside the policy number
     Given Imaging lists a change whose update has only these fields:

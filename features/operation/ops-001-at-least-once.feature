@@ -34,4 +34,4 @@ Feature: No keyword update is lost, whenever the job dies
     When the trouble is over
     And the keyword job runs
     Then OnBase is called for "7000001A, 7000002A"
-    And the history of record 2 is "Decided, Attempted, Sent, Processed"
+    And the history of record 2 is "Listed, Decided, Attempted, Sent, Processed"

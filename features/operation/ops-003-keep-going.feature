@@ -56,34 +56,64 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
     When the custom queries become "CLAIMS|Claims Query~LEGAL|Legal Query"
     And the keyword job runs
     Then OnBase is sent the values "OKAFOR, PATEL"
-    And the history of record 2 is "Held, Decided, Attempted, Sent, Processed"
+    And the history of record 2 is "Listed, Held, Decided, Attempted, Sent, Processed"
 
-  Scenario: Five failures in a row are an outage
-    Given 8 changes are queued
-    And OnBase refuses every call
+  Scenario Outline: Five records in a row that cannot get through are an outage
+    Given the job is in <mode> mode
+    And 30 changes are queued
+    And OnBase <trouble>
     When the keyword job runs and keeps going
     Then the error says "OnBase failed 5 times in a row"
-    And record 6 has no history
+    And record 30 still waits
 
-  Scenario: Records that OnBase rejects run after run are not an outage
-    Given 6 changes are queued
-    And OnBase refuses calls for "7000001A, 7000002A, 7000003A, 7000004A, 7000005A"
-    And the keyword job has run and kept going
+    Examples:
+      | mode         | trouble                            |
+      | synchronous  | cannot be reached                  |
+      | asynchronous | cannot be reached                  |
+      | synchronous  | refuses the sign-in                |
+      | synchronous  | answers nothing, not even a probe  |
+
+  Scenario Outline: Records that OnBase cannot take are no outage, and starve nothing
+    Given the job is in <mode> mode
+    And 35 changes are queued
+    And OnBase meets each of the first 30 with <answer>
     When the keyword job runs and keeps going
-    Then only record 6 is marked
+    Then it ends with exit code 5
+    And only records 31, 32, 33, 34, 35 are marked
 
-  Scenario: A record that was sent, and is then held, is not sent again
-    Given these changes are queued:
-      | id | claim    |
-      | 2  | 7000001A |
-    And Imaging refuses to mark record 2
-    And the keyword job has run
+    Examples:
+      | mode         | answer                          |
+      | synchronous  | a fault with a reference number |
+      | asynchronous | a fault with a reference number |
+      | synchronous  | a bare 500                      |
+      | asynchronous | a bare 500                      |
+      | synchronous  | silence                         |
+
+  Scenario: One record counts once, however many of its calls fail
+    Given the job is in asynchronous mode
+    And record 1 has 10 updates, none of which gets through
     And these changes are queued:
+      | id | claim    | keyword  |
+      | 2  | 7000002A | EXAMINER |
+    When the keyword job runs and keeps going
+    Then only record 2 is marked
+
+  Scenario: A record that fails as before is journaled once
+    Given these changes are queued:
       | id | doc type group | claim    |
       | 1  | LEGAL          | 7000001A |
-    When the trouble is over
-    And the keyword job runs and keeps going
-    And an operator dismisses record 1, because "Not a real group"
-    And the keyword job runs
-    Then the history of record 2 is "Decided, Attempted, Sent, Failed, Held, Processed"
-    And only records 1, 2 are marked
+    And the keyword job has run
+    When the keyword job runs
+    Then it ends with exit code 5
+    And the history of record 1 is "Listed, Failed"
+
+  Scenario: A failed mark holds back no call, only the marks that conflict with it
+    Given these changes are queued:
+      | id | claim    | to     |
+      | 1  | 7000001A | Okafor |
+      | 2  | 7000001A | Patel  |
+      | 3  | 7000002A | Lee    |
+    And Imaging refuses to mark record 1
+    When the keyword job runs and keeps going
+    Then OnBase is sent the values "OKAFOR, PATEL, LEE"
+    And only record 3 is marked

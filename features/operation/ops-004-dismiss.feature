@@ -24,7 +24,7 @@ Feature: An operator can give up a failed record
   Scenario: Only a failed record can be dismissed
     When an operator dismisses record 2, because "A slip of the finger"
     Then it ends with exit code 5
-    And the error says "cannot dismiss record 2: the journal has never seen it"
+    And the error says "cannot dismiss record 2: it has not failed"
 
   Scenario: A dismissed record is not held behind another failure, since it sends nothing
     When an operator dismisses record 1, because "Fixed by hand in OnBase"

@@ -6,7 +6,7 @@ Feature: A run that is asked to stop finishes the call in flight
     And a stop is requested during the call for "7000002A"
     When the keyword job runs
     Then only records 1, 2 are marked
-    And record 3 has no history
+    And record 3 still waits
     And it ends with exit code 5
     And the error says "asked to stop"
 

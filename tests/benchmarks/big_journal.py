@@ -12,7 +12,7 @@ from adapters.store.sqlite import SqliteStore
 from domain.journal.history import Event
 from domain.journal.run import Identity, Job, Run
 from domain.keys import Keys
-from domain.keywords.decision import Policy
+from domain.keywords.decision import DecisionSettings
 from domain.keywords.records import KeywordUpdate, Record
 from domain.keywords.sync import KeywordSync
 from tests.benchmarks.rig import PROGRAM, measure, report, sandbox, serving, timed
@@ -23,7 +23,7 @@ RECORD, KEY, RUN = 125_000, "7025000A", "run-125"
 
 def build(path):
     """Through the real aggregates and store, over the last 25 days."""
-    policy = Policy(True, {"CLAIMS": "Claims Query"})
+    settings = DecisionSettings(True, {"CLAIMS": "Claims Query"})
     start = datetime.now(UTC) - timedelta(days=25)
     clock = (start + timedelta(seconds=2 * tick) for tick in range(10**9))
     with (
@@ -39,7 +39,7 @@ def build(path):
                 updates = (KeywordUpdate(keys, 2),)
                 record = Record(record_id, "CLAIMS", "ADJUSTER", "Lee", "Okafor", keys, updates)
                 sync = KeywordSync(record_id)
-                [instruction] = sync.decide(run.name, record, policy).instructions
+                [instruction] = sync.decide(run.name, record, settings).instructions
                 sync.attempt(run.name, instruction)
                 sync.confirm_sent(run.name, instruction, record_id + 1)
                 sync.confirm_marked(run.name)

@@ -146,7 +146,7 @@ def test_a_bad_record_fails_at_its_own_turn(start_site, second, cause, asynchron
     assert site.run("keywords").failed(cause).error.startswith("Error: record 2: ")
 
     assert (sent(site), site.imaging.marks) == ([CLEAN], [1])
-    assert site.history("--record", 3) == []
+    assert [row["event"] for row in site.history("--record", 3)] == ["Listed"]
     site.run("replay").ok()
 
 

@@ -13,13 +13,13 @@ from application.errors import AlreadyRunningError, JournalError, NoJournalError
 from application.index import key_tag, retention_id_tag, rule_tag
 from application.ports.journal import Selection
 from domain.journal.run import Job
-from domain.keywords.decision import Policy
+from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from tests.doctor import sql
 from tests.world import change, due
 
-POLICY = Policy(True, {"CLAIMS": "Claims Query"})
+SETTINGS = DecisionSettings(True, {"CLAIMS": "Claims Query"})
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def store(journal):
 
 def decided(record, run="run-1"):
     sync = KeywordSync(record.id)
-    sync.decide(run, record, POLICY)
+    sync.decide(run, record, SETTINGS)
     return sync
 
 
@@ -77,7 +77,7 @@ def test_unfinished_and_tagged_subjects_are_found(store):
         assert [found.claims for found in journal.unfinished(RetentionBatch)] == [batch.claims]
         tags = [retention_id_tag(n) for n in reversed(range(2, 900))]
         assert [found.name for found in journal.tagged(RetentionBatch, tags)] == ["b"]
-        assert journal.recall(KeywordSync(1), version=3).is_settled
+        assert journal.recall(KeywordSync(1), version=3).state.is_settled
 
 
 def test_selections_hold_across_pages(store, monkeypatch):

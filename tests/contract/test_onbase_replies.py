@@ -84,7 +84,8 @@ def test_a_reply_that_is_no_acceptance(start_site, job, name):
 
     [failed] = [row for row in site.history() if row["event"] == "Failed"]
     assert failed["stored"]["delivery"] == delivery
-    assert len(posts) == (3 if delivery == "not delivered" else 1)
+    is_retried = name == "429" or (name == "html 503" and job != "retention")
+    assert len(posts) == (3 if is_retried else 1)
     assert site.imaging.marks == site.retained == []
 
 

@@ -68,7 +68,7 @@ def ports(request, world, start_site, stack):
 
 def test_clearing_returns_the_records_that_it_removes(ports):
     cleared = ports.imaging.clear_invalid_persons()
-    assert [(record.id, record.keys[0].value) for record in cleared] == [(2, "49999")]
+    assert [(record.id, record.keys.person) for record in cleared] == [(2, "49999")]
     assert ports.imaging.unprocessed(count_documents=True) == [change(1)]
     assert ports.imaging.clear_invalid_persons() == []
 

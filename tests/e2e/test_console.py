@@ -70,7 +70,7 @@ def test_from_a_claim_to_its_rule_and_back_by_keyboard(page):
         page.keyboard.press("Tab")
     page.keyboard.type("7000001a\n")
     expect(page.locator("td .badge")).to_have_text(
-        ["Decided", "Attempted", "Sent", "Processed", "Planned", "Attempted", "Failed"]
+        ["Listed", "Decided", "Attempted", "Sent", "Processed", "Planned", "Attempted", "Failed"]
     )
 
     page.get_by_role("link", name="BR-OBKS-008").press("Enter")
@@ -92,13 +92,15 @@ def test_values_stay_text(page, console, path):
 def test_paging_reaches_every_event_once(page, console):
     run = console.status()["jobs"]["keywords"]["last_run"]["run"]
     page.goto(f"{console.url}run/{run}")
-    first = page.locator("td .badge").all_text_contents()
-    page.get_by_role("link", name="Later").first.click()
-    page.wait_for_url(re.compile("after="))
+    pages = [page.locator("td .badge").all_text_contents()]
+    while (later := page.get_by_role("link", name="Later")).count():
+        with page.expect_navigation():
+            later.first.click()
+        pages.append(page.locator("td .badge").all_text_contents())
 
-    assert first + page.locator("td .badge").all_text_contents() == console.events("--run", run)
+    assert [event for shown in pages for event in shown] == console.events("--run", run)
     page.get_by_role("link", name="Earlier").first.click()
-    expect(page.locator("td .badge")).to_have_text(first)
+    expect(page.locator("td .badge")).to_have_text(pages[-2])
 
 
 def test_seals_are_verified_on_request(page):

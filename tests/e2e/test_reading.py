@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from adapters.evidence import workbook
-from domain.keywords.decision import Policy
+from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync
 from tests import fakes
 from tests.doctor import sql
@@ -61,7 +61,7 @@ def test_reading_a_copy_sees_everything_and_changes_nothing(
     folder.mkdir()
     with filled.store.write() as journal:  # while it is open, the newest event is in the -wal file
         sync = KeywordSync(99)
-        sync.decide("crashed", change(99), Policy(True, {"CLAIMS": "q"}))
+        sync.decide("crashed", change(99), DecisionSettings(True, {"CLAIMS": "q"}))
         journal.append(sync.new_events())
         for suffix in {"live": ("", "-wal", "-shm"), "live without -shm": ("", "-wal")}.get(
             copy, ()
@@ -127,7 +127,8 @@ def test_a_file_that_is_no_journal_gets_a_clear_error(filled, tmp_path, kind, ca
 
 def test_history_by_key_spans_both_jobs(filled):
     assert filled.events("--key", " 0042 ") == [
-        "Decided", "Attempted", "Sent", "Processed", "Planned", "Attempted", "Archived", "Marked",
+        "Listed", "Decided", "Attempted", "Sent", "Processed",
+        "Planned", "Attempted", "Archived", "Marked",
     ]  # fmt: skip
     assert filled.events("--key", "42") == []
 
@@ -176,7 +177,7 @@ def test_the_workbook_keeps_text_and_goes_on_to_further_sheets(filled, tmp_path,
     filled.read("export", "--format", "xlsx", "--output", tmp_path / "e.xlsx").ok()
 
     book = openpyxl.load_workbook(tmp_path / "e.xlsx")
-    assert book.sheetnames == ["Summary", "Events", "Events 2", "Events 3"]
+    assert book.sheetnames == ["Summary", "Events", "Events 2", "Events 3", "Events 4"]
     assert dict(book["Summary"].values)["Last seal"] == filled.outcome.seal
     names = next(book["Events"].values)
     rows = [
@@ -207,7 +208,7 @@ def test_an_export_never_replaces_the_journal_or_leaves_half_a_file(filled, tmp_
 
 
 def test_the_reconciliation_can_fail(filled, tmp_path):
-    sql(filled.journal, f"UPDATE stored_events SET originator_id = '{'0' * 32}' WHERE rowid = 3")
+    sql(filled.journal, f"UPDATE stored_events SET originator_id = '{'0' * 32}' WHERE rowid = 5")
     outcome = filled.read("export", "--output", tmp_path / "e.csv").failed("does not reconcile")
     assert "11 records seen DOES NOT EQUAL 10 processed" in outcome.stdout
 

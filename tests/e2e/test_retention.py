@@ -44,7 +44,7 @@ def second(is_wanted):
 
 
 def before(request, app):
-    return Response(503)
+    return Response(429)
 
 
 def after(request, app):

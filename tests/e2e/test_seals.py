@@ -32,7 +32,7 @@ TAMPERING = {
 
 @pytest.fixture
 def sealed(tmp_path, journal):
-    """Events 1 to 7 are a keyword run and its seal, and 8 to 14 a retention run and its seal."""
+    """Events 1 to 10 are a keyword run and its seal, and 11 to 17 a retention run and its seal."""
     world = World(tmp_path, journal)
     world.queue(change(1))
     world.imaging.claims = due("05000001B")
@@ -47,7 +47,7 @@ def test_tampering_with_any_event_shows(sealed, kind):
         f"INSERT INTO stored_events ({COLUMNS}, {{position}}) SELECT {COLUMNS}, place FROM original"
     )
 
-    for position in set(range(1, 15)) - {3}:
+    for position in set(range(1, 18)) - {3}:
         sql(sealed.journal, *(s.replace(" N", f" {position}") for s in TAMPERING[kind]))
         assert sealed.read("verify").exit_code == 4, position
         sql(sealed.journal, "DELETE FROM stored_events", restore)
@@ -55,12 +55,12 @@ def test_tampering_with_any_event_shows(sealed, kind):
 
 
 def test_the_first_failing_seal_is_named_with_its_events(sealed):
-    sql(sealed.journal, f"UPDATE stored_events SET originator_version = 77 {AT} 10")
+    sql(sealed.journal, f"UPDATE stored_events SET originator_version = 77 {AT} 13")
 
     first = sealed.read("verify").stderr.splitlines()[0]
 
     assert first.startswith(f"Error: Seal 2 ({sealed.seals[1]})")
-    assert "covers events 7 to 13" in first
+    assert "covers events 10 to 16" in first
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,9 @@ def test_the_first_failing_seal_is_named_with_its_events(sealed):
         "DELETE FROM event_index WHERE position = 4",
         "UPDATE event_index SET micros = micros + 1 WHERE position = 4",
         "UPDATE event_index SET run = 'other' WHERE position = 4",
-        "INSERT INTO unfinished VALUES ('0', 'KeywordSync')",
+        "INSERT INTO unfinished VALUES ('0', 'KeywordSync', NULL)",
+        "DELETE FROM record_changes",
+        "UPDATE record_changes SET record = 0",
     ],
 )
 def test_a_doctored_index_shows_and_can_be_rebuilt(sealed, doctoring):
@@ -90,7 +92,7 @@ def test_hiding_unfinished_work_shows(sealed):
     sealed.read("verify").failed("unfinished work", exit_code=4)
 
 
-@pytest.mark.parametrize("kept", [4, 7, 10])
+@pytest.mark.parametrize("kept", [7, 10, 13])
 def test_a_journal_cut_short_or_sealed_again_shows_only_against_the_log(sealed, kept):
     sql(sealed.journal, f"DELETE FROM stored_events WHERE {{position}} > {kept}")
     sealed.run("reindex").ok()
@@ -115,8 +117,8 @@ def test_an_older_seal_says_how_far_it_reaches(sealed):
 @pytest.mark.parametrize(
     "doctoring",
     [
-        "UPDATE stored_events SET state = state || ' ' WHERE rowid = 14",
-        "UPDATE stored_events SET state = replace(state, '+00:00', '+01:00') WHERE rowid = 14",
+        "UPDATE stored_events SET state = state || ' ' WHERE rowid = 17",
+        "UPDATE stored_events SET state = replace(state, '+00:00', '+01:00') WHERE rowid = 17",
         "UPDATE stored_events SET topic = CAST(x'ff' AS TEXT) WHERE rowid = 2",
         "INSERT INTO event_tags VALUES ('x', 'key:1')",
         "ALTER TABLE event_index RENAME COLUMN run TO walk",
@@ -136,7 +138,7 @@ def test_the_next_run_seals_a_crashs_tail(sealed):
     sealed.queue(change(2))
     sealed.faults.add("after call", fakes.crash, times=1)
     sealed.run("keywords")
-    assert "3 events at the end still unsealed" in sealed.read("verify").ok().stdout
+    assert "6 events at the end still unsealed" in sealed.read("verify").ok().stdout
 
     sealed.run("keywords").ok()
     assert "unsealed" not in sealed.read("verify").ok().stdout

@@ -28,9 +28,9 @@ def _(world, record, events):
     assert world.events("--record", record) == events
 
 
-@then(**phrase(r"record (?P<record>\d+) has no history"))
+@then(**phrase(r"record (?P<record>\d+) still waits"))
 def _(world, record):
-    assert world.events("--record", record) == []
+    assert world.events("--record", record) == ["Listed"]
 
 
 @given("the auditor notes the time", target_fixture="noted")

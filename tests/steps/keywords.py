@@ -67,11 +67,12 @@ def _(world, count):
 
 @given("these changes are queued:")
 @when("these changes have been queued since:")
-def _(world, datatable):
+def queue_changes(world, datatable):
     """Unless a column says otherwise: the adjuster of 2 claim documents, from Lee to Okafor."""
     for row in rows(datatable):
         keys = Keys(*map(row.get, ("claim", "person", "policy", "agency", "group")))
         documents = replace(keys, person=None, claim=row.get("for claim", keys.claim))
+        others = [Keys(claim=row["and claim"])] if row.get("and claim") else []
         record = Record(
             int(row.get("id", 1)),
             row.get("doc type group", "CLAIMS"),
@@ -79,7 +80,7 @@ def _(world, datatable):
             row.get("from", "Lee"),
             row.get("to", "Okafor"),
             keys,
-            (KeywordUpdate(documents, int(row.get("documents", 2))),),
+            tuple(KeywordUpdate(k, int(row.get("documents", 2))) for k in (documents, *others)),
         )
         world.queue(record)
 
@@ -190,7 +191,7 @@ def _(world, count, pause, moment):
 
 @then(**phrase(r'the verdict is "(?P<verdict>.+)" under (?P<rule>\S+)'))
 def _(world, verdict, rule):
-    decided = world.read("history", "--json", "--record", 1).objects[0]
+    decided = world.read("history", "--json", "--record", 1).objects[1]
     assert (decided["stored"]["decision"]["verdict"], decided["rules"][0]) == (verdict, rule)
 
 

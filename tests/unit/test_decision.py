@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.records import read_record
-from domain.keywords.decision import Policy, Verdict, decide
+from domain.keywords.decision import DecisionSettings, Verdict, decide
 from tests import legacy
 from tests.site import listed
 
@@ -23,7 +23,7 @@ def test_the_decision_is_that_of_the_specification(keyword, prior, new, updates,
     item = listed(1, OnBaseKeyword=keyword, PriorValue=prior, NewValue=new, KeywordUpdates=updates)
     record = read_record(1, [item], Dialect(), count_documents=counting)
 
-    decision = decide(record, Policy(counting, {"CLAIMS": "Claims Query"}))
+    decision = decide(record, DecisionSettings(counting, {"CLAIMS": "Claims Query"}))
 
     assert (decision.verdict is Verdict.SEND) == legacy.perform_update(item, counting)
     assert [

@@ -8,16 +8,16 @@ import pytest
 from domain.errors import ImpossibleHistoryError, RuleError
 from domain.journal.history import Delivery, Step
 from domain.journal.run import Identity, Job, Run
-from domain.keywords.decision import Policy
+from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from tests.world import change, due
 
-POLICY = Policy(True, {"CLAIMS": "Claims Query", "POLICY": "Policy Query"})
-CALL = KeywordSync(1).decide("r", change(1), POLICY).instructions[0]
+SETTINGS = DecisionSettings(True, {"CLAIMS": "Claims Query", "POLICY": "Policy Query"})
+CALL = KeywordSync(1).decide("r", change(1), SETTINGS).instructions[0]
 COMMANDS = {
     KeywordSync: {
-        "decide": lambda s: s.decide("r", change(1), POLICY),
+        "decide": lambda s: s.decide("r", change(1), SETTINGS),
         "attempt": lambda s: s.attempt("r", CALL),
         "attempt-another": lambda s: s.attempt("r", replace(CALL, value="OTHER")),
         "sent": lambda s: s.confirm_sent("r", CALL, 1),
@@ -26,9 +26,11 @@ COMMANDS = {
         "mark-fails": lambda s: s.fail_mark("r", "no", Delivery.REFUSED),
         "dismiss": lambda s: s.dismiss("r", "operator", "why"),
         "withdraw": lambda s: s.withdraw("r"),
-        "clear": lambda s: s.clear("r", ()),
-        "overtake": lambda s: s.give_way("r", 0),
-        "hold-changed": lambda s: s.hold("r", change(1, to="Patel"), 0),
+        "clear": lambda s: s.clear("r", change(1)),
+        "list-changed": lambda s: s.note_listed("r", change(1, to="Patel")),
+        "reopen": lambda s: s.reopen("r", "operator", "why"),
+        "repair-another": lambda s: s.reopen("r", "operator", "why", [replace(CALL, value="X")]),
+        "close": lambda s: s.close("r"),
     },
     RetentionBatch: {
         "plan": lambda b: b.plan("r", date(2026, 3, 1), 100, due("05B")),
@@ -56,8 +58,7 @@ COMMANDS = {
         (KeywordSync, "decide mark", "accepted all of its calls"),
         (KeywordSync, "decide mark-fails", "accepted all of its calls"),
         (KeywordSync, "decide attempt mark", "accepted all of its calls"),
-        (KeywordSync, "decide attempt sent overtake mark", "accepted all of its calls"),
-        (KeywordSync, "decide attempt sent hold-changed mark", "accepted all of its calls"),
+        (KeywordSync, "decide attempt sent list-changed mark", "accepted all of its calls"),
         (KeywordSync, "decide attempt sent mark mark", "accepted all of its calls"),
         (KeywordSync, "attempt", "no decision calls for"),
         (KeywordSync, "decide attempt-another", "no decision calls for"),
@@ -71,6 +72,15 @@ COMMANDS = {
         (KeywordSync, "decide attempt sent mark-fails dismiss", "nothing left to send"),
         (KeywordSync, "decide attempt refused clear dismiss", "already finished"),
         (KeywordSync, "withdraw", "never seen"),
+        (KeywordSync, "decide withdraw dismiss dismiss", "already finished"),
+        (KeywordSync, "reopen", "never seen"),
+        (KeywordSync, "decide reopen", "not finished"),
+        (KeywordSync, "clear reopen", "cleared it"),
+        (KeywordSync, "decide withdraw reopen", "withdrew it unsent"),
+        (KeywordSync, "decide attempt sent mark repair-another", "never made that call"),
+        (KeywordSync, "decide attempt sent close", "no resend"),
+        (KeywordSync, "decide attempt sent mark reopen decide close", "no resend"),
+        (KeywordSync, "decide attempt sent mark reopen decide attempt sent mark", "marks nothing"),
         (RetentionBatch, "attempt", "not in the journal"),
         (RetentionBatch, "plan plan", "it is planned"),
         (RetentionBatch, "plan archived", "it is planned"),
@@ -114,13 +124,13 @@ def test_an_unsafe_claim_number_has_no_possible_attempt():
 
 def test_a_decision_stores_only_the_query_that_bore_on_it():
     sync = KeywordSync(1)
-    sync.decide("r", change(1), POLICY)
-    assert sync.new_events()[0].policy == Policy(True, {"CLAIMS": "Claims Query"})
+    sync.decide("r", change(1), SETTINGS)
+    assert sync.new_events()[0].settings == DecisionSettings(True, {"CLAIMS": "Claims Query"})
 
 
 def test_a_stuck_record_keeps_the_time_of_its_first_event():
     sync = KeywordSync(1)
     for _ in range(2):
         with pytest.raises(RuleError):
-            sync.decide("r", change(1, dtg="LEGAL"), POLICY)
+            sync.decide("r", change(1, dtg="LEGAL"), SETTINGS)
     assert sync.open_since == sync.new_events()[0].timestamp

@@ -1,6 +1,11 @@
 """What overlaps and what never does. A fake holds each reply until the overlap has happened."""
 
 import threading
+from itertools import pairwise
+from time import perf_counter
+from types import SimpleNamespace
+
+import pytest
 
 from tests import fakes
 from tests.world import change
@@ -81,7 +86,7 @@ def test_a_failure_stops_new_sends_and_what_was_settled_is_still_marked(world):
     world.run("keywords").failed("record 1: OnBase said no")
 
     assert world.imaging.marks == [2]
-    assert world.events("--record", 3) == world.events("--record", 4) == []
+    assert world.events("--record", 3) == world.events("--record", 4) == ["Listed"]
 
 
 def test_a_failed_mark_keeps_a_conflicting_record_unmarked_although_it_was_sent(world):
@@ -92,14 +97,38 @@ def test_a_failed_mark_keeps_a_conflicting_record_unmarked_although_it_was_sent(
     world.run("keywords", "--keep-going").failed("record 1: Imaging said no")
 
     assert world.imaging.marks == [3]
-    assert world.events("--record", 2) == ["Decided", "Attempted", "Sent"]
+    assert world.events("--record", 2) == ["Listed", "Decided", "Attempted", "Sent"]
 
 
 def test_five_failed_marks_in_a_row_are_an_outage(world):
     world.queue(*map(change, range(1, 41)))
-    world.faults.add("before mark", fakes.refuse("Imaging"))
+    world.faults.add("before mark", fakes.shut_out)
 
     outcome = world.run("keywords", "--keep-going")
 
     assert "Imaging failed 5 times in a row" in outcome.stderr
-    assert world.events("--record", 40) == []
+    assert world.events("--record", 40) == ["Listed"]
+
+
+def test_marks_that_imaging_rejects_are_no_outage(world):
+    world.queue(*map(change, range(1, 41)))
+    world.faults.add("before mark", fakes.refuse("Imaging"), times=30)
+
+    world.run("keywords", "--keep-going")
+
+    assert world.imaging.marks == list(range(31, 41))
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_the_pause_holds_although_the_adapter_ignores_the_pace(world, asynchronous):
+    world.settings["keywords"] |= {"asynchronous": asynchronous, "sleep_ms": 40}
+    world.queue(*map(change, (1, 2, 3)))
+    arrivals = []
+    heedless = SimpleNamespace(
+        prepare=lambda _: lambda _: arrivals.append(perf_counter()), probe=list
+    )
+    world.onbase.keyword_service = lambda **_: heedless
+
+    world.run("keywords").ok()
+
+    assert [later - earlier >= 0.04 for earlier, later in pairwise(arrivals)] == [True, True]

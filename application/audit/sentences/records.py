@@ -2,12 +2,13 @@
 
 from typing import assert_never
 
-from application.wording import counted, sentence
+from application.wording import counted, sentence, utc
 from domain.journal.history import Step
 from domain.keywords import events as record
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
 from domain.keywords.records import Record
+from domain.keywords.state import RecordState
 from domain.keywords.sync import KeywordSync
 
 _SKIPPED = {
@@ -30,29 +31,41 @@ def describe_decision(decision: Decision) -> str:
     return "; ".join(parts)
 
 
-def standing(subject: KeywordSync) -> str:
-    match subject:
-        case KeywordSync(ending=str(ending)):
-            return ending
-        case KeywordSync(dismissed=True):
-            return "open: dismissed, not yet marked"
-        case KeywordSync(held_behind=int(behind)):
-            return f"open: held behind record {behind}"
-        case KeywordSync(failure=failure) if failure:
-            return f"open: failed ({failure.cause})"
-        case KeywordSync(is_settled=True):
-            return "open: nothing left to send, not yet marked"
-        case KeywordSync(decision=None):
-            return "open: to be decided again"
-        case KeywordSync():
-            return f"open: {counted(len(subject.unsent), 'call')} not yet accepted"
-    raise TypeError(subject)
+def standing(sync: KeywordSync) -> str:
+    state = sync.state
+    if state.ending and not state.reopened:
+        if isinstance(state.ending, record.Withdrawn) and state.ending.unsent:
+            return "withdrawn unsent" + (", and dismissed" if state.dismissed else "")
+        return state.ending.name.lower() + (" after a dismissal" if state.dismissed else "")
+    return f"{'reopened' if state.reopened else 'open'}: {_progress(state)}"
 
 
-def describe(event: record.AnyRecordEvent) -> str:
+def _progress(state: RecordState) -> str:
+    unmarked = "" if state.reopened else ", not yet marked"
+    if state.dismissed and state.is_settled:
+        return f"dismissed{unmarked}"
+    if state.held_behind is not None:
+        return f"held behind record {state.held_behind}"
+    if state.failure:
+        return f"failed ({state.failure.cause})"
+    if state.is_settled:
+        return f"nothing left to send{unmarked}"
+    if not state.calls.due:
+        return "waiting for its turn"
+    unknown = sum(bool(c.due) and (c.is_unanswered or c.is_in_doubt) for c in state.calls.entries)
+    parts = {"of unknown outcome": unknown, "not yet sent": state.calls.due - unknown}
+    return ", ".join(f"{counted(n, 'call')} {fate}" for fate, n in parts.items() if n)
+
+
+def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for each event)
     match event:
+        case record.Listed(record=listed):
+            queued = f" It was queued at {utc(listed.queued)}." if listed.queued else ""
+            return f"Imaging listed it: {_change(listed)}{queued}"
         case record.Decided():
             return _decided(event)
+        case record.Skipped(newer=int(newer)):
+            return f"No call for {event.key}: record {newer} has already sent a newer value."
         case record.Skipped():
             return f"No call for {event.key or 'it'}: {_SKIPPED[event.reason]}."
         case record.Attempted():
@@ -62,7 +75,13 @@ def describe(event: record.AnyRecordEvent) -> str:
             )
         case record.Sent(instruction=call, document_handle=handle):
             receipt = "" if handle is None else f", document handle {handle}"
-            return f"OnBase accepted the {call.keyword} update for {call.key}{receipt}."
+            again = " An earlier try may have arrived too." if event.possible_duplicate else ""
+            return f"OnBase accepted the {call.keyword} update for {call.key}{receipt}.{again}"
+        case record.Interrupted(instruction=call):
+            return (
+                f"The run was interrupted during the call for {call.key}, so nobody knows whether "
+                "OnBase received it."
+            )
         case record.Failed(record=received) if received:
             return f"{_change(received)} Could not be decided: {sentence(event.cause)}"
         case record.Failed(step=Step.DECIDE):
@@ -78,10 +97,20 @@ def describe(event: record.AnyRecordEvent) -> str:
             return f'{event.account} dismissed it, so the rest is never sent: "{event.reason}".'
         case record.Processed():
             return "Imaging marked it processed."
-        case record.Cleared():
-            return "Imaging cleared it, not processed: its person does not exist."
+        case record.Cleared(record=cleared):
+            change = f"{_change(cleared)} " if cleared and cleared.keyword else ""
+            return f"{change}Imaging cleared it, not processed: its person does not exist."
+        case record.Withdrawn(unsent=True):
+            return "It was not sent in full, and Imaging no longer lists it."
         case record.Withdrawn():
             return "It was unfinished, and Imaging no longer lists it."
+        case record.Acknowledged():
+            return f'{event.account} dismissed it, withdrawn unsent as it was: "{event.reason}".'
+        case record.Reopened(lost=lost):
+            what = f"to repair {counted(len(lost), 'lost call')}" if lost else "to send it again"
+            return f'{event.account} reopened it {what}: "{event.reason}".'
+        case record.Closed():
+            return "Nothing more is to be sent again, and nothing is marked."
         case _:
             assert_never(event)
 
@@ -96,7 +125,7 @@ def _decided(event: record.Decided) -> str:
     else:
         documents = (
             f"for {counted(received.total_documents, 'document')}"
-            if event.policy.count_documents
+            if event.settings.count_documents
             else "without counting documents"
         )
         words.append(f"To send: {counted(len(decision.instructions), 'call')} {documents}.")

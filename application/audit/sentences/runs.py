@@ -2,7 +2,16 @@
 
 from typing import assert_never
 
-from domain.journal.run import AnyRunEvent, Finished, Run, Started, Upgraded
+from application.wording import counted
+from domain.journal.run import (
+    AnyRunEvent,
+    ClearingAnswered,
+    ClearingAsked,
+    Finished,
+    Run,
+    Started,
+    Upgraded,
+)
 from domain.journal.seal import Sealed
 
 
@@ -15,6 +24,10 @@ def describe(event: AnyRunEvent | Sealed) -> str:
                 f"The journal went from format {event.old_format} to {event.new_format}. "
                 "Its index was rebuilt; no earlier event was changed."
             )
+        case ClearingAsked():
+            return "Asking Imaging to clear the records of persons who do not exist."
+        case ClearingAnswered():
+            return f"Imaging cleared {counted(event.records, 'record')}."
         case Finished():
             counts = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(event.counts.items()))
             ending = f"The run ended with exit code {event.exit_code}: {counts or 'nothing done'}."

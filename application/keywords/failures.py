@@ -1,0 +1,76 @@
+"""What has gone wrong in one keyword run, and whether the run may go on (OPS-003)."""
+
+from application.errors import CallError, LockLostError, Problem, UnavailableError
+from application.remedies import dismiss_command
+from application.wording import counted, sentence
+from domain import rules
+from domain.errors import RuleError
+from domain.keywords.conflicts import Blockers, Reach
+from domain.keywords.instruction import Instruction
+from domain.keywords.sync import MARKS_HAD_NO_EFFECT
+
+_MARK_AGAIN = "The next run marks it without sending it again."
+
+
+class Failures:
+    """A record that still has calls to send holds the later ones that conflict with it."""
+
+    def __init__(self, *, keep_going: bool, is_dry_run: bool = False) -> None:
+        self.ends_run = False
+        self.keep_going = keep_going
+        self._is_dry_run = is_dry_run
+        self._blockers = Blockers()
+        self._problems: list[Problem] = []
+        self._held = 0
+
+    def problems(self) -> list[Problem]:
+        if not self._held:
+            return [*self._problems]
+        held = f"{counted(self._held, 'later record')} held behind a failed one."
+        return [*self._problems, Problem(f"{held} onbase-sync status lists them.", "held")]
+
+    def hold(self, reach: Reach) -> int | None:
+        """Holds a record that conflicts with a failed or held one, and names the failed one."""
+        behind = self._blockers.ahead_of(reach)
+        if behind is not None:
+            self._blockers.add(reach, behind)
+            self._held += 1
+        return behind
+
+    def undecidable(self, record_id: int, reach: Reach, error: RuleError) -> None:
+        if error.rule == rules.NEWEST_WINS:
+            code, remedy = "newer-value", "Where it is still right, set the keyword by hand"
+            give_up = f"{remedy}; then: {dismiss_command(record_id)}"
+        else:
+            code, remedy = "undecidable", "Correct the record or the settings and run again"
+            give_up = f"{remedy}, or give it up with: {dismiss_command(record_id)}"
+        self._blockers.add(reach, record_id)
+        self._add(record_id, str(error), f"{remedy}." if self._is_dry_run else give_up, code)
+
+    def call_failed(
+        self, record_id: int, reach: Reach, call: Instruction, error: CallError
+    ) -> None:
+        remedy = f"The next run repeats the call for {call.key} ({error.delivery})."
+        if not isinstance(error, UnavailableError | LockLostError):
+            remedy += f" To give the record up: {dismiss_command(record_id)}"
+        self._blockers.add(reach, record_id)
+        self._add(record_id, str(error), remedy, error.code)
+        self.ends_run |= isinstance(error, LockLostError)
+
+    def mark_failed(self, record_id: int, error: CallError) -> None:
+        self._add(record_id, str(error), _MARK_AGAIN, error.code)
+        self.ends_run |= isinstance(error, LockLostError)
+
+    def returned(self, record_id: int) -> None:
+        remedy = "Check imaging.routes.mark, and Imaging's own log. It is not sent again."
+        self._add(record_id, MARKS_HAD_NO_EFFECT, remedy, "mark-ignored")
+
+    def outage(self, system: str, failures: int) -> None:
+        text = f"{system} failed {failures} times in a row, so the run ended."
+        self._problems.append(Problem(f"{text} Run again when it is back.", "outage"))
+        self.ends_run = True
+
+    def _add(self, record_id: int, cause: str, remedy: str, code: str) -> None:
+        text = f"record {record_id}: {sentence(cause)} {remedy}"
+        self._problems.append(Problem(text, code, record=record_id))
+        self.ends_run |= not self.keep_going

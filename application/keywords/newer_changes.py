@@ -1,0 +1,72 @@
+"""Finds in the journal what the ordering rule must know: the changes of higher record ids."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+
+from application.index import GIVEN_UP, call_trait, key_tag
+from application.ports.journal import JournalReader
+from domain.keys import QUERY_TYPES
+from domain.keywords.instruction import Instruction
+from domain.keywords.ordering import Change, Older, Ruling, changes_of, is_rival, rule_on
+from domain.keywords.sync import KeywordSync
+from domain.text import canonical
+
+
+class NewerChanges:
+    """Reads each history once, so it serves one listing, in which conflicts keep their order.
+
+    `reopened` holds records whose newest events may not be stored, as in a dry run.
+    """
+
+    def __init__(self, journal: JournalReader, reopened: Sequence[KeywordSync] = ()) -> None:
+        self._journal = journal
+        self._highest = journal.highest_record()
+        self._keys_read: set[str] = set()
+        self._by_key: defaultdict[str, list[Change]] = defaultdict(list)
+        self._by_record: dict[int, list[Change]] = {}
+        for sync in reopened:
+            self._file(sync)
+
+    def rulings(self, sync: KeywordSync, calls: Sequence[Instruction]) -> Iterator[Ruling]:
+        """One for each of the record's calls that must not be sent."""
+        if not calls or self._highest is None or sync.record_id >= self._highest:
+            return  # an ordinary record, for which nothing is looked up
+        appeared_at = self._journal.position_of(sync, sync.state.appeared)
+        older = Older(sync.record_id, appeared_at, sync.state.is_resend)
+        self._read_keys({key_tag(call.key.value) for call in calls})
+        by_other_keys: dict[str, list[Change]] = {}
+        for call in dict.fromkeys(calls):
+            trait = call_trait(call.keyword, call.key.type)
+            if trait not in by_other_keys:
+                by_other_keys[trait] = list(self._by_other_types_of_key(call, older))
+            changes = [*self._by_key[key_tag(call.key.value)], *by_other_keys[trait]]
+            if ruling := rule_on(call, older, changes):
+                yield ruling
+
+    def _by_other_types_of_key(self, call: Instruction, older: Older) -> Iterator[Change]:
+        """Any such change may share documents with the call, so the newest of each type will do."""
+        traits = [call_trait(call.keyword, kind) for kind in sorted(QUERY_TYPES - {call.key.type})]
+        for trait in (*traits, GIVEN_UP):
+            for record_id in self._journal.records_above(older.record_id, trait):
+                if record_id not in self._by_record:
+                    self._file(self._journal.recall(KeywordSync(record_id)))
+                others = (c for c in self._by_record[record_id] if c.key.type is not call.key.type)
+                if rival := next((c for c in others if is_rival(c, call, older)), None):
+                    yield rival
+                    break
+
+    def _read_keys(self, tags: set[str]) -> None:
+        for sync in self._journal.tagged(KeywordSync, list(tags - self._keys_read)):
+            if sync.record_id not in self._by_record:
+                self._file(sync)
+        self._keys_read |= tags
+
+    def _file(self, sync: KeywordSync) -> None:
+        position_of = cache(partial(self._journal.position_of, sync))
+        changes = list(changes_of(sync.record_id, sync.state, position_of))
+        self._by_record[sync.record_id] = changes
+        for change in changes:
+            self._by_key[key_tag(change.key.value)].append(change)
+            if change.value and canonical(change.keyword) in QUERY_TYPES:
+                self._by_key[key_tag(change.value)].append(change)

@@ -1,0 +1,98 @@
+"""Which record comes next, and what is to be done for it. A run and its dry run both follow it."""
+
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from application.keywords.backlog import Backlog
+from application.keywords.failures import Failures
+from application.keywords.log import KeywordLog
+from application.keywords.newer_changes import NewerChanges
+from domain.errors import RuleError
+from domain.keywords.conflicts import Reach, reach_of
+from domain.keywords.decision import DecisionSettings
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import Record
+from domain.keywords.sync import MARKS_HAD_NO_EFFECT, KeywordSync
+from domain.keywords.urgency import ids_to_hurry
+
+
+@dataclass(eq=False, slots=True)
+class Work:
+    """One record on its way through a run."""
+
+    sync: KeywordSync
+    record: Record
+    reach: Reach
+    is_listed: bool
+    is_held: bool = False
+    has_failed: bool = False
+
+
+@dataclass
+class Plan:
+    backlog: Backlog
+    settings: DecisionSettings
+    failures: Failures
+    log: KeywordLog
+    urgent: Collection[str] = ()
+    limit: int | None = None  # of listed records that are not held
+    _order: deque[int] = field(default_factory=deque)
+    _newer: NewerChanges | None = None
+
+    def __post_init__(self) -> None:
+        self._order.extend(self.backlog.pending)
+        self.revise()
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __iter__(self) -> Iterator[Work]:
+        while self._order and self.limit != 0 and not self.failures.ends_run:
+            pending = self.backlog.take(self._order.popleft())
+            yield Work(pending.sync, pending.record, reach_of(pending.record), pending.is_listed)
+
+    def revise(self) -> None:
+        """After each listing. Of records that a later one adds, only the hurried join this run."""
+        pending, journal = self.backlog.pending, self.backlog.journal
+        records = (p.record for p in pending.values())
+        hurried = ids_to_hurry(records, self.urgent) if self.urgent else set()  # OPS-016
+        others = (i for i in self._order if i in pending and i not in hurried)
+        self._order = deque([*sorted(hurried), *sorted(others)])  # BR-OBKS-003
+        reopened = [p.sync for p in pending.values() if p.sync.state.reopened]
+        self._newer = NewerChanges(journal, reopened) if journal else None
+
+    def calls_for(self, work: Work) -> list[Instruction]:
+        """Holds, decides, skips or fails the record, and says so. What is returned may be sent."""
+        sync, state = work.sync, work.sync.state
+        calls = []
+        if work.is_listed and state.marks_have_no_effect:
+            sync.fail_for_returning(self.backlog.run)
+            self.log.failed(work.record, MARKS_HAD_NO_EFFECT)
+            self.failures.returned(sync.record_id)
+            work.has_failed = True
+        elif state.is_settled:
+            self.log.settled(sync, work.record)
+        elif (behind := self.failures.hold(work.reach)) is not None:
+            sync.hold(self.backlog.run, work.record, behind)
+            self.log.held(work.record, behind)
+            work.is_held = True
+        else:
+            calls = self._decide(work)
+        if self.limit and work.is_listed and not work.is_held:
+            self.limit -= 1
+        return calls
+
+    def _decide(self, work: Work) -> list[Instruction]:
+        sync, run = work.sync, self.backlog.run
+        try:
+            if not sync.state.is_repair:
+                sync.decide(run, work.record, self.settings)  # OP-004
+            sync.keep_order(run, self._newer.rulings(sync, sync.unsent) if self._newer else ())
+        except RuleError as error:
+            self.log.failed(work.record, str(error))
+            self.failures.undecidable(sync.record_id, work.reach, error)
+            work.has_failed = True
+            return []
+        self.log.decided(sync, work.record)
+        return sync.unsent

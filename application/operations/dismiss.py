@@ -1,0 +1,74 @@
+"""An operator gives up records that the keyword job cannot finish (OPS-004)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from application.dry_run import DRY_RUN
+from application.errors import Problem, SyncError
+from application.ports.journal import JournalReader, OpenReader
+from application.ports.system import Log
+from application.runs import Runs
+from domain.errors import ImpossibleHistoryError
+from domain.journal.run import Job
+from domain.keywords.conflicts import query_keys
+from domain.keywords.flags import resolve
+from domain.keywords.sync import KeywordSync
+from domain.text import is_blank
+
+
+@dataclass(frozen=True)
+class Dismiss:
+    runs: Runs
+    open_journal: OpenReader
+    log: Log
+
+    def __call__(self, record_ids: Iterable[int], reason: str) -> None:
+        """All of them or none."""
+        ids = sorted(set(record_ids))
+        with self.open_journal() as journal:  # a mistyped id leaves no trace
+            self._dismiss(journal, DRY_RUN, ids, reason)
+        with self.runs.start(Job.DISMISS, {}) as run:
+            dismissed = self._dismiss(run.journal, run.name, ids, reason)
+            run.save(*(sync for sync, _ in dismissed))
+        for sync, given_up in dismissed:
+            is_owed_a_mark = sync.state.ending is None
+            rest = " The next run marks it without sending." if is_owed_a_mark else ""
+            for line in (f"Record {sync.record_id} is dismissed.{rest}", *given_up):
+                self.log.info(line, record=sync.record_id)
+
+    def _dismiss(
+        self, journal: JournalReader, run: str, ids: list[int], reason: str
+    ) -> list[tuple[KeywordSync, list[str]]]:
+        syncs = [KeywordSync(record_id) for record_id in ids]
+        journal.recall_each(syncs)
+        dismissed, problems = [], []
+        for sync in syncs:
+            dismissed.append((sync, _left_unsent(sync)))
+            try:
+                sync.dismiss(run, self.runs.identity.account, reason)
+            except ImpossibleHistoryError as objection:
+                text = (
+                    f"cannot dismiss record {sync.record_id}: {objection}. Nothing was dismissed. "
+                    "onbase-sync status lists what is stuck."
+                )
+                problems.append(Problem(text, "cannot-dismiss", record=sync.record_id))
+        if problems:
+            raise SyncError(*problems)
+        return dismissed
+
+
+def _left_unsent(sync: KeywordSync) -> list[str]:
+    """What the operator may have to set by hand."""
+    record = sync.state.record
+    if record is None:
+        return []
+    keyword = record.keyword or "an unnamed keyword"
+    value = resolve(keyword, record.new_value)
+    if record.defect:
+        change = f"a change of {keyword} that cannot be read"
+    else:
+        change = f"deleting {keyword}" if is_blank(value) else f'{keyword} = "{value}"'
+    accepted = {call.instruction.key for call in sync.state.calls.entries if call.accepted}
+    due = [call.key for call in sync.unsent]
+    keys = [*due] if due else [key for key in query_keys(record) if key not in accepted]
+    return [f"  Given up: {change} for {key or 'no usable key'}" for key in dict.fromkeys(keys)]

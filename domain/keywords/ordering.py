@@ -1,0 +1,150 @@
+"""The newest value wins (OPS-013), in a run, a dry run, a resend and a repair alike.
+
+A call is never sent after a call of a higher record id that it could overwrite. The rule uses
+record ids and journal positions, never clocks, and counts every newer call that OnBase accepted or
+may have, whatever became of that record since.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from domain.keys import Key
+from domain.keywords.conflicts import query_keys
+from domain.keywords.decision import Verdict
+from domain.keywords.flags import resolve
+from domain.keywords.instruction import Instruction
+from domain.keywords.state import RecordState
+from domain.text import canonical, same_value
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What one record did to a keyword on a key's documents.
+
+    With no custom query, no call was made and yet the documents may have that value: an operator
+    dismissed the record, perhaps to set it by hand, or there were no documents until later.
+    """
+
+    record_id: int
+    keyword: str
+    key: Key
+    value: str | None
+    custom_query: str | None
+    finished_at: int | None = None  # the position at which its record finished
+    is_being_resent: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Older:
+    """The record whose calls are about to be sent."""
+
+    record_id: int
+    appeared_at: int | None  # the position at which it first appeared; None for just now
+    is_resend: bool = False
+
+
+class Outcome(Enum):
+    LATE_ID = auto()
+    REPLACED = auto()
+    OVERLAP = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """Why a call must not be sent."""
+
+    outcome: Outcome
+    call: Instruction
+    newer: Change
+
+    @property
+    def is_skip(self) -> bool:
+        return self.outcome is Outcome.REPLACED
+
+    @property
+    def cause(self) -> str:
+        newer = self.newer
+        did = "sent" if newer.custom_query else "left unsent"
+        rival = f"the newer {newer.keyword} that record {newer.record_id} {did} for {newer.key}"
+        if self.outcome is Outcome.LATE_ID:
+            return (
+                f"its call for {self.call.key} could overwrite {rival}. It first appeared after "
+                "that record had finished, so Imaging may have restarted its ids"
+            )
+        return f"its call for {self.call.key} could overwrite {rival}"
+
+
+def rule_on(call: Instruction, older: Older, changes: Iterable[Change]) -> Ruling | None:
+    """None if the call may be sent. The first row that fits decides."""
+    rivals = [change for change in changes if is_rival(change, call, older)]
+    rivals.sort(key=lambda change: change.record_id, reverse=True)
+    rows: dict[Outcome, Callable[[Change], bool]] = {
+        # A silent skip would lose updates, should the higher id be the older change after all.
+        Outcome.LATE_ID: lambda newer: _had_finished(newer, older),
+        Outcome.REPLACED: lambda newer: _has_same_target(newer, call),
+        Outcome.OVERLAP: lambda _: True,
+    }
+    fits = (
+        Ruling(row, call, newer) for row, test in rows.items() for newer in rivals if test(newer)
+    )
+    return next(fits, None)
+
+
+def is_rival(change: Change, call: Instruction, older: Older) -> bool:
+    if change.record_id <= older.record_id or (older.is_resend and change.is_being_resent):
+        return False
+    if change.custom_query is None and same_value(change.value, call.value):
+        return False
+    may_share_documents = change.key.type is not call.key.type or _is_same_key(change.key, call.key)
+    if canonical(change.keyword) == canonical(call.keyword) and may_share_documents:
+        return True
+    # The key has since been given to other documents, or taken from these.
+    return canonical(change.keyword) == call.key.type and (
+        _is_same_key(change.key, call.key) or canonical(change.value) == canonical(call.key.value)
+    )
+
+
+def changes_of(
+    record_id: int, state: RecordState, position_of: Callable[[int], int | None]
+) -> Iterator[Change]:
+    """All that a record has done that an older one must respect. `position_of` takes a version."""
+    resent_at = state.reopened.originator_version if state.reopened and state.is_resend else 0
+    for call in state.calls.entries:
+        if call.reached or call.is_unanswered:
+            i = call.instruction
+            finished_at = position_of(call.finished) if call.finished else None
+            is_earlier = not call.is_unanswered and (call.reached or 0) < resent_at
+            yield Change(
+                record_id, i.keyword, i.key, i.value, i.custom_query, finished_at, is_earlier
+            )
+    if (record := state.record) and record.keyword:
+        value = resolve(record.keyword, record.new_value)
+        for key in _keys_left_unsent(state):
+            yield Change(record_id, record.keyword, key, value, None)
+
+
+def _keys_left_unsent(state: RecordState) -> list[Key]:
+    record, decision = state.record, state.decision
+    keys: Iterable[Key | None] = decision.without_documents if decision else ()
+    if record and (state.dismissed or (decision and decision.verdict is Verdict.NO_DOCUMENTS)):
+        keys = query_keys(record)
+    return [key for key in dict.fromkeys(keys) if key]
+
+
+def _had_finished(newer: Change, older: Older) -> bool:
+    if newer.finished_at is None:
+        return False
+    return older.appeared_at is None or older.appeared_at > newer.finished_at
+
+
+def _has_same_target(newer: Change, call: Instruction) -> bool:
+    return (
+        newer.custom_query == call.custom_query
+        and canonical(newer.keyword) == canonical(call.keyword)
+        and _is_same_key(newer.key, call.key)
+    )
+
+
+def _is_same_key(one: Key, other: Key) -> bool:
+    return one.type is other.type and canonical(one.value) == canonical(other.value)

@@ -1,0 +1,71 @@
+@OPS-014 @departure
+Feature: A call in doubt is given time to finish, before another value follows it
+  OnBase may still be at work on a call that was never answered. So a conflicting call with another
+  value waits until the timeout has passed since the doubt was last recorded.
+
+  Background:
+    Given the timeout is 60 seconds
+    And these changes are queued:
+      | id | claim    | to  |
+      | 1  | 7000001A | Old |
+
+  Scenario Outline: The first call takes effect 3 seconds late, and the job runs again at once
+    Given these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    And OnBase spends 3 seconds on the next call, <meanwhile>
+    And the keyword job has run
+    When the keyword job runs
+    Then OnBase is sent the values "OLD, OLD, NEW"
+    And the log says "a call in doubt for claim number 7000001A may still be at work"
+
+    Examples:
+      | meanwhile                 |
+      | and the job is killed     |
+      | and its reply is lost     |
+
+  Scenario: A proxy answers "unavailable" after passing the call on
+    Given these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    And OnBase spends 3 seconds on the next call, and a proxy answers 503
+    When the keyword job runs
+    Then OnBase is sent the values "OLD, OLD, NEW"
+    And the history of record 1 says "An earlier try may have arrived too"
+
+  Scenario: The doubt outlives its record
+    Given OnBase spends 3 seconds on the next call, and the job is killed
+    And the keyword job has run 2 times
+    And these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    When the keyword job runs
+    Then OnBase is sent the values "OLD, OLD, NEW"
+    And the history of record 1 says "The run was interrupted during the call for claim number 7000001A"
+
+  Scenario Outline: No wait where none is needed
+    Given OnBase spends 3 seconds on the next call, and its reply is lost
+    And the keyword job has run
+    And <seconds> seconds pass
+    And these changes are queued:
+      | id | claim   | to      |
+      | 2  | <claim> | <value> |
+    When the keyword job runs
+    Then it ends with exit code 0
+    And the job did not wait
+
+    Examples:
+      | seconds | claim    | value | because               |
+      | 61      | 7000001A | New   | the timeout has passed |
+      | 0       | 7000002A | New   | another claim         |
+      | 0       | 7000001A | Old   | the same value        |
+
+  Scenario: A clock that was set back does not lengthen the wait
+    Given OnBase spends 3 seconds on the next call, and its reply is lost
+    And the keyword job has run
+    And the clock is -3600 seconds wrong
+    And these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    When the keyword job runs
+    Then the job waited up to 60 seconds
