@@ -14,6 +14,7 @@ from adapters.wiring.journal import JournalPart
 from adapters.wiring.keywords import KeywordPart
 from adapters.wiring.operations import OperationsPart
 from adapters.wiring.process import ProcessPart
+from adapters.wiring.readback import ReadBackPart
 from adapters.wiring.retention import RetentionPart
 from adapters.wiring.sandbox import SandboxPart
 
@@ -30,8 +31,9 @@ class Container:
         self.imaging = ImagingPart(self.process)
         self.keywords = KeywordPart(self.process, self.journal, self.imaging)
         self.retention = RetentionPart(self.process, self.journal, self.imaging)
+        self.readback = ReadBackPart(self.process, self.journal, self.keywords)
         self.operations = OperationsPart(
-            self.process, self.journal, self.imaging, self.keywords, self.retention
+            self.process, self.journal, self.imaging, self.keywords, self.retention, self.readback
         )
         self.audit = AuditPart(self.journal, FEATURES)
         self.sandbox = SandboxPart()

@@ -8,9 +8,11 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from domain.journal.history import Delivery, Event, Step
-from domain.journal.run import Finished, Job, Started
+from domain.journal.run import Finished, Job, ReadUpTo, Started
 from domain.keys import QUERY_TYPES, KeyType
 from domain.keywords import events as keyword_events
+from domain.keywords.readback.events import Found, ReadBackEvent
+from domain.keywords.readback.finding import Finding
 from domain.keywords.records import Record
 from domain.retention import events as retention_events
 from domain.text import canonical, is_blank
@@ -24,6 +26,7 @@ _LONGEST_KEY = 200
 WAITING = "Waiting"  # records that are listed, and have not had their turn
 WITHDRAWN_UNSENT = "WithdrawnUnsent"
 DOUBT_TAG = "doubt"
+READ_UP_TO_TAG = "read-up-to"
 GIVEN_UP = "given up"
 
 
@@ -102,6 +105,14 @@ def document_tag(document_id: int) -> str:
     return f"placeholder:{document_id}"
 
 
+def read_back_tag(record_id: int) -> str:
+    return f"read-back:{record_id}"
+
+
+def finding_tag(finding: Finding) -> str:
+    return f"finding:{finding}"
+
+
 def started_tag(job: Job) -> str:
     return f"started:{job}"
 
@@ -140,6 +151,11 @@ def _tags_of_format_2(event: Event) -> list[str]:
             | keyword_events.Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT)
         ):
             return [DOUBT_TAG]
+        case ReadBackEvent():
+            found = [finding_tag(event.FINDING)] if isinstance(event, Found) else []
+            return [key_tag(event.instruction.key.value), read_back_tag(event.record_id), *found]
+        case ReadUpTo():
+            return [READ_UP_TO_TAG]
     return []
 
 

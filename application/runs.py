@@ -22,6 +22,7 @@ _LOCK_OF = {
     Job.RESEND: Job.KEYWORDS,
     Job.REPAIR: Job.KEYWORDS,
     Job.RESOLVE: Job.RETENTION,
+    Job.WAIVE: Job.CONFIRM,
 }
 
 

@@ -6,20 +6,24 @@ from domain.journal.history import Subject
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
 from domain.keywords.events import AnyRecordEvent
+from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from domain.retention.events import AnyBatchEvent
 
 # An event that is not in one of these unions can be neither stored nor read.
-AnyEvent = AnyRecordEvent | AnyBatchEvent | AnyRunEvent | Sealed
+AnyEvent = AnyRecordEvent | AnyReadBackEvent | AnyBatchEvent | AnyRunEvent | Sealed
 
 EVENTS: dict[str, type[AnyEvent]] = {kind.TOPIC: kind for kind in get_args(AnyEvent)}
 
 
 def blank_subject(event: AnyEvent) -> Subject:
-    """The record, batch or run that the event is about, before anything happened to it."""
+    """The record, call, batch or run that the event is about, before anything happened to it."""
     if isinstance(event, AnyRecordEvent):
         return KeywordSync(event.record_id)
+    if isinstance(event, AnyReadBackEvent):
+        return ReadBack(event.record_id, event.instruction)
     if isinstance(event, AnyBatchEvent):
         return RetentionBatch(event.batch)
     if isinstance(event, AnyRunEvent | Sealed):

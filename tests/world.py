@@ -10,6 +10,7 @@ from domain.journal.run import Identity
 from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate, Record
 from domain.retention.claims import DueClaim
+from tests.fake_documents import FakeDocuments
 from tests.fakes import FakeClock, FakeImaging, FakeOnBase, FakeShutdown, Faults, FaultyStore
 from tests.program import invoke, write_settings
 
@@ -34,6 +35,7 @@ class World:
         self.clock = FakeClock()
         self.onbase = FakeOnBase(self.faults, self.clock)
         self.shutdown = FakeShutdown(self.clock)
+        self.documents = FakeDocuments(self.onbase)
         self.outcome = None
         self.settings = {
             "journal": {"url": str(self.journal)},
@@ -87,6 +89,10 @@ class World:
                 lambda: self.onbase.keyword_service(asynchronous=keywords.settings().asynchronous)
             )
             container.retention.onbase.set_provides(self.onbase.archive_service)
+            readback = container.readback
+            readback.documents.set_provides(
+                lambda: self.documents.open(readback.settings().max_documents)
+            )
             identity = Identity("night_operator", "batch01", bootstrap.VERSION)
             container.process.identity.override(identity)
             container.process.clock.override(self.clock)

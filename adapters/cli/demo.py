@@ -22,6 +22,7 @@ from application.errors import ExitCode, SyncError
 
 _BACKLOG = Path(__file__).with_name("demo-backlog.json")
 _SECURED_CLAIM, _DOUBTFUL_CLAIM = "7000001A", "05000004B"
+_SECURING_CALL = 4  # among those that OnBase accepts
 
 
 def demo(
@@ -85,7 +86,11 @@ class _Story:
         self._run("keywords", expect=ExitCode.FAILURE)
         self._heading("OnBase is mended. The next run sends only what is left.")
         site.fault_on.clear()
+        site.workflow(lose_every=_SECURING_CALL, apply_ms=0, adds_beside=False)
         self._run("keywords")
+        self._heading("OnBase accepted every call, and silently lost one. Reading back finds it.")
+        self._run("confirm", "--repair", expect=ExitCode.DIFFERENCE)
+        self._run("confirm")
         self._heading("The documents in OnBase, before and after")
         self._show(*_changes(before, site.documents()))
 

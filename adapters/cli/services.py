@@ -6,12 +6,14 @@ from typing import Any, Protocol
 
 from application.audit.export import Export, Format
 from application.audit.rulebook import Rule
+from application.keywords.confirm.run import Confirm
 from application.keywords.dry_run import PreviewKeywords
 from application.keywords.resend import Resend
 from application.keywords.run import SyncKeywords
 from application.operations.check import Check
 from application.operations.dismiss import Dismiss
 from application.operations.resolve import Resolve
+from application.operations.waive import Waive
 from application.ports.journal import Store
 from application.ports.system import Advance
 from application.retention.dry_run import PreviewRetention
@@ -61,6 +63,11 @@ class KeywordServices(Protocol):
     def resend(self) -> Resend: ...
 
 
+class ReadBackServices(Protocol):
+    def confirm(self) -> Confirm: ...
+    def waive(self) -> Waive: ...
+
+
 class RetentionServices(Protocol):
     def run(self) -> ProcessRetention: ...
     def dry_run(self) -> PreviewRetention: ...
@@ -91,6 +98,8 @@ class Services(Protocol):
     def journal(self) -> JournalServices: ...
     @property
     def keywords(self) -> KeywordServices: ...
+    @property
+    def readback(self) -> ReadBackServices: ...
     @property
     def retention(self) -> RetentionServices: ...
     @property

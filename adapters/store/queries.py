@@ -21,6 +21,11 @@ def query_for(selection: Selection, events: str, *, needs_events: bool = True) -
         "e.originator_id = ?": s.stream and s.stream.hex,
         f"e.originator_id IN ({of_stream} WHERE k.tag = ?)": s.subject_tag,
     }
+    if s.stream and s.beside_stream:
+        del by_event["e.originator_id = ?"]
+        own = f"SELECT o.originator_id FROM {events} o WHERE o.originator_id = ?"
+        either = f"e.originator_id IN ({own} UNION {of_stream} WHERE k.tag = ?)"
+        by_event[either] = (s.stream.hex, s.beside_stream)
     by_tag: dict[str, object] = {"t.tag = ?": s.tag}
     by_index: dict[str, object] = {
         "i.run = ?": s.run,
@@ -41,12 +46,13 @@ def query_for(selection: Selection, events: str, *, needs_events: bool = True) -
 
     position = f"{tables[0][0]}.position"
     conditions = _given({f"{position} >= ?": s.first_position, f"{position} <= ?": s.last_position})
-    for _, _, own in tables:
-        conditions |= own
+    for _, _, of_table in tables:
+        conditions |= of_table
     joins = [f"{alias}.position = {position}" for alias, _, _ in tables[1:]]
     source = " CROSS JOIN ".join(f"{table} {alias}" for alias, table, _ in tables)
     where = " AND ".join([*joins, *conditions]) or "1 = 1"
-    return Query(f"FROM {source} WHERE {where}", list(conditions.values()), position)
+    parameters = [p for v in conditions.values() for p in (v if isinstance(v, tuple) else [v])]
+    return Query(f"FROM {source} WHERE {where}", parameters, position)
 
 
 def _given(conditions: dict[str, object]) -> dict[str, object]:

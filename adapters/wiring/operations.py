@@ -9,6 +9,7 @@ from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.keywords import KeywordPart
 from adapters.wiring.process import ProcessPart
+from adapters.wiring.readback import ReadBackPart
 from adapters.wiring.retention import RetentionPart
 from application.operations.check import Check, JobProbes
 from application.operations.dismiss import Dismiss
@@ -23,6 +24,7 @@ class OperationsPart(Part):
         imaging: ImagingPart,
         keywords: KeywordPart,
         retention: RetentionPart,
+        readback: ReadBackPart,
     ) -> None:
         super().__init__()
         self.dismiss = Factory(lambda: Dismiss(journal.runs(), journal.store().read, process.log()))
@@ -34,6 +36,8 @@ class OperationsPart(Part):
                 imaging=imaging.api,
                 decision_settings=lambda: keywords.settings().decision_settings,
                 batch_size=retention.batch_size,
+                reads_back=readback.is_configured,
+                try_read_back=readback.check,
                 keywords=JobProbes(
                     lambda: process.settings().has_keyword_job(process.ask_environment),
                     keywords.link,

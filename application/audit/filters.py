@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime, timedelta
 
 from application.errors import ArgumentError
-from application.index import key_tag
+from application.index import key_tag, read_back_tag
 from application.ports.journal import Selection
 from application.wording import visible
 from domain.keywords.sync import KeywordSync
@@ -57,6 +57,7 @@ class Filters:
             stream = RetentionBatch.create_id(visible(self.batch.strip()))
         return Selection(
             stream=stream,
+            beside_stream=None if self.record is None else read_back_tag(self.record),
             subject_tag=self.key and key_tag(self.key),
             run=self.run and visible(self.run.strip()),
             since=since,

@@ -14,6 +14,7 @@ from domain.catalogue import blank_subject
 from domain.journal.run import Run
 from domain.keys import Key, KeyType
 from domain.keywords import events as record
+from domain.keywords.readback.events import ReadBackEvent
 from domain.retention import events as batch
 
 COLUMNS = (
@@ -77,6 +78,10 @@ def rows(journal: JournalReader, entries: Iterable[Entry]) -> Iterator[Row]:
         )
         if isinstance(event, record.RecordEvent):
             _add_record_columns(row, event)
+        elif isinstance(event, ReadBackEvent):
+            row.record, call = event.record_id, event.instruction
+            row.key_type, row.key = call.key.type.value, call.key.value
+            row.keyword, row.new_value = call.keyword, call.value
         elif isinstance(event, batch.BatchEvent):
             row.batch = event.batch
             if isinstance(event, batch.Archived | batch.Resolved):

@@ -43,6 +43,8 @@ class Check:
     batch_size: Callable[[], str]
     keywords: JobProbes
     retention: JobProbes
+    reads_back: Callable[[], bool]
+    try_read_back: Callable[[], str]
 
     def __call__(self, today: date) -> Iterator[Finding]:
         yield (settings := _try("settings", self.load_settings, "read, with no unknown key"))
@@ -58,6 +60,8 @@ class Check:
         yield from jobs or [
             Finding("jobs", False, "Add [keywords] or [retention] to the settings.")
         ]
+        if self.reads_back():
+            yield _try("readback", self.try_read_back)
 
     def _journal(self) -> str:
         store = self.store()

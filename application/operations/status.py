@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from application.index import started_tag, succeeded_tag
+from application.operations.unapplied import read_back_status
 from application.ports.journal import JournalReader, Selection
 from application.remedies import (
     KEYWORDS_COMMAND,
@@ -73,15 +74,17 @@ class Status:
 
 
 def read_status(journal: JournalReader) -> Status:
+    read_back = read_back_status(journal, datetime.now(UTC))
     jobs = {
         job: JobStatus(_last(journal, started_tag(job)), _last(journal, succeeded_tag(job)))
-        for job in (Job.KEYWORDS, Job.RETENTION)
+        for job in (Job.KEYWORDS, Job.RETENTION, *read_back.jobs)
     }
     records = sorted(journal.unfinished(KeywordSync), key=lambda sync: sync.record_id)
     batches = journal.unfinished(RetentionBatch)
     stuck = [
         *(_stuck_batch(batch, batch.open_since) for batch in batches if batch.open_since),
         *(_stuck_record(sync, sync.open_since) for sync in records if sync.open_since),
+        *(Stuck("record", *call) for call in read_back.calls),
     ]
     return Status(jobs, stuck)
 

@@ -21,6 +21,7 @@ class Selection:
     """Which events to read. The conditions that are given must all hold."""
 
     stream: UUID | None = None
+    beside_stream: str | None = None  # widens `stream` to the subjects that ever bore this tag
     tag: str | None = None  # the events that bear it
     subject_tag: str | None = None  # the whole history of each subject that ever bore it
     run: str | None = None

@@ -18,6 +18,8 @@ class Job(StrEnum):
     UPGRADE = "upgrade"
     RESEND = "resend"
     REPAIR = "repair"
+    CONFIRM = "confirm"
+    WAIVE = "waive"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,15 @@ class ClearingAnswered(Event):
     records: int
 
 
+class ReadUpTo(Event):
+    """No call up to this position still waits for its first read-back."""
+
+    TOPIC = "Run.ReadUpTo"
+    RULES = (rules.READ_BACK,)
+
+    position: int
+
+
 class Finished(Event):
     """`error` and `code` are those of its first problem."""
 
@@ -72,7 +83,7 @@ class Finished(Event):
     code: str | None = None
 
 
-AnyRunEvent = Started | Upgraded | ClearingAsked | ClearingAnswered | Finished
+AnyRunEvent = Started | Upgraded | ReadUpTo | ClearingAsked | ClearingAnswered | Finished
 
 
 class Run(Subject):
@@ -108,6 +119,9 @@ class Run(Subject):
     def confirm_cleared(self, records: int) -> None:
         self._record(ClearingAnswered, self.name, records=records)
 
+    def read_up_to(self, position: int) -> None:
+        self._record(ReadUpTo, self.name, position=position)
+
     def finish(
         self,
         counts: dict[str, int],
@@ -136,7 +150,7 @@ class Run(Subject):
                 self.unanswered_clearings += 1
             case ClearingAnswered():
                 self.unanswered_clearings -= 1
-            case Upgraded():
+            case Upgraded() | ReadUpTo():
                 pass
             case _:
                 assert_never(event)

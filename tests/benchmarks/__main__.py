@@ -2,7 +2,7 @@
 
 import argparse
 
-from tests.benchmarks import big_journal, hostile, jobs
+from tests.benchmarks import big_journal, hostile, jobs, readback
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -11,6 +11,7 @@ BENCHMARKS = {
         jobs.cpu,
         jobs.backlog,
         jobs.retention,
+        readback.confirm,
         hostile.replies,
         big_journal.journal,
     )

@@ -15,6 +15,7 @@ from domain.keys import Keys
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.records import KeywordUpdate, Record
 from domain.keywords.sync import KeywordSync
+from tests.benchmarks.readback import idle_confirm
 from tests.benchmarks.rig import PROGRAM, measure, report, sandbox, serving, timed
 
 RUNS, RECORDS_PER_RUN = 250, 1000  # four events a record
@@ -54,7 +55,7 @@ def journal():
         build(path)
         megabytes = path.stat().st_size / 2**20
         print(f"| the journal of 1,000,750 events | {megabytes:.0f} MB on disk | | |")
-        for part in (quick_readings, console_pages, whole_readings, idle_run):
+        for part in (quick_readings, console_pages, whole_readings, idle_run, idle_confirm):
             part(path)
 
 

@@ -25,7 +25,8 @@ def test_no_write_anywhere(start_site, tmp_path, journal, command, has_run):
 
     site.run(*command.split()).ok()
 
-    assert site.requests and all(map(is_listing, site.requests))  # noqa: PT018
+    requests = [r for r in site.requests if not r.path.endswith(("/token", "/disconnect"))]
+    assert requests and all(map(is_listing, requests))  # noqa: PT018
     assert files(tmp_path) == before
     assert site.run("history") == history
     assert has_run or "no journal" in history.error
@@ -38,6 +39,7 @@ def test_check_has_a_line_for_each_dependency(start_site):
         "ok journal",
         *(f"ok keywords {name}" for name in ("settings", "OnBase", "WSDL", "Imaging")),
         *(f"ok retention {name}" for name in ("settings", "OnBase", "WSDL", "Imaging", "batches")),
+        "ok readback",
     ]
 
 
@@ -45,7 +47,7 @@ def test_check_gives_each_failure_its_remedy_and_goes_on(start_site):
     site = start_site(backlog(records=1))
     site.settings["journal"]["url"] = "nowhere/journal.db"
     site.settings["keywords"]["custom_queries"] = "POLICY|Policy Query"
-    del site.settings["retention"]["audit_user"]
+    del site.settings["retention"]["audit_user"], site.settings["readback"]
     site.answer("OnBase", Response(401))
 
     failures = [

@@ -17,6 +17,9 @@ def test_the_demo_leaves_a_journal_on_which_its_suggestions_work(tmp_path, monke
     lines = invoke("demo").ok().lines
 
     assert ["1004", "7000001A", "CLAIM", "SECURED", "FLAG", "N", "Y"] in map(str.split, lines)
+    findings = [line for line in lines if line.startswith(("  Warning: Record", "  Record 3 ("))]
+    assert "lost the call: CLAIM SECURED FLAG" in findings[0]
+    assert "applied the call: CLAIM SECURED FLAG" in findings[1]
     commands = [shlex.split(line)[1:] for line in lines if line.startswith("onbase-sync ")]
     codes = {
         command[0]: invoke(*command).exit_code for command in commands if command[0] != "console"

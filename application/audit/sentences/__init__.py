@@ -2,12 +2,14 @@
 
 from typing import assert_never
 
-from application.audit.sentences import batches, records, runs
+from application.audit.sentences import batches, readback, records, runs
 from domain.catalogue import AnyEvent
 from domain.journal.history import Subject
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
 from domain.keywords.events import AnyRecordEvent
+from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from domain.retention.events import AnyBatchEvent
@@ -16,6 +18,8 @@ from domain.retention.events import AnyBatchEvent
 def describe(event: AnyEvent) -> str:
     if isinstance(event, AnyRecordEvent):
         return records.describe(event)
+    if isinstance(event, AnyReadBackEvent):
+        return readback.describe(event)
     if isinstance(event, AnyBatchEvent):
         return batches.describe(event)
     if isinstance(event, AnyRunEvent | Sealed):
@@ -27,6 +31,8 @@ def standing(subject: Subject) -> str:
     match subject:
         case KeywordSync():
             return records.standing(subject)
+        case ReadBack():
+            return readback.standing(subject)
         case RetentionBatch():
             return str(subject.state)
         case Run():

@@ -8,6 +8,7 @@ from domain.journal.run import (
     ClearingAnswered,
     ClearingAsked,
     Finished,
+    ReadUpTo,
     Run,
     Started,
     Upgraded,
@@ -28,6 +29,8 @@ def describe(event: AnyRunEvent | Sealed) -> str:
             return "Asking Imaging to clear the records of persons who do not exist."
         case ClearingAnswered():
             return f"Imaging cleared {counted(event.records, 'record')}."
+        case ReadUpTo():
+            return f"The next read-back begins after event {event.position:,}."
         case Finished():
             counts = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(event.counts.items()))
             ending = f"The run ended with exit code {event.exit_code}: {counts or 'nothing done'}."

@@ -1,0 +1,1 @@
+"""OnBase's Document API, through which calls are read back."""

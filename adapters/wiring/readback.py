@@ -1,0 +1,75 @@
+"""Read-back. OnBase is signed in to only when there is something to read."""
+
+from contextlib import AbstractContextManager
+
+from dependency_injector.providers import Factory, Singleton
+
+from adapters.http.remote import Remote
+from adapters.settings.readback import ReadBackSection
+from adapters.settings.remotes import hyland_secrets
+from adapters.wiring import Part
+from adapters.wiring.journal import JournalPart
+from adapters.wiring.keywords import KeywordPart
+from adapters.wiring.process import ProcessPart
+from application.errors import SettingsError
+from application.keywords.confirm.check import check_documents
+from application.keywords.confirm.run import Confirm
+from application.operations.waive import Waive
+from application.ports.documents import Documents
+
+
+class ReadBackPart(Part):
+    def __init__(self, process: ProcessPart, journal: JournalPart, keywords: KeywordPart) -> None:
+        super().__init__()
+        self._process = process
+        self._journal = journal
+        self._keywords = keywords
+        self.settings = Singleton(self._settings)
+        self.secrets = Singleton(lambda: hyland_secrets(self.settings()))
+        self.documents = Factory(self._documents)
+        self.confirm = Factory(self._confirm)
+        self.waive = Factory(lambda: Waive(journal.runs(), journal.store().read, process.log()))
+
+    def is_configured(self) -> bool:
+        return self._process.settings().has(ReadBackSection)
+
+    def check(self) -> str:
+        return check_documents(self.documents, self._keywords.settings().custom_queries.values())
+
+    def _confirm(self) -> Confirm:
+        self.secrets()  # a missing one is an error even on a day with nothing to read
+        return Confirm(
+            runs=self._journal.runs(),
+            open_journal=self._journal.store().read,
+            open_documents=self.documents,
+            resend=self._keywords.resend,
+            after_s=self.settings().after_s,
+            settings={"readback": self.settings().for_journal()},
+            log=self._process.log(),
+            clock=self._process.clock(),
+            shutdown=self._process.shutdown(),
+        )
+
+    def _settings(self) -> ReadBackSection:
+        if not self.is_configured():
+            raise SettingsError(
+                "the settings have no [readback] section, which says where OnBase's Document API "
+                "is. See docs/read-back.md."
+            )
+        return self._process.settings().section(ReadBackSection)
+
+    def _documents(self) -> AbstractContextManager[Documents]:
+        from adapters.documents.api import open_documents
+        from adapters.documents.session import Session
+        from adapters.documents.sign_in import Account
+
+        settings, (client_secret, password) = self.settings(), self.secrets()
+        auth = settings.auth
+        remote = Remote(
+            "the Document API", settings.NAME, settings.url, settings.timeout_s, settings.ca_bundle
+        )
+        account = Account(
+            auth.token_url, auth.tenant, auth.client_id, client_secret, auth.username, password
+        )
+        session = Session(remote, account, self._process.clock())
+        return open_documents(session, settings.max_documents, self._process.log())

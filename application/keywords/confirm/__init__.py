@@ -1,0 +1,1 @@
+"""`confirm`: reads accepted calls back from OnBase, and repairs those that it lost."""

@@ -1,0 +1,89 @@
+"""Which calls are due to be read back (OPS-020)."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from application.index import READ_UP_TO_TAG
+from application.ports.journal import JournalReader, Selection
+from domain.journal.run import ReadUpTo
+from domain.keywords.events import Sent
+from domain.keywords.instruction import Instruction
+from domain.keywords.readback.aggregate import ReadBack, Target, target_of
+
+OLDEST = timedelta(days=7)
+
+
+@dataclass(frozen=True, slots=True)
+class AcceptedCall:
+    position: int
+    record_id: int
+    instruction: Instruction
+
+
+class DueCalls:
+    """The newest call for each target since the last read-back, and those known to be lost.
+
+    Only the journal's tail is read, so the cost does not grow with the week's calls.
+    """
+
+    def __init__(self, journal: JournalReader, now: datetime, after: timedelta) -> None:
+        self.too_recent: list[AcceptedCall] = []
+        self.too_old = 0
+        self.replaced: list[tuple[ReadBack, int]] = []  # a lost call, and the newer record
+        self._start, self._end = _read_up_to(journal), journal.last_position()
+        self._unread: dict[int, AcceptedCall] = {}
+
+        newest = self._newest_calls(journal, now)
+        for call, accepted_at in newest.values():
+            # A call from the far future was stamped by a wrong clock, and must not wait for it.
+            if abs(now - accepted_at) < after:
+                self.too_recent.append(call)
+            elif now - accepted_at > OLDEST:
+                self.too_old += 1
+            else:
+                self._unread[call.position] = call
+
+        for read_back in journal.unfinished(ReadBack):
+            if loss := read_back.loss:
+                lost = AcceptedCall(loss.sent_position, loss.record_id, loss.instruction)
+                latest, _ = newest.get(target_of(loss.instruction), (lost, None))
+                if latest.position <= lost.position:
+                    self._unread[lost.position] = lost
+                elif latest.record_id != lost.record_id:  # else a repair, to be read in its turn
+                    self.replaced.append((read_back, latest.record_id))
+
+    @property
+    def unread(self) -> list[AcceptedCall]:
+        return [call for _, call in sorted(self._unread.items())]
+
+    def note_read(self, call: AcceptedCall) -> None:
+        self._unread.pop(call.position, None)
+
+    @property
+    def read_up_to(self) -> int:
+        """Where the next read-back may begin."""
+        left = [*self._unread, *(call.position for call in self.too_recent)]
+        return min((position - 1 for position in left if position > self._start), default=self._end)
+
+    def _newest_calls(
+        self, journal: JournalReader, now: datetime
+    ) -> dict[Target, tuple[AcceptedCall, datetime]]:
+        tail = Selection(
+            topic=Sent.TOPIC,
+            since=None if self._start else now - OLDEST,
+            first_position=self._start + 1,
+            last_position=self._end,
+        )
+        return {
+            target_of(sent.instruction): (
+                AcceptedCall(stored.position, sent.record_id, sent.instruction),
+                sent.timestamp,
+            )
+            for stored, sent in journal.entries(tail)
+            if isinstance(sent, Sent)
+        }
+
+
+def _read_up_to(journal: JournalReader) -> int:
+    latest = journal.entries(Selection(tag=READ_UP_TO_TAG), newest_first=True, limit=1)
+    return next((event.position for _, event in latest if isinstance(event, ReadUpTo)), 0)

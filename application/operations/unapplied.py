@@ -1,0 +1,71 @@
+"""What `status` shows of the read-back: calls that are lost, and the week's other differences."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from application.audit.sentences.readback import describe
+from application.index import finding_tag, started_tag
+from application.keywords.confirm.due import OLDEST
+from application.keywords.confirm.lookup import bar_to
+from application.ports.journal import JournalReader, Selection
+from application.wording import counted
+from domain.journal.run import Job
+from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.readback.events import Found, Lost
+from domain.keywords.readback.finding import Finding
+
+
+class Unapplied(NamedTuple):
+    record_id: int
+    cause: str
+    since: datetime
+    advice: str
+    commands: tuple[str, ...]
+    needs_attention: bool
+
+
+class ReadBackStatus(NamedTuple):
+    jobs: tuple[Job, ...]  # none at a site that does not read back, or has stopped
+    calls: list[Unapplied]
+
+
+def read_back_status(journal: JournalReader, now: datetime) -> ReadBackStatus:
+    week = now - OLDEST
+    calls = [_lost(journal, call, call.loss) for call in journal.unfinished(ReadBack) if call.loss]
+    calls += _recent_differences(journal, week)
+    runs = journal.entries(Selection(tag=started_tag(Job.CONFIRM)), newest_first=True, limit=1)
+    return ReadBackStatus(tuple(Job.CONFIRM for _, run in runs if run.timestamp >= week), calls)
+
+
+def _lost(journal: JournalReader, call: ReadBack, loss: Lost) -> Unapplied:
+    cause, waive = (
+        "a call was accepted and lost",
+        f'onbase-sync waive {call.record_id} --reason "..."',
+    )
+    if bar := bar_to(journal, call):
+        cause += f", and {bar}"
+        advice, command = "Set it by hand and confirm, or give it up.", "onbase-sync confirm"
+    else:
+        advice, command = (
+            "Repair it, set it by hand, or give it up.",
+            "onbase-sync confirm --repair",
+        )
+    since = call.open_since or loss.timestamp
+    return Unapplied(
+        call.record_id, cause, since, f"{describe(loss)} {advice}", (command, waive), True
+    )
+
+
+def _recent_differences(journal: JournalReader, since: datetime) -> Iterator[Unapplied]:
+    """They are never read again, so nothing could clear them if they needed attention."""
+    for finding in (Finding.DOUBLED, Finding.CHANGED):
+        tag = finding_tag(finding)
+        for _, newest in journal.entries(Selection(tag=tag), newest_first=True, limit=1):
+            if isinstance(newest, Found) and newest.timestamp >= since:
+                calls = counted(journal.count(Selection(tag=tag, since=since)), "call")
+                cause = f"the newest of {calls} found {finding} in the last {OLDEST.days} days"
+                command = f"onbase-sync history --since {since:%Y-%m-%d} --outcome {finding}"
+                yield Unapplied(
+                    newest.record_id, cause, newest.timestamp, describe(newest), (command,), False
+                )

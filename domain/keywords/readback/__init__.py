@@ -1,0 +1,1 @@
+"""Read-back: whether the documents in OnBase show what it was asked to set."""

@@ -1,0 +1,119 @@
+"""What is known of one call after OnBase accepted it."""
+
+import json
+from typing import Any, NamedTuple, assert_never
+from uuid import UUID
+
+from domain.journal.history import Event, Subject, stream_id
+from domain.keys import KeyType
+from domain.keywords.instruction import Instruction
+from domain.keywords.readback.events import (
+    AnyFinding,
+    AnyReadBackEvent,
+    Changed,
+    Confirmed,
+    Doubled,
+    Found,
+    Lost,
+    Replaced,
+    Unknown,
+    Waived,
+)
+from domain.keywords.readback.finding import Doubt, Known, judge
+from domain.keywords.readback.reading import Reading
+from domain.text import canonical
+
+_EVENT_OF = {kind.FINDING: kind for kind in (Confirmed, Lost, Doubled, Changed)}
+
+
+class Target(NamedTuple):
+    """One keyword, on the documents that one query finds by one key."""
+
+    keyword: str
+    custom_query: str
+    key_type: KeyType
+    key: str
+
+
+def target_of(call: Instruction) -> Target:
+    return Target(
+        canonical(call.keyword), call.custom_query, call.key.type, canonical(call.key.value)
+    )
+
+
+class ReadBack(Subject):
+    """A call is read back once, and that finding ends it, unless the call was lost.
+
+    A lost call stays open, and is read again, until the documents show something else, a newer
+    call replaces it, or an operator waives it. Each repair is a new call, with its own finding.
+    """
+
+    def __init__(self, record_id: int, instruction: Instruction) -> None:
+        super().__init__()
+        self.record_id = record_id
+        self.instruction = instruction
+        self.finding: AnyFinding | None = None
+        self.lost_since: int | None = None  # the position of the first call of an open loss
+
+    @staticmethod
+    def create_id(record_id: int, instruction: Instruction) -> UUID:
+        return stream_id("read-back", json.dumps([record_id, *target_of(instruction)]))
+
+    @property
+    def loss(self) -> Lost | None:
+        is_open = self.lost_since is not None
+        return self.finding if is_open and isinstance(self.finding, Lost) else None
+
+    def is_done_with(self, sent_position: int) -> bool:
+        if self.finding is None or self.finding.sent_position < sent_position:
+            return False
+        return self.loss is None or self.finding.sent_position > sent_position
+
+    # Commands
+
+    def read(
+        self, run: str, call: Instruction, sent_position: int, reading: Reading, known: Known
+    ) -> AnyFinding:
+        """Records and returns the finding; or returns the last, if the same call is still lost."""
+        found = judge(call.value, reading, known)
+        inputs = {"sent_position": sent_position, "reading": reading, "known": known}
+        if isinstance(found, Doubt):
+            self._note(Unknown, run, call, doubt=found, **inputs)
+        elif not (found is Lost.FINDING and self.loss and self.loss.sent_position == sent_position):
+            self._note(_EVENT_OF[found], run, call, **inputs)
+        assert self.finding is not None
+        return self.finding
+
+    def replace(self, run: str, by: int) -> None:
+        self._note(Replaced, run, self.instruction, by=by)
+
+    def waive(self, run: str, account: str, reason: str) -> None:
+        self._note(Waived, run, self.instruction, account=account, reason=reason)
+
+    def _note(self, kind: type[Event], run: str, call: Instruction, **fields: Any) -> None:
+        self._record(kind, run, record_id=self.record_id, instruction=call, **fields)
+
+    # History
+
+    def objection(self, event: AnyReadBackEvent) -> str | None:
+        if not isinstance(event, Found):
+            return None if self.loss else "the call is not known to be lost"
+        if self.is_done_with(event.sent_position):
+            return "that call has had its finding"
+        found = judge(event.instruction.value, event.reading, event.known)
+        stated = event.doubt if isinstance(event, Unknown) else event.FINDING
+        return None if found == stated else f"by what was seen, the finding is: {found}"
+
+    def evolve(self, event: AnyReadBackEvent) -> None:
+        match event:
+            case Lost():
+                if self.lost_since is None or event.instruction != self.instruction:
+                    self.lost_since = event.sent_position
+                self.finding = event
+            case Confirmed() | Doubled() | Changed() | Unknown():
+                self.finding, self.lost_since = event, None
+            case Replaced() | Waived():
+                self.lost_since = None
+            case _:
+                assert_never(event)
+        self.instruction = event.instruction

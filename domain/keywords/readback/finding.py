@@ -1,0 +1,98 @@
+"""What a reading says of an accepted call (OPS-021)."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from domain.keywords.readback.reading import KeywordType, Reading
+from domain.keywords.readback.spelling import is_readable, is_shortened, may_be_same, meanings
+from domain.text import canonical
+
+
+class Finding(StrEnum):
+    CONFIRMED = "confirmed"
+    LOST = "lost"
+    DOUBLED = "doubled"
+    CHANGED = "changed"  # by someone else
+    UNKNOWN = "unknown"
+
+
+class Doubt(StrEnum):
+    """Why a finding is unknown."""
+
+    REFUSED = "refused"
+    MASKED = "masked"
+    TOO_MANY = "too many documents"
+    NO_DOCUMENT = "no document visible"
+    NEWER_RECORD = "newer record"
+    SPELLING = "spelling"
+    SHORTENED = "shortened"
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """What else the journal holds about that keyword on those documents."""
+
+    earlier_values: tuple[str, ...] = ()  # the record's prior value among them
+    newer_record: int | None = None  # one whose call may overlap, or that was not sent
+
+
+def judge(value: str | None, reading: Reading, known: Known) -> Finding | Doubt:
+    """`value` is what the call set; None for a deletion."""
+    if doubt := _hindrance(reading):
+        return doubt
+    if shows_exactly(value, reading):
+        return Finding.CONFIRMED
+
+    kind = reading.keyword_type
+    shown = {text for seen in reading.seen for text in seen.values}
+    ours = {text for text in shown if value is not None and may_be_same(value, text, kind)}
+    others = shown - ours
+    is_on_all = value is not None and all(ours.intersection(seen.values) for seen in reading.seen)
+
+    if value is not None and any(_could_be_earlier(value, text, kind, known) for text in ours):
+        return Doubt.SPELLING
+    if is_on_all and not others:
+        return Finding.CONFIRMED
+    if known.newer_record is not None:
+        return Doubt.NEWER_RECORD
+    if value is not None and others:
+        if not all(is_readable(text, kind) for text in (value, *others)):
+            return Doubt.SPELLING
+        if any(is_shortened(value, text, kind) for text in others):
+            return Doubt.SHORTENED
+    if is_on_all:
+        return Finding.DOUBLED
+    # One strange value on one document is enough: a repair would overwrite it with the rest.
+    is_ours_to_mend = all(_is_earlier(text, kind, known) for text in others)
+    return Finding.LOST if is_ours_to_mend else Finding.CHANGED
+
+
+def shows_exactly(value: str | None, reading: Reading) -> bool:
+    """If so, nothing else that the journal holds bears on the finding."""
+    expected = set() if value is None else {canonical(value)}
+    return all(set(map(canonical, seen.values)) == expected for seen in reading.seen)
+
+
+def _hindrance(reading: Reading) -> Doubt | None:
+    if reading.refusal is not None:
+        return Doubt.REFUSED
+    if reading.keyword_type.is_masked:
+        return Doubt.MASKED
+    if reading.is_cut_off:
+        return Doubt.TOO_MANY
+    return None if reading.seen else Doubt.NO_DOCUMENT
+
+
+def _is_earlier(shown: str, kind: KeywordType, known: Known) -> bool:
+    return any(
+        may_be_same(earlier[: kind.max_length], shown, kind) for earlier in known.earlier_values
+    )
+
+
+def _could_be_earlier(value: str, shown: str, kind: KeywordType, known: Known) -> bool:
+    """After a change from 04/03/2026 to 03/04/2026, either could be shown as 2026-03-04."""
+    sent = meanings(value, kind)
+    if canonical(value) == canonical(shown) or len(sent | meanings(shown, kind)) == 1:
+        return False
+    rivals = (text for text in known.earlier_values if canonical(text) != canonical(value))
+    return any(may_be_same(rival, shown, kind) for rival in rivals)

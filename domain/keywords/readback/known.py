@@ -1,0 +1,64 @@
+"""What the other records of a key say about the value that a call should have left."""
+
+from collections.abc import Iterable
+
+from domain.keywords.flags import resolve
+from domain.keywords.instruction import Instruction
+from domain.keywords.ordering import Change
+from domain.keywords.readback.finding import Known
+from domain.keywords.records import Record
+from domain.text import canonical, is_blank, same_value
+
+
+def known_from(
+    call: Instruction,
+    record_id: int,
+    before: Iterable[Record],
+    after: Iterable[Record],
+    newer: Iterable[Change],
+) -> Known:
+    """`newer` comes from the ordering rule; the records, from either side of the call's position.
+
+    A record counts whether or not it was sent. One that is first seen after the call is newer
+    whatever its id, since Imaging may have restarted its ids. But a change to the same value
+    cannot be why the documents lack it.
+    """
+    old, new = ([r for r in records if _bears_on(r, call)] for records in (before, after))
+    older = [record for record in old if record.id <= record_id]
+    seen_before = {(record.id, record.new_value) for record in older}
+    rivals = [
+        record.id
+        for record in old + new
+        if (record.id, record.new_value) not in seen_before and not _agrees(record, call)
+    ]
+    rivals += [
+        change.record_id
+        for change in newer
+        if canonical(change.keyword) != canonical(call.keyword)
+        or not same_value(change.value, call.value)
+    ]
+    values = [
+        resolve(call.keyword, value)
+        for record in older
+        if _is_whole_change_of(record, call.keyword)
+        for value in (record.prior_value, record.new_value)
+    ]
+    earlier = {canonical(v) for v in values if not is_blank(v) and not same_value(v, call.value)}
+    return Known(tuple(sorted(earlier)), max(rivals, default=None))
+
+
+def _bears_on(record: Record, call: Instruction) -> bool:
+    """It names the call's key, and sets that keyword, the key itself, or we cannot tell what."""
+    key = (call.key.type, canonical(call.key.value))
+    return canonical(record.keyword) in (canonical(call.keyword), call.key.type, "") and any(
+        (own.type, canonical(own.value)) == key for own in record.all_keys()
+    )
+
+
+def _agrees(record: Record, call: Instruction) -> bool:
+    wanted = resolve(call.keyword, record.new_value)
+    return _is_whole_change_of(record, call.keyword) and same_value(wanted, call.value)
+
+
+def _is_whole_change_of(record: Record, keyword: str) -> bool:
+    return record.defect is None and canonical(record.keyword) == canonical(keyword)

@@ -1,0 +1,216 @@
+"""What goes over the wire, by Hyland's description for Foundation 26.1, and how sessions end."""
+
+import json
+from dataclasses import replace
+from types import SimpleNamespace
+from urllib.parse import parse_qsl
+
+import pytest
+
+from adapters.sandbox.server import Response, json_response
+from application.errors import CallError, UnavailableError
+from domain.keys import Key, KeyType
+from domain.keywords.instruction import Instruction
+from domain.keywords.readback.reading import DataType, KeywordType, Seen
+from tests.document_api import open_site
+from tests.site import SIGN_IN_PAGE, backlog
+
+API = "Document API"
+CALL = Instruction("Claims Query", Key(KeyType.CLAIM, "7000001A"), "ADJUSTER", "OKAFOR")
+LEE = (Seen(("LEE",), ("1001", "1002")),)
+# Each property that Hyland describes for an item of these replies, and its JSON type.
+DESCRIBED = {
+    "custom-queries": {
+        **dict.fromkeys(("id", "name", "systemName", "instructions", "queryType"), str),
+        "dateOptions": dict,
+    },
+    "keyword-types": {
+        **dict.fromkeys(("id", "name", "systemName", "dataType", "currencyFormatId"), str),
+        **dict.fromkeys(("usedForRetrieval", "invisible", "isSecurityMasked"), bool),
+        **dict.fromkeys(("alphanumericSettings", "maskSettings"), dict),
+    },
+    "columns": {
+        "index": int,
+        **dict.fromkeys(("type", "heading", "keywordTypeId", "dataType"), str),
+    },
+    "results": {"id": str, "displayColumns": list},
+}
+
+
+@pytest.fixture
+def site(start_site):
+    return start_site(backlog(records=1))
+
+
+def ending(text):
+    return lambda request: request.path.endswith(text)
+
+
+def read(site, call=CALL):
+    with open_site(site) as documents:
+        return documents.read(call)
+
+
+def edit_items(site, path, edit):
+    def edited(request, app):
+        reply = app(request)
+        return replace(
+            reply, body=json.dumps({"items": edit(json.loads(reply.body)["items"])}).encode()
+        )
+
+    site.intercept(API, edited, ending(path))
+
+
+def test_the_requests(site):
+    assert read(site).seen == LEE
+
+    sign_in, *requests = site.requests
+    identity = site.document_api.identity
+    assert dict(parse_qsl(sign_in.body.decode())) == {
+        "grant_type": "password",
+        "scope": "evolution",
+        "tenant": "sandbox",
+        "client_id": "onbase-sync",
+        "client_secret": identity.client_secret,
+        "username": "svc_sync",
+        "password": identity.password,
+    }
+    query = requests[3].path.split("/")[-2]
+    assert [f"{r.method} {r.path.removeprefix('/ApiServer/onbase/core')}" for r in requests] == [
+        "GET /custom-queries",
+        "GET /keyword-types",
+        "POST /documents/queries",
+        f"GET /documents/queries/{query}/results",
+        f"GET /documents/queries/{query}/columns",
+        "POST /session/disconnect",
+    ]
+    assert json.loads(requests[2].body) == {
+        "queryType": [{"type": "CustomQuery", "ids": ["101"]}],
+        "queryKeywordCollection": [{"typeId": "201", "value": "7000001A", "operator": "Equal"}],
+        "userDisplayColumns": [{"displayColumnType": "Keyword", "keywordTypeId": "205"}],
+        "maxResults": 11,
+    }
+
+
+@pytest.mark.parametrize("path", DESCRIBED)
+def test_the_sandbox_replies_with_described_fields_only(site, path):
+    items = []
+    edit_items(site, path, lambda found: items.extend(found) or found)
+    read(site)
+
+    assert items
+    for item in items:
+        assert {name: type(value) for name, value in item.items()}.items() <= DESCRIBED[
+            path
+        ].items()
+        for cell in item.get("displayColumns", ()):
+            assert {name: type(value) for name, value in cell.items()} == {
+                "index": str,
+                "values": list,
+            }
+
+
+def test_the_column_is_found_by_its_type_wherever_it_is(site):
+    edit_items(site, "columns", lambda items: [items[-1] | {"index": 0}])
+    edit_items(
+        site,
+        "results",
+        lambda items: [
+            d | {"displayColumns": [d["displayColumns"][-1] | {"index": "0"}]} for d in items
+        ],
+    )
+    assert read(site).seen == LEE
+
+
+@pytest.mark.parametrize(
+    ("path", "edit"),
+    [("columns", lambda items: items[:-1]), ("results", lambda items: [{"id": "1001"}])],
+)
+def test_a_missing_column_is_not_an_empty_one(site, path, edit):
+    edit_items(site, path, edit)
+    assert read(site).refusal == "OnBase left that keyword out of the results"
+
+
+def test_a_document_in_two_rows_bears_both_values(site):
+    rows = [{"id": "7", "displayColumns": [{"index": "2", "values": [v]}]} for v in ("A", "B", " ")]
+    edit_items(site, "results", lambda _: rows)
+    assert read(site).seen == (Seen(("A", "B"), ("7",)),)
+
+
+@pytest.mark.parametrize(
+    ("fields", "kind"),
+    [
+        ({"name": "Sachbearbeiter"}, KeywordType(max_length=250)),
+        ({"systemName": "KW 17"}, KeywordType(max_length=250)),
+        ({"dataType": "DateTime"}, KeywordType(DataType.DATE_TIME)),
+        ({"dataType": "Numeric20"}, KeywordType(DataType.NUMBER)),
+        ({"maskSettings": {"staticCharacters": "-"}}, KeywordType(max_length=250, punctuation="-")),
+    ],
+)
+def test_the_keyword_type_is_read(site, fields, kind):
+    edit_items(site, "keyword-types", lambda items: [*items[:-1], items[-1] | fields])
+    assert read(site).keyword_type == kind
+
+
+def test_an_unknown_keyword_is_a_refusal(site):
+    assert read(site, replace(CALL, keyword="HAT")).refusal == 'OnBase has no keyword type "HAT"'
+
+
+@pytest.mark.parametrize("path", ["custom-queries", "keyword-types", "columns", "results"])
+@pytest.mark.parametrize("reply", [SIGN_IN_PAGE, json_response({}), Response(404), Response(500)])
+def test_a_wrong_reply_is_an_error_and_frees_the_licence(site, path, reply):
+    site.intercept(API, lambda r, app: replace(reply, headers=app(r).headers), ending(path))
+    with pytest.raises(CallError):
+        read(site)
+    assert site.document_api.sessions == {}
+
+
+def test_every_cookie_is_returned_whatever_its_flags(site):
+    def behind_a_balancer(request, app):
+        reply = app(request)
+        headers = {"Set-Cookie": reply.headers["Set-Cookie"] + "; secure", "set-cookie": "LB=n2"}
+        return replace(reply, headers=headers)
+
+    site.intercept(API, behind_a_balancer, ending("custom-queries"))
+    assert read(site).seen == LEE
+    assert "LB=n2" in site.requests[-1].headers["Cookie"]
+    assert site.document_api.sessions == {}
+
+
+@pytest.mark.parametrize("expired", ["token", "session"])
+@pytest.mark.parametrize("path", ["queries", "results", "disconnect"])
+def test_an_expiry_at_any_request_is_outlived(site, expired, path):
+    api, once = site.document_api, [True]
+
+    def expire(request, app):
+        if once and once.pop():
+            (api.identity.tokens if expired == "token" else api.sessions).clear()
+        return app(request)
+
+    site.intercept(API, expire, ending(path))
+    assert read(site).seen == LEE
+    assert (once, api.sessions) == ([], {})
+
+
+def test_a_token_is_renewed_before_it_expires(site):
+    clock = SimpleNamespace(monotonic_s=lambda: 0)
+    with open_site(site, clock=clock) as documents:
+        documents.read(CALL)
+        clock.monotonic_s = lambda: 3500
+        assert documents.read(CALL).seen == LEE
+        assert (len(site.document_api.identity.tokens), len(site.document_api.sessions)) == (2, 1)
+
+
+def test_an_account_that_is_shut_out_is_not_signed_in_for_ever(site):
+    site.answer(API, Response(401), lambda request: "/core/" in request.path)
+    with pytest.raises(UnavailableError, match="has a licence"):
+        read(site)
+    assert len(site.document_api.identity.tokens) == 2
+
+
+def test_a_failed_disconnect_is_only_a_warning(site):
+    site.answer(API, Response(500), ending("disconnect"))
+    warnings = []
+    with open_site(site, log=SimpleNamespace(warning=warnings.append)) as documents:
+        documents.read(CALL)
+    assert "five idle minutes" in warnings[0]

@@ -1,0 +1,65 @@
+"""OnBase's documents in memory, as the calls that FakeOnBase accepted have left them."""
+
+from collections import Counter
+from contextlib import contextmanager
+
+from domain.keywords.readback.reading import KeywordType, Reading, grouped
+from domain.text import canonical
+
+
+class FakeDocuments:
+    """A key has as many documents as its first call counted. They start with no keywords."""
+
+    def __init__(self, onbase):
+        self.losses = Counter()  # by key: how many of its next calls are accepted and never applied
+        self.hidden = set()
+        self.keyword_types = {}
+        self.queries = {"Claims Query"}
+        self.keys_read = []
+        self.licences = 0
+        self._onbase = onbase
+        self._applied = 0
+        self._documents = {}
+        self._max_documents = None
+
+    @contextmanager
+    def open(self, max_documents):
+        self._max_documents = max_documents
+        self.licences += 1
+        try:
+            yield self
+        finally:
+            self.licences -= 1
+
+    def can_run(self, custom_query):
+        with self._onbase.faults.around("probe"):
+            return canonical(custom_query) in map(canonical, self.queries)
+
+    def read(self, call):
+        with self._onbase.faults.around("read", call.key.value):
+            self.keys_read.append(call.key.value)
+            if canonical(call.custom_query) not in map(canonical, self.queries):
+                return Reading(refusal=f'the account cannot run custom query "{call.custom_query}"')
+            kind = self.keyword_types.get(canonical(call.keyword), KeywordType())
+            found = [] if call.key.value in self.hidden else self.of(call.key.value)
+            if kind.is_masked:
+                return Reading(kind)
+            if len(found) > self._max_documents:
+                return Reading(kind, is_cut_off=True)
+            values = [document.get(canonical(call.keyword), []) for document in found]
+            return Reading(kind, grouped({str(n): v for n, v in enumerate(values, start=1)}))
+
+    def of(self, key):
+        """Each is a keyword's values by its name, and may be changed by hand."""
+        for update in self._onbase.updates[self._applied :]:
+            call, self._applied = update.instruction, self._applied + 1
+            blank = [{} for _ in range(call.document_count or 2)]
+            documents = self._documents.setdefault(call.key.value, blank)
+            self.losses[call.key.value] -= 1
+            for document in documents if self.losses[call.key.value] < 0 else ():
+                document[canonical(call.keyword)] = [call.value] if call.value else []
+        return self._documents.get(key, [])
+
+    def lose(self, key, calls=1):
+        self.of(key)
+        self.losses[key] = calls
