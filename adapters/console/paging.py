@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from flask import request
 
+from adapters.console.request import number_argument
 from application.audit.history import Row, rows
-from application.errors import ArgumentError
 from application.ports.journal import JournalReader, Selection
 
 PAGE_SIZE = 100
@@ -15,8 +15,8 @@ PAGE_SIZE = 100
 @dataclass(frozen=True)
 class Page:
     rows: list[Row]
-    earlier: str | None
-    later: str | None
+    earlier: str | None = None
+    later: str | None = None
 
 
 def page_of(journal: JournalReader, selection: Selection, *, start_at_end: bool = False) -> Page:
@@ -32,7 +32,7 @@ def page_of(journal: JournalReader, selection: Selection, *, start_at_end: bool 
     has_more, shown = len(entries) > PAGE_SIZE, entries[:PAGE_SIZE]
     found = list(rows(journal, reversed(shown) if backwards else shown))
     if not found:
-        return Page([], None, None)
+        return Page([])
     has_earlier = has_more if backwards else after is not None
     has_later = before is not None if backwards else has_more
     return Page(
@@ -40,15 +40,6 @@ def page_of(journal: JournalReader, selection: Selection, *, start_at_end: bool 
         _here(before=found[0].position) if has_earlier else None,
         _here(after=found[-1].position) if has_later else None,
     )
-
-
-def number_argument(name: str) -> int | None:
-    text = request.args.get(name, "").strip()
-    if not text:
-        return None
-    if not (text.isdecimal() and len(text) <= 18):
-        raise ArgumentError(f'{name} must be a whole number, not "{text}".')
-    return int(text)
 
 
 def _here(**position: int) -> str:

@@ -1,0 +1,29 @@
+"""The console's pages, a module for each. A view's function name is what templates link to."""
+
+from flask import Flask
+
+from adapters.console.pages import export, overview, problems, rules, seals, search, timelines
+from adapters.console.pages.export import WriteEvidence
+from adapters.console.rendering import STYLESHEET
+from application.audit.rulebook import Rule
+from application.ports.journal import OpenReader
+
+
+def create_app(open_journal: OpenReader, book: list[Rule], write_evidence: WriteEvidence) -> Flask:
+    """Each request opens the journal afresh, to read only."""
+    with open_journal():  # a wrong path is an error now, not on every page
+        pass
+    app = Flask(__name__, static_folder=None)
+    overview.add_to(app, open_journal)
+    search.add_to(app, open_journal)
+    timelines.add_to(app, open_journal)
+    rules.add_to(app, open_journal, book)
+    seals.add_to(app, open_journal)
+    export.add_to(app, open_journal, write_evidence)
+    app.register_error_handler(Exception, problems.explain)
+
+    @app.get("/style.css")
+    def stylesheet() -> tuple[bytes, dict[str, str]]:
+        return STYLESHEET.read_bytes(), {"Content-Type": "text/css; charset=utf-8"}
+
+    return app

@@ -1,0 +1,25 @@
+"""The rules, each with the events that it shaped."""
+
+from flask import Flask, abort
+
+from adapters.console.paging import page_of
+from adapters.console.request import render
+from application.audit.rulebook import Rule
+from application.index import rule_tag
+from application.ports.journal import OpenReader, Selection
+
+
+def add_to(app: Flask, open_journal: OpenReader, book: list[Rule]) -> None:
+    by_id = {rule.id: rule for rule in book}
+
+    @app.get("/rules")
+    def rules() -> str:
+        return render("rules", rules=book)
+
+    @app.get("/rules/<rule_id>")
+    def rule(rule_id: str) -> str:
+        found = by_id.get(rule_id) or abort(404)
+        selection = Selection(tag=rule_tag(rule_id))
+        with open_journal() as journal:
+            page, count = page_of(journal, selection, start_at_end=True), journal.count(selection)
+        return render("rule", rule=found, page=page, count=count)
