@@ -1,12 +1,13 @@
 """Checks the seals and the index against the stored events, in one pass."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from application.errors import ArgumentError, DamagedJournalError
 from application.index import IndexEntry, Unfinished, index_entry, unfinished_after
-from application.ports.journal import Extent, JournalInspector
+from application.ports.journal import Entry, Extent, JournalInspector
 from application.ports.system import Advance
 from application.wording import counted, utc
 from domain.journal.history import Event
@@ -59,24 +60,31 @@ def parse_seal(text: str) -> str:
 def verify(
     journal: JournalInspector, given_seal: str | None, advance: Advance = lambda _: None
 ) -> Verification:
-    return _Pass(journal, given_seal).run(advance)
+    reading = VerifiedReading(journal, given_seal)
+    deque(reading.entries(advance), maxlen=0)
+    return reading.result
 
 
-class _Pass:
-    def __init__(self, journal: JournalInspector, given_seal: str | None) -> None:
+class VerifiedReading:
+    """Hands on each event as it checks it, so that evidence is made of the very bytes checked.
+
+    A seal comes after what it covers: `result` counts only once `entries` is read to its end.
+    """
+
+    def __init__(self, journal: JournalInspector, given_seal: str | None = None) -> None:
         self._journal = journal
         self._given_seal = given_seal
-        self._result = Verification()
+        self.result = Verification()
         self._span = Span()
         self._unsealed_ending: Finished | None = None
         self._unfinished: dict[str, Unfinished] = {}
         self._first_fault: dict[str, str] = {}  # of each kind; the rest are only counted
         self._faults: Counter[str] = Counter()
 
-    def run(self, advance: Advance) -> Verification:
+    def entries(self, advance: Advance) -> Iterator[Entry]:
         try:
             extent = self._journal.extent()  # jobs may go on; events up to here never change
-            self._check_events(extent.last_position, advance)
+            yield from self._check_events(extent.last_position, advance)
             self._check_end(extent)
             if wrong := self._journal.wrong_snapshots():
                 records = counted(wrong, "record")
@@ -91,14 +99,13 @@ class _Pass:
         for kind in sorted(self._faults, key=lambda kind: kind != "seal"):
             others = self._faults[kind] - 1
             more = f" ({others:,} more like it.)" if others else ""
-            self._result.findings.append(self._first_fault[kind] + more)
-        return self._result
+            self.result.findings.append(self._first_fault[kind] + more)
 
-    def _check_events(self, last_position: int, advance: Advance) -> None:
+    def _check_events(self, last_position: int, advance: Advance) -> Iterator[Entry]:
         position = 0
         for page, index in self._journal.pages(last_position):
             for stored in page:
-                self._result.events += 1
+                self.result.events += 1
                 indexed = index.pop(stored.position, None)
                 try:
                     event = self._journal.decode(stored)
@@ -107,6 +114,7 @@ class _Pass:
                 else:
                     self._check_seal(event)
                     self._check_index(stored, event, indexed)
+                    yield Entry(stored, event)
                 self._span.add(stored)
             for orphan in index:
                 self._fault("orphan", f"The index lists event {orphan}, which the journal lacks.")
@@ -118,7 +126,7 @@ class _Pass:
             self._unsealed_ending = event
         if not isinstance(event, Sealed):
             return
-        result, span = self._result, self._span
+        result, span = self.result, self._span
         result.seals, result.last_seal = result.seals + 1, event
         self._span, self._unsealed_ending = Span(), None
         if not span.matches(event):
@@ -140,7 +148,7 @@ class _Pass:
             self._unfinished.pop(stored.stream, None)
 
     def _check_end(self, extent: Extent) -> None:
-        result = self._result
+        result = self.result
         result.unsealed = self._span.count - bool(result.seals)  # a span starts with a seal
         if ending := self._unsealed_ending:  # stored in one write with its seal, so no crash did it
             self._fault("removed", f"The seal that ended run {ending.run} was removed.")
