@@ -7,6 +7,14 @@ from domain.keywords.readback.reading import KeywordType, Reading, grouped
 from domain.text import canonical
 
 
+def read_back_settings(folder, after_s=0):
+    url, secret = "http://127.0.0.1:1/", folder / "secret.txt"  # never called
+    secret.write_text("hunter2")
+    auth = {"type": "hyland", "token_url": url, "tenant": "acme", "client_id": "sync"}
+    auth |= {"username": "me", "client_secret_file": secret.name, "password_file": secret.name}
+    return {"url": url, "after_s": after_s, "auth": auth}
+
+
 class FakeDocuments:
     """A key has as many documents as its first call counted. They start with no keywords."""
 

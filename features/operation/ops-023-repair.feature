@@ -39,6 +39,20 @@ Feature: A repair sends a lost call again, and nothing else
     Then OnBase is called 3 times
     And the log says "it has been sent again twice"
 
+  Scenario: OnBase refuses the repair, and an operator dismisses it
+    Given its "ADJUSTER" changed from "Lee" to "Okafor"
+    And OnBase loses the next call for "7000001A"
+    And the keyword job has run
+    And OnBase refuses every call
+    When OnBase is read back and repaired
+    Then it ends with exit code 5
+    When an operator dismisses record 1, because "The documents are frozen"
+    And the trouble is over
+    And the keyword job runs
+    And OnBase is read back and repaired
+    Then OnBase is called 1 time
+    And the log says "an operator dismissed its repair"
+
   Scenario Outline: A repair never opens secured documents
     Given its "<flag>" changed from "R" to ""
     And OnBase loses the next call for "7000001A"

@@ -17,6 +17,14 @@ Feature: A lost call stays in view until it is settled
     And a monitor is told that the jobs are not healthy
     And the status says "onbase-sync confirm --repair"
 
+  Scenario: It does not lapse when its documents go out of sight, and is not repaired unseen
+    Given the account sees no documents of "7000001A"
+    When OnBase is read back and repaired
+    Then it ends with exit code 4
+    And the log says "Record 1 still counts as lost"
+    And the findings of record 1 are "Lost"
+    And OnBase is called 1 time
+
   Scenario: The value is set by hand, or the workflow was only late
     Given the "ADJUSTER" of those documents is "OKAFOR" and "OKAFOR"
     When OnBase is read back

@@ -26,8 +26,8 @@ def _confirmed(calls):
 
 
 def idle_confirm(path):
-    """The first `confirm` finds the week's calls unknown, since the sandbox has no such keys."""
-    with sandbox(1) as site:
+    """The first `confirm` finds the week's calls unknown, since the sandbox has no documents."""
+    with sandbox() as site:
         settings = {"config": site.settings, "journal__url": path}
         measure(PROGRAM, "confirm", **settings)
         calls = sum(_last_counts(site, "--journal", path).values())

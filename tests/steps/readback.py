@@ -8,8 +8,8 @@ from pytest_bdd import given, then, when
 from application.keywords.resend import Resend
 from domain.keywords.readback.reading import DataType, KeywordType
 from tests import fakes
+from tests.fake_documents import read_back_settings
 from tests.steps.language import VALUE, items, phrase, value
-from tests.world import NEVER_CALLED
 
 READ_BACK = (
     r"OnBase is read back(?P<repair> and repaired)?( (?P<wait>\d+) (?P<unit>minutes|days) later)?"
@@ -18,11 +18,7 @@ READ_BACK = (
 
 @given(**phrase(r"the site reads OnBase back(, (?P<after_s>\d+) seconds after a call)?"))
 def _(world, after_s):
-    secret = world.folder / "secret.txt"
-    secret.write_text("hunter2")
-    auth = {"type": "hyland", "token_url": NEVER_CALLED, "tenant": "acme", "client_id": "sync"}
-    auth |= {"username": "me", "client_secret_file": secret.name, "password_file": secret.name}
-    world.settings["readback"] = {"url": NEVER_CALLED, "after_s": int(after_s or 0), "auth": auth}
+    world.settings["readback"] = read_back_settings(world.folder, int(after_s or 0))
 
 
 @given(**phrase(r'OnBase loses the next (call|(?P<calls>\d+) calls) for "(?P<key>.+)"'))

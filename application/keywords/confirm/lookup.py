@@ -4,8 +4,7 @@ from application.index import key_tag
 from application.keywords.confirm.due import AcceptedCall
 from application.keywords.newer_changes import NewerChanges
 from application.ports.journal import JournalReader, Selection
-from domain.journal.history import Delivery
-from domain.keywords.events import Attempted, Decided, Failed, Held, Listed
+from domain.keywords.events import Decided, Failed, Held, Listed
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.finding import Known
 from domain.keywords.readback.known import known_from
@@ -28,12 +27,5 @@ def known_about(journal: JournalReader, call: AcceptedCall) -> Known:
 
 
 def bar_to(journal: JournalReader, lost: ReadBack) -> Bar | None:
-    """Every repair counts that OnBase accepted or may have."""
-    repairs = 0
     since = Selection(stream=KeywordSync.create_id(lost.record_id), first_position=lost.lost_since)
-    for _, event in journal.entries(since):
-        if isinstance(event, Attempted) and event.instruction == lost.instruction:
-            repairs += 1
-        elif isinstance(event, Failed) and event.instruction == lost.instruction:
-            repairs -= event.delivery is not Delivery.IN_DOUBT
-    return bar_to_repair(lost.instruction, repairs)
+    return bar_to_repair(lost.instruction, (event for _, event in journal.entries(since)))

@@ -13,7 +13,7 @@ from application.ports.system import Log, Shutdown
 from application.runs import ActiveRun
 from application.wording import sentence
 from domain.keywords.readback.aggregate import ReadBack
-from domain.keywords.readback.finding import Finding, Known, shows_exactly
+from domain.keywords.readback.finding import Doubt, Finding, Known, shows_exactly
 from domain.keywords.readback.reading import Reading
 
 _SAVE_EVERY = 200  # confirmations; after a crash, the unsaved ones are only read again
@@ -33,7 +33,7 @@ class Reader:
     def read(
         self, calls: Sequence[AcceptedCall], note_read: Callable[[AcceptedCall], None]
     ) -> list[AcceptedCall]:
-        """Returns those that are lost."""
+        """Returns those that it saw to be lost."""
         lost: list[AcceptedCall] = []
         if not calls:
             return lost
@@ -48,9 +48,9 @@ class Reader:
                 if read_back.is_done_with(call.position):
                     note_read(call)
                 elif reading := self._ask(documents, call):
-                    self._judge(read_back, call, reading)
+                    if self._judge(read_back, call, reading) is Finding.LOST:
+                        lost.append(call)
                     note_read(call)
-                    lost += [call] if read_back.loss else []
                 if number % _SAVE_EVERY == 0:
                     self._run.save()
                 advance(1)
@@ -74,21 +74,23 @@ class Reader:
         self.unreadable.discard(call)
         return reading
 
-    def _judge(self, read_back: ReadBack, call: AcceptedCall, reading: Reading) -> None:
+    def _judge(self, read_back: ReadBack, call: AcceptedCall, reading: Reading) -> Finding | Doubt:
         is_plain = shows_exactly(call.instruction.value, reading)
         known = Known() if is_plain else known_about(self._run.journal, call)
         earlier, was_lost = read_back.finding, read_back.loss is not None
-        event = read_back.read(self._run.name, call.instruction, call.position, reading, known)
+        found = read_back.read(self._run.name, call.instruction, call.position, reading, known)
+        event = read_back.finding
+        assert event is not None
         self.found[event.FINDING].add(read_back.id)
 
-        if event.FINDING is Finding.CONFIRMED and not was_lost:
+        context = {"run": self._run.name, "record": call.record_id, "finding": event.FINDING}
+        if found is Finding.CONFIRMED and not was_lost:
             self._run.save_with_next(read_back)
         elif event is not earlier:
             self._run.save(read_back)
-            report = self._log.info if event.FINDING is Finding.CONFIRMED else self._log.warning
-            report(
-                f"Record {call.record_id} ({event.FINDING}): {describe(event)}",
-                run=self._run.name,
-                record=call.record_id,
-                finding=event.FINDING,
-            )
+            report = self._log.info if found is Finding.CONFIRMED else self._log.warning
+            report(f"Record {call.record_id} ({event.FINDING}): {describe(event)}", **context)
+        elif isinstance(found, Doubt):
+            why = f"it cannot be read again ({reading.refusal or found})"
+            self._log.warning(f"Record {call.record_id} still counts as lost: {why}.", **context)
+        return found

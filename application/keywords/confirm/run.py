@@ -52,7 +52,8 @@ class Confirm:
                 if not (resend and self._repair(run, reader, resend, lost)):
                     break
                 self._wait_for_the_workflow(run)
-                lost = self._read_what_is_due(run, reader)
+                left_alone = set(lost)  # a repair is a new call
+                lost = [c for c in self._read_what_is_due(run, reader) if c not in left_alone]
             _raise_what_was_found(run.journal, reader)
 
     def _read_what_is_due(self, run: ActiveRun, reader: Reader) -> list[AcceptedCall]:

@@ -19,7 +19,7 @@ from domain.keywords.readback.events import (
     Unknown,
     Waived,
 )
-from domain.keywords.readback.finding import Doubt, Known, judge
+from domain.keywords.readback.finding import Doubt, Finding, Known, hindrance, judge
 from domain.keywords.readback.reading import Reading
 from domain.text import canonical
 
@@ -73,16 +73,18 @@ class ReadBack(Subject):
 
     def read(
         self, run: str, call: Instruction, sent_position: int, reading: Reading, known: Known
-    ) -> AnyFinding:
-        """Records and returns the finding; or returns the last, if the same call is still lost."""
+    ) -> Finding | Doubt:
+        """Records the finding. A loss stands if it is seen again, or if nothing can be seen."""
         found = judge(call.value, reading, known)
+        is_read_again = self.loss and self.loss.sent_position == sent_position
+        if is_read_again and (found is Finding.LOST or hindrance(reading)):
+            return found
         inputs = {"sent_position": sent_position, "reading": reading, "known": known}
         if isinstance(found, Doubt):
             self._note(Unknown, run, call, doubt=found, **inputs)
-        elif not (found is Lost.FINDING and self.loss and self.loss.sent_position == sent_position):
+        else:
             self._note(_EVENT_OF[found], run, call, **inputs)
-        assert self.finding is not None
-        return self.finding
+        return found
 
     def replace(self, run: str, by: int) -> None:
         self._note(Replaced, run, self.instruction, by=by)

@@ -38,7 +38,7 @@ class Known:
 
 def judge(value: str | None, reading: Reading, known: Known) -> Finding | Doubt:
     """`value` is what the call set; None for a deletion."""
-    if doubt := _hindrance(reading):
+    if doubt := hindrance(reading):
         return doubt
     if shows_exactly(value, reading):
         return Finding.CONFIRMED
@@ -73,7 +73,8 @@ def shows_exactly(value: str | None, reading: Reading) -> bool:
     return all(set(map(canonical, seen.values)) == expected for seen in reading.seen)
 
 
-def _hindrance(reading: Reading) -> Doubt | None:
+def hindrance(reading: Reading) -> Doubt | None:
+    """Why the reading says nothing of any value."""
     if reading.refusal is not None:
         return Doubt.REFUSED
     if reading.keyword_type.is_masked:

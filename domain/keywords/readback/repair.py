@@ -1,7 +1,10 @@
 """When a lost call may be sent again (OPS-023)."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
+from domain.journal.history import Event
+from domain.keywords.events import Closed, Dismissed, Reopened
 from domain.keywords.instruction import Instruction
 from domain.text import canonical
 
@@ -13,10 +16,19 @@ _SECURED_FLAGS = ("CLAIM SECURED FLAG", "POLICY SECURED FLAG")
 class Bar(StrEnum):
     UNSECURES = "a repair never turns a secured flag to N"
     TRIED_TWICE = "it has been sent again twice"
+    DISMISSED = "an operator dismissed its repair"
 
 
-def bar_to_repair(call: Instruction, repairs_so_far: int) -> Bar | None:
-    """A Y that should be N may be a person's doing, and opening documents cannot be undone."""
+def bar_to_repair(call: Instruction, since_lost: Iterable[Event]) -> Bar | None:
+    """`since_lost` is the record's history after the call that was first found lost."""
+    # A Y that should be N may be a person's doing, and opening documents cannot be undone.
     if canonical(call.keyword) in _SECURED_FLAGS and call.value != "Y":
         return Bar.UNSECURES
-    return Bar.TRIED_TWICE if repairs_so_far >= MOST_REPAIRS else None
+    repairs, is_in_repair = 0, False
+    for event in since_lost:
+        if isinstance(event, Reopened | Closed):
+            is_in_repair = isinstance(event, Reopened) and call in event.lost
+            repairs += is_in_repair
+        elif isinstance(event, Dismissed) and is_in_repair:
+            return Bar.DISMISSED
+    return Bar.TRIED_TWICE if repairs >= MOST_REPAIRS else None
