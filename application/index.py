@@ -15,6 +15,8 @@ from domain.keywords.readback.events import Found, ReadBackEvent
 from domain.keywords.readback.finding import Finding
 from domain.keywords.records import Record
 from domain.retention import events as retention_events
+from domain.retention.dates import Completed
+from domain.retention.holds import HoldEvent, likeness
 from domain.text import canonical, is_blank
 
 FORMAT = 2
@@ -26,6 +28,7 @@ _LONGEST_KEY = 200
 WAITING = "Waiting"  # records that are listed, and have not had their turn
 WITHDRAWN_UNSENT = "WithdrawnUnsent"
 DOUBT_TAG = "doubt"
+COMPLETED_TAG = "date-completed"
 READ_UP_TO_TAG = "read-up-to"
 GIVEN_UP = "given up"
 
@@ -101,6 +104,11 @@ def retention_id_tag(retention_id: int) -> str:
     return f"retention-id:{retention_id}"
 
 
+def attempted_tag(claim_number: str) -> str:
+    """Finds a batch by all that a legal hold on this number would cover."""
+    return f"attempted:{_escaped(likeness(claim_number))}"
+
+
 def document_tag(document_id: int) -> str:
     return f"placeholder:{document_id}"
 
@@ -154,6 +162,12 @@ def _tags_of_format_2(event: Event) -> list[str]:
         case ReadBackEvent():
             found = [finding_tag(event.FINDING)] if isinstance(event, Found) else []
             return [key_tag(event.instruction.key.value), read_back_tag(event.record_id), *found]
+        case retention_events.Attempted():
+            return list(map(attempted_tag, event.claim_numbers))
+        case HoldEvent():
+            return [key_tag(event.number)]
+        case Completed():
+            return [COMPLETED_TAG]
         case ReadUpTo():
             return [READ_UP_TO_TAG]
     return []

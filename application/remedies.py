@@ -5,8 +5,20 @@ from datetime import date
 KEYWORDS_COMMAND = "onbase-sync keywords"
 
 
-def retention_command(day: date | None = None) -> str:
-    return "onbase-sync retention" + (f" --date {day}" if day else "")
+def retention_command(
+    day: date | None = None,
+    *,
+    catch_up: bool = False,
+    keep_going: bool = False,
+    approve: int | None = None,
+) -> str:
+    options = {
+        f"--date {day}": day,
+        "--catch-up": catch_up,
+        "--keep-going": keep_going,
+        f"--approve {approve}": approve,
+    }
+    return " ".join(["onbase-sync retention", *(text for text, given in options.items() if given)])
 
 
 def dismiss_command(record_id: int) -> str:

@@ -10,22 +10,38 @@ from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
+from domain.retention.dates import AnyDateEvent, RetentionDate
 from domain.retention.events import AnyBatchEvent
+from domain.retention.holds import AnyHoldEvent, Excluded, Exclusion, LegalHold, Lifted, Placed
 
 # An event that is not in one of these unions can be neither stored nor read.
-AnyEvent = AnyRecordEvent | AnyReadBackEvent | AnyBatchEvent | AnyRunEvent | Sealed
+AnyEvent = (
+    AnyRecordEvent
+    | AnyReadBackEvent
+    | AnyBatchEvent
+    | AnyDateEvent
+    | AnyHoldEvent
+    | AnyRunEvent
+    | Sealed
+)
 
 EVENTS: dict[str, type[AnyEvent]] = {kind.TOPIC: kind for kind in get_args(AnyEvent)}
 
 
 def blank_subject(event: AnyEvent) -> Subject:
-    """The record, call, batch or run that the event is about, before anything happened to it."""
+    """What the event is about, before anything happened to it."""
     if isinstance(event, AnyRecordEvent):
         return KeywordSync(event.record_id)
     if isinstance(event, AnyReadBackEvent):
         return ReadBack(event.record_id, event.instruction)
     if isinstance(event, AnyBatchEvent):
         return RetentionBatch(event.batch)
+    if isinstance(event, AnyDateEvent):
+        return RetentionDate(event.day)
+    if isinstance(event, Placed | Lifted):
+        return LegalHold(event.number)
+    if isinstance(event, Excluded):
+        return Exclusion(event.retention_id, event.number)
     if isinstance(event, AnyRunEvent | Sealed):
         return Run(event.run)
     assert_never(event)

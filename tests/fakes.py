@@ -91,6 +91,9 @@ class FakeImaging:
         self.marks = []
         self.ignores_marks_of = set()
         self.claims = []
+        self.due_on = {}  # by retention id; a claim that is not here is due on any date
+        self.lists_exact_date = False
+        self.ignores_retention_marks = False
         self.days_asked = []
         self.retention_marks = []
 
@@ -121,14 +124,19 @@ class FakeImaging:
                 raise RejectedError("no such record")
 
     def due_claims(self, day):
-        with self.faults.around("list"):
+        def is_due(claim):
+            due = self.due_on.get(claim.id, day)
+            return due == day if self.lists_exact_date else due <= day
+
+        with self.faults.around("list", day):
             self.days_asked.append(day)
             retained = set(self.retained)
-            return [claim for claim in self.claims if claim.id not in retained]
+            return [claim for claim in self.claims if claim.id not in retained and is_due(claim)]
 
     def mark_retained(self, ids, audit_user):
-        with self.faults.around("mark"):
-            self.retention_marks.append((list(ids), audit_user))
+        with self.faults.around("mark", *ids):
+            if not self.ignores_retention_marks:
+                self.retention_marks.append((list(ids), audit_user))
 
 
 @dataclass
@@ -188,13 +196,13 @@ class FakeOnBase:
                 self.archives.append(list(numbers))
                 return next(self._handles)
 
-        return _Service(lambda _, numbers: lambda: archive(numbers))
+        return _Service(lambda _, numbers: lambda: archive(numbers), self._probe)
 
 
 @dataclass
 class _Service:
     prepare: object
-    probe: object = None
+    probe: object
 
 
 class FakeClock:

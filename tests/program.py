@@ -57,6 +57,12 @@ def invoke(*arguments, wire=bootstrap.wire, shutdown=None):
     return Outcome(exit_code, stdout.getvalue(), stderr.getvalue())
 
 
+def approved(arguments):
+    """As a new site's operator runs retention, until its first batch is through."""
+    needs_it = arguments[:1] == ("retention",) and "--approve" not in arguments
+    return (*arguments, "--approve", "500") if needs_it else arguments
+
+
 def write_settings(path, settings):
     def value(item):
         if isinstance(item, dict):

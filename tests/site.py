@@ -8,7 +8,7 @@ import bootstrap
 from adapters.sandbox.backlog import Backlog
 from adapters.sandbox.server import Response
 from adapters.sandbox.site import Sandbox
-from tests.program import invoke, write_settings
+from tests.program import approved, invoke, write_settings
 
 SIGN_IN_PAGE = Response(
     body=b"<!DOCTYPE html><html><p>Sign in<br></html>", content_type="text/html"
@@ -41,6 +41,7 @@ class Site(Sandbox):
         super().__init__(contents, folder, batch_size)
         self.journal = journal or folder / "journal.db"
         self.requests = []
+        self.approves_first_runs = True
         for system in self.servers:
             self.intercept(system, self._note)
 
@@ -67,9 +68,10 @@ class Site(Sandbox):
         self.servers["Environment API"].app = self.environment
 
     def run(self, *arguments, **options):
-        return invoke(*arguments, "--config", self._config(), **options)
+        return invoke(*self._as_typed(arguments), "--config", self._config(), **options)
 
     def spawn(self, *arguments):
+        arguments = self._as_typed(arguments)
         command = [sys.executable, bootstrap.__file__, *arguments, "--config", self._config()]
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
@@ -87,6 +89,9 @@ class Site(Sandbox):
     @property
     def retained(self):
         return [claim_id for mark in self.imaging.retention_marks for claim_id in mark["Ids"]]
+
+    def _as_typed(self, arguments):
+        return approved(arguments) if self.approves_first_runs and not self.retained else arguments
 
     def _config(self):
         return write_settings(self.settings_file.with_name("site.toml"), self.settings)

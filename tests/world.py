@@ -12,7 +12,7 @@ from domain.keywords.records import KeywordUpdate, Record
 from domain.retention.claims import DueClaim
 from tests.fake_documents import FakeDocuments
 from tests.fakes import FakeClock, FakeImaging, FakeOnBase, FakeShutdown, Faults, FaultyStore
-from tests.program import invoke, write_settings
+from tests.program import approved, invoke, write_settings
 
 NEVER_CALLED = "http://127.0.0.1:1/"
 
@@ -36,7 +36,9 @@ class World:
         self.onbase = FakeOnBase(self.faults, self.clock)
         self.shutdown = FakeShutdown(self.clock)
         self.documents = FakeDocuments(self.onbase)
+        self.approves_first_runs = True
         self.outcome = None
+        self.last_trace = []
         self.settings = {
             "journal": {"url": str(self.journal)},
             "imaging": {"url": NEVER_CALLED},
@@ -64,9 +66,12 @@ class World:
     def run(self, *arguments):
         config = write_settings(self.folder / "settings.toml", self.settings)
         self.shutdown.requested = False
-        arguments = (*arguments, "--config", config)
+        if self.approves_first_runs and not self.imaging.retained:
+            arguments = approved(arguments)
+        arguments, start = (*arguments, "--config", config), len(self.faults.trace)
         with patch.object(Event, "create_timestamp", self.clock.now):
             self.outcome = invoke(*arguments, wire=self._wire, shutdown=self.shutdown)
+        self.last_trace = self.faults.trace[start:]
         return self.outcome
 
     def read(self, *arguments):
@@ -88,7 +93,8 @@ class World:
             keywords.onbase.set_provides(
                 lambda: self.onbase.keyword_service(asynchronous=keywords.settings().asynchronous)
             )
-            container.retention.onbase.set_provides(self.onbase.archive_service)
+            if self.settings["retention"]["url"].startswith(NEVER_CALLED):
+                container.retention.onbase.set_provides(self.onbase.archive_service)
             readback = container.readback
             readback.documents.set_provides(
                 lambda: self.documents.open(readback.settings().max_documents)

@@ -8,7 +8,18 @@ from typing import Annotated, Any
 
 import typer
 
-from adapters.cli import audit, demo, jobs, operator, pages, readback, retention, sandbox, status
+from adapters.cli import (
+    audit,
+    demo,
+    jobs,
+    legal_hold,
+    operator,
+    pages,
+    readback,
+    retention,
+    sandbox,
+    status,
+)
 from adapters.cli.session import CONFIG_VARIABLE, Session
 from adapters.cli.terminal import LogFormat, discard
 from application.errors import ArgumentError, ExitCode, SyncError
@@ -16,7 +27,7 @@ from application.wording import sentence
 
 _COMMANDS: list[Callable[..., None]] = [
     *(demo.demo, sandbox.sandbox),
-    *(jobs.keywords, retention.retention),
+    *(jobs.keywords, retention.retention, legal_hold.legal_hold),
     *(readback.confirm, readback.waive),
     *(
         operator.check,

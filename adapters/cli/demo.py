@@ -22,6 +22,7 @@ from application.errors import ExitCode, SyncError
 
 _BACKLOG = Path(__file__).with_name("demo-backlog.json")
 _SECURED_CLAIM, _DOUBTFUL_CLAIM = "7000001A", "05000004B"
+_HELD_CLAIM, _UNHELD_CLAIMS = "05000007B", "6"
 _SECURING_CALL = 4  # among those that OnBase accepts
 
 
@@ -94,9 +95,13 @@ class _Story:
         self._heading("The documents in OnBase, before and after")
         self._show(*_changes(before, site.documents()))
 
-        self._heading("The retention job. We have told OnBase to drop its second reply.")
-        site.drop_reply_on.add(_DOUBTFUL_CLAIM)
+        self._heading(f"Retention deletes documents, so counsel has claim {_HELD_CLAIM} kept.")
+        self._run("legal-hold", "add", _HELD_CLAIM, "--reason", "Lawsuit filed")
+        self._heading("The retention job. The brake stops a new journal's first run.")
         self._run("retention", expect=ExitCode.FAILURE)
+        self._heading("An operator approves it. We have told OnBase to drop its second reply.")
+        site.drop_reply_on.add(_DOUBTFUL_CLAIM)
+        self._run("retention", "--approve", _UNHELD_CLAIMS, expect=ExitCode.FAILURE)
         self._heading("An operator finds the document in OnBase. It is not archived again.")
         [stuck] = json.loads(self._output("status", "--json"))["stuck"]
         document = str(site.retention_document_of(_DOUBTFUL_CLAIM))

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from adapters.cli.options import Reason
-from adapters.cli.retention import today
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SyncError
 from application.wording import counted
@@ -17,7 +16,7 @@ def check(ctx: typer.Context) -> None:
     session: Session = ctx.obj
     failed = []
     with session.services() as services:
-        for finding in services.operations.check()(today()):
+        for finding in services.operations.check()(services.retention.today()):
             verdict = "ok" if finding.is_ok else "FAIL"
             session.terminal.info(f"{verdict:<5}{finding.name + ':':<21}{finding.detail}")
             if not finding.is_ok:

@@ -8,7 +8,9 @@ from application.errors import ArgumentError
 from domain.text import is_blank
 
 
-def _not_blank(reason: str) -> str:
+def _not_blank(reason: str | None) -> str | None:
+    if reason is None:
+        return None
     if is_blank(reason) or reason.strip() == "...":
         raise ArgumentError("--reason must say why, in words that an auditor will read.")
     return reason.strip()
@@ -20,9 +22,9 @@ Journal = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what a run would do; write nothing.")]
-Reason = Annotated[
-    str, typer.Option(metavar="TEXT", callback=_not_blank, help="Why; it goes into the journal.")
-]
+_REASON = typer.Option(metavar="TEXT", callback=_not_blank, help="Why; it goes into the journal.")
+Reason = Annotated[str, _REASON]
+OptionalReason = Annotated[str | None, _REASON]
 
 RecordId = Annotated[int | None, typer.Option(metavar="ID", help="One Imaging record.")]
 Batch = Annotated[str | None, typer.Option(metavar="NAME", help="One retention batch.")]

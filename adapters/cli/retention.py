@@ -1,7 +1,7 @@
 """`retention`, and the date that it is for."""
 
 import re
-from datetime import date, datetime
+from datetime import date
 from typing import Annotated
 
 import typer
@@ -9,6 +9,7 @@ import typer
 from adapters.cli.options import DryRun
 from adapters.cli.session import Session
 from application.errors import ArgumentError
+from domain.retention.selection import Request
 
 _EARLIEST_YEAR = 1900
 
@@ -22,22 +23,24 @@ def retention(
         str | None, typer.Option("--date", metavar="YYYY-MM-DD", help="The date; today by default.")
     ] = None,
     dry_run: DryRun = False,
+    approve: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Let this run archive up to N claims.")
+    ] = None,
+    catch_up: Annotated[
+        bool, typer.Option("--catch-up", help="Run the missed dates, oldest first, then today.")
+    ] = False,
+    keep_going: Annotated[
+        bool, typer.Option("--keep-going", help="Set unsafe claims aside, and archive the rest.")
+    ] = False,
 ) -> None:
     """Send closed claims to OnBase for retention deletion."""
     session: Session = ctx.obj
-    when = _date(year, month, day, iso_date) or today()
-    if when > today() and not dry_run:  # DEP-007
-        raise ArgumentError(
-            f"{when} is in the future, so it would delete early. Only --dry-run may."
-        )
+    given_date = _date(year, month, day, iso_date)
+    if given_date and catch_up:
+        raise ArgumentError("--catch-up runs every missed date and today, so it takes no date.")
     with session.signals.listening(), session.services() as services:
         job = services.retention.dry_run() if dry_run else services.retention.run()
-        job(when)
-
-
-def today() -> date:
-    """On this computer's clock, in its own time zone."""
-    return datetime.now().astimezone().date()
+        job(Request(services.retention.today(), given_date, approve, catch_up, keep_going))
 
 
 def _date(year: int | None, month: int | None, day: int | None, iso: str | None) -> date | None:

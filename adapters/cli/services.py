@@ -1,6 +1,7 @@
 """What the commands ask of the container. mypy holds `bootstrap.Container` to it."""
 
 from contextlib import AbstractContextManager
+from datetime import date
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,6 +13,7 @@ from application.keywords.resend import Resend
 from application.keywords.run import SyncKeywords
 from application.operations.check import Check
 from application.operations.dismiss import Dismiss
+from application.operations.legal_holds import ChangeLegalHolds
 from application.operations.resolve import Resolve
 from application.operations.waive import Waive
 from application.ports.journal import Store
@@ -71,6 +73,8 @@ class ReadBackServices(Protocol):
 class RetentionServices(Protocol):
     def run(self) -> ProcessRetention: ...
     def dry_run(self) -> PreviewRetention: ...
+    def legal_holds(self) -> ChangeLegalHolds: ...
+    def today(self) -> date: ...
 
 
 class OperationsServices(Protocol):

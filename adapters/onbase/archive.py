@@ -6,6 +6,7 @@ from pathlib import Path
 
 from adapters.http.connection import Connection
 from adapters.onbase.operation import Operation, Payload, strings
+from adapters.onbase.probe import probe_service
 from application.errors import SettingsError
 from application.ports.remotes import ArchiveCall
 from application.retries import Retries
@@ -23,6 +24,7 @@ class OnBaseArchive:
         claim_keyword: str,
         fixed_keywords: Mapping[str, str],
     ) -> None:
+        self._connection = connection
         self._operation = Operation("ArchiveDocument", wsdl, connection, retries)
         self._has_extension = "FileExtension" in self._operation.fields("FileInfo")
         self._claim_field = self._field_of(claim_keyword)
@@ -37,6 +39,9 @@ class OnBaseArchive:
         request = self._operation.build(self._payload(batch, claim_numbers))
         # On a new socket: one that the server closed meanwhile would put the batch in doubt.
         return lambda: self._operation.document_id(self._operation.post(request, max_idle_s=0))
+
+    def probe(self) -> None:
+        probe_service(self._connection)
 
     def _field_of(self, keyword: str) -> str:
         """In any letter case, since a keyword that is set by a variable has lost its own."""

@@ -3,7 +3,7 @@
 import json
 import random
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -125,9 +125,26 @@ def load(path: Path) -> Backlog:
         for position, entry in enumerate(entries, start=1):
             if not isinstance(entry, dict) or id_of(entry) is None:
                 raise BacklogError(f'{path}: entry {position} of "{name}" has no whole-number Id.')
+    for position, claim in enumerate(backlog.claims, start=1):
+        try:
+            due_date_of(claim)
+        except ValueError:
+            raise BacklogError(
+                f"{path}: the DueDate of claim {position} is no YYYY-MM-DD."
+            ) from None
     return backlog
 
 
 def id_of(item: Item) -> int | None:
     text = str(value_of(item, "Id")).strip().removesuffix(".0")
     return int(text) if text.isdecimal() else None
+
+
+def due_date_of(claim: Item) -> date | None:
+    text = value_of(claim, "DueDate")
+    return None if text is None else datetime.fromisoformat(str(text)).date()
+
+
+def as_listed(claim: Item) -> Item:
+    """DueDate is the sandbox's own field."""
+    return {name: value for name, value in claim.items() if name.lower() != "duedate"}

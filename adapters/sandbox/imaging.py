@@ -2,17 +2,31 @@
 
 import json
 import threading
+from datetime import date, datetime
 from typing import Any
 
-from adapters.sandbox.backlog import Backlog, Item, id_of, updates_of, value_of
+from adapters.sandbox.backlog import (
+    Backlog,
+    Item,
+    as_listed,
+    due_date_of,
+    id_of,
+    updates_of,
+    value_of,
+)
 from adapters.sandbox.server import Request, Response, json_response, sleep_until
 
 
 class Imaging:
-    """Every unmarked claim is due, whatever date is asked for."""
+    """Nobody knows whether the real listing for a date includes earlier dates, so it can do both.
+
+    A claim with no DueDate is due on any date, or only today if the listing is by exact date.
+    """
 
     def __init__(self, backlog: Backlog) -> None:
         self.latency_s = 0.0
+        self.lists_exact_date = False
+        self.ignores_marks_of: set[int] = set()  # of records and claims; it answers as usual
         self.records: dict[int | None, list[Item]] = {}
         self.claims = list(backlog.claims)
         self.unknown_persons = {str(person) for person in backlog.unknown_persons}
@@ -44,11 +58,11 @@ class Imaging:
             case "POST", "ImageKeywordSyncs/MarkProcessed" if query.get("id", "").isdecimal():
                 return self._mark(int(query["id"]), request.arrived)
             case "GET", "ThirdPartyRetention/toProcess" if {"month", "day", "year"} <= set(query):
-                return json_response([c for c in self.claims if id_of(c) not in self._retained])
+                return self._due(query)
             case "PUT", "ThirdPartyRetention/processed/mark":
                 mark = json.loads(request.body)
                 self.retention_marks.append(mark)
-                self._retained.update(mark["Ids"])
+                self._retained.update(set(mark["Ids"]) - self.ignores_marks_of)
                 return Response(204)
         return Response(404)
 
@@ -60,7 +74,22 @@ class Imaging:
         ]
         return [self.records.pop(record_id)[0] for record_id in unknown]
 
+    def _due(self, query: dict[str, str]) -> Response:
+        try:
+            day = date(*(int(query[part]) for part in ("year", "month", "day")))
+        except (ValueError, OverflowError):
+            return Response(400)
+        today = datetime.now().astimezone().date()
+
+        def is_due(due: date | None) -> bool:
+            return (due or today) == day if self.lists_exact_date else (due or day) <= day
+
+        unmarked = (claim for claim in self.claims if id_of(claim) not in self._retained)
+        return json_response([as_listed(c) for c in unmarked if is_due(due_date_of(c))])
+
     def _mark(self, record_id: int, arrived: float) -> Response:
+        if record_id in self.ignores_marks_of:
+            return json_response(True)
         if self.records.pop(record_id, None) is None and record_id not in self.marks:
             return Response(404)
         self.marks.append(record_id)

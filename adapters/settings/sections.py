@@ -152,6 +152,7 @@ class RetentionSection(OnBaseSection):
     NAME = "retention"
 
     batch_size: Any = None  # anything at all: nonsense means 100 (BR-OB3P-002)
+    max_claims: Annotated[Integer, Field(ge=0)] | None = None
     audit_user: Text
     claim_keyword: Text = "ClaimNumber"
     keywords: dict[str, Text] = Field(default_factory=dict)

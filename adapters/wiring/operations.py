@@ -36,6 +36,7 @@ class OperationsPart(Part):
                 imaging=imaging.api,
                 decision_settings=lambda: keywords.settings().decision_settings,
                 batch_size=retention.batch_size,
+                next_retention_run=retention.check,
                 reads_back=readback.is_configured,
                 try_read_back=readback.check,
                 keywords=JobProbes(

@@ -16,6 +16,7 @@ from domain.keys import Key, KeyType
 from domain.keywords import events as record
 from domain.keywords.readback.events import ReadBackEvent
 from domain.retention import events as batch
+from domain.retention.holds import HoldEvent
 
 COLUMNS = (
     "position", "time", "event", "record", "batch", "key_type", "key", "keyword", "prior_value",
@@ -89,6 +90,8 @@ def rows(journal: JournalReader, entries: Iterable[Entry]) -> Iterator[Row]:
             elif isinstance(event, batch.Planned):
                 row.key_type = KeyType.CLAIM.value
                 row.key = " ".join(claim.number for claim in event.claims)
+        elif isinstance(event, HoldEvent):
+            row.key_type, row.key = KeyType.CLAIM.value, event.number
         yield row
 
 

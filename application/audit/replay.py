@@ -20,6 +20,7 @@ from domain.keywords.events import Decided, Failed
 from domain.keywords.records import Record
 from domain.retention.batch import RetentionBatch
 from domain.retention.events import Archived, Resolved
+from domain.retention.review import ArchiveReview
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Replay:
         self._changes = changes
         self._open: dict[UUID, Subject] = {}  # finished ones are dropped, to keep memory flat
         self._broken: set[UUID] = set()
-        self._archived: set[int] = set()  # hashes of claims, to keep them small
+        self._archives = ArchiveReview()
 
     def differences(self, last_position: int, advance: Advance) -> Iterator[Difference]:
         position = 0
@@ -73,15 +74,10 @@ class Replay:
         event.mutate(subject)
         if event.LEAVES_OPEN or isinstance(event, Started):
             self._open[stream] = subject
+        self._archives.note(event)
         if isinstance(subject, RetentionBatch) and isinstance(event, Archived | Resolved):
-            return objection or self._archived_twice(subject)
+            return objection or self._archives.objection(subject, event)
         return objection
-
-    def _archived_twice(self, batch: RetentionBatch) -> str | None:
-        claims = {hash(claim.identity): claim for claim in batch.claims if batch.is_archived}
-        again = [claim.number for key, claim in claims.items() if key in self._archived]
-        self._archived.update(claims)
-        return f"an earlier batch has archived {', '.join(again)}" if again else None
 
     def _decide_again(self, event: AnyEvent) -> tuple[str, str] | None:
         stored: Decision | RuleError

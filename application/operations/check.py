@@ -41,6 +41,7 @@ class Check:
     imaging: Callable[[], Imaging]
     decision_settings: Callable[[], DecisionSettings]
     batch_size: Callable[[], str]
+    next_retention_run: Callable[[date], str]
     keywords: JobProbes
     retention: JobProbes
     reads_back: Callable[[], bool]
@@ -50,7 +51,7 @@ class Check:
         yield (settings := _try("settings", self.load_settings, "read, with no unknown key"))
         if not settings.is_ok:
             return
-        yield _try("journal", self._journal)
+        yield (journal := _try("journal", self._journal))
         jobs = [
             *_job("keywords", self.keywords, Imaging=self._records),
             *_job(
@@ -60,6 +61,8 @@ class Check:
         yield from jobs or [
             Finding("jobs", False, "Add [keywords] or [retention] to the settings.")
         ]
+        if journal.is_ok and any(job.name == "retention Imaging" and job.is_ok for job in jobs):
+            yield _try("retention run", lambda: self.next_retention_run(today))
         if self.reads_back():
             yield _try("readback", self.try_read_back)
 

@@ -1,7 +1,7 @@
 """How each job last fared, and what is stuck."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from application.index import started_tag, succeeded_tag
 from application.operations.unapplied import read_back_status
@@ -9,16 +9,11 @@ from application.ports.journal import JournalReader, Selection
 from application.remedies import (
     KEYWORDS_COMMAND,
     dismiss_command,
-    resolve_commands,
-    retention_command,
 )
+from application.retention.stuck import stuck_in_retention
 from domain.journal.history import Step
 from domain.journal.run import Job, Run
 from domain.keywords.sync import KeywordSync
-from domain.retention.batch import BatchState, RetentionBatch
-
-# Every archive is in doubt until OnBase answers, which must not wake anyone.
-_IN_FLIGHT = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,7 @@ class JobStatus:
 
 @dataclass(frozen=True)
 class Stuck:
-    kind: str  # "record" or "batch"
+    kind: str  # "record", "batch" or "date"
     id: int | str
     cause: str
     since: datetime
@@ -80,9 +75,8 @@ def read_status(journal: JournalReader) -> Status:
         for job in (Job.KEYWORDS, Job.RETENTION, *read_back.jobs)
     }
     records = sorted(journal.unfinished(KeywordSync), key=lambda sync: sync.record_id)
-    batches = journal.unfinished(RetentionBatch)
     stuck = [
-        *(_stuck_batch(batch, batch.open_since) for batch in batches if batch.open_since),
+        *(Stuck(*item) for item in stuck_in_retention(journal, datetime.now(UTC))),
         *(_stuck_record(sync, sync.open_since) for sync in records if sync.open_since),
         *(Stuck("record", *call) for call in read_back.calls),
     ]
@@ -124,21 +118,3 @@ def _stuck_record(sync: KeywordSync, since: datetime) -> Stuck:
         cause = "sent, not yet marked" if sync.state.is_settled else "not yet sent in full"
         advice, needs_attention = "A run is at work on it, or the next run finishes it.", False
     return Stuck("record", sync.record_id, cause, since, advice, tuple(commands), needs_attention)
-
-
-def _stuck_batch(batch: RetentionBatch, since: datetime) -> Stuck:
-    commands: tuple[str, ...]
-    if batch.state is BatchState.IN_DOUBT:
-        advice = (
-            "Unless a run is at work on it, look in OnBase for a retention document with claim "
-            f"{batch.claims[0].number}, whose text names this batch."
-        )
-        commands = resolve_commands(batch.name)
-    elif batch.state is BatchState.ARCHIVED:
-        advice, commands = "The next run marks it, whatever its date.", (retention_command(),)
-    else:
-        advice, commands = "Fix the cause and run its date again.", (retention_command(batch.day),)
-    cause = f"{batch.state}: {batch.failure.cause}" if batch.failure else str(batch.state)
-    may_be_in_flight = batch.state is BatchState.IN_DOUBT and datetime.now(UTC) - since < _IN_FLIGHT
-    needs_attention = bool(batch.failure) or not (batch.is_archived or may_be_in_flight)
-    return Stuck("batch", batch.name, cause, since, advice, commands, needs_attention)

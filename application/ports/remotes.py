@@ -50,3 +50,6 @@ class KeywordService(Protocol):
 class ArchiveService(Protocol):
     def prepare(self, batch: str, claim_numbers: Sequence[str]) -> ArchiveCall:
         """Builds the request. The call sends it, and gives the placeholder's document id."""
+
+    def probe(self) -> None:
+        """Raises CallError unless OnBase answers. Changes nothing."""

@@ -1,81 +1,99 @@
-"""What a retention run does with the claims that are due. Its dry run prints the same plan."""
+"""What a retention run will do. The run, its dry run and `check` all take it from here."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
 
+from application.errors import Problem
 from application.index import retention_id_tag
 from application.ports.journal import JournalReader
-from application.ports.system import Log
-from application.remedies import resolve_commands
-from application.wording import counted
+from application.ports.system import Shutdown
+from application.remedies import retention_command
+from application.retention import problems
+from application.retention.holds import CurrentHolds
+from application.retention.listings import DueClaims, Listings
+from application.retention.past import read_brake, read_completed
 from domain.retention.batch import BatchState, RetentionBatch
-from domain.retention.claims import DEFAULT_BATCH_SIZE, DueClaim, parse_batch_size, split
-from domain.text import canonical
+from domain.retention.brake import Brake
+from domain.retention.claims import DueClaim
+from domain.retention.dates import LOOK_BACK, Braked, RetentionDate, missed_dates
+from domain.retention.earlier import OwedMark, owed_marks
+from domain.retention.selection import Request, Selected, select
 
-START = "Processing Third Party retention document deletion."
 
-
-@dataclass
+@dataclass(frozen=True)
 class Plan:
-    size: int = DEFAULT_BATCH_SIZE
-    batches: list[list[DueClaim]] = field(default_factory=list)
-    archived_before: list[tuple[RetentionBatch, list[DueClaim]]] = field(default_factory=list)
+    request: Request
+    listings: Listings
+    selected: Selected
+    brake: Brake
+    was_braked: bool  # and not released since
+    holds: CurrentHolds
+    owed: list[OwedMark]
+    in_doubt: list[RetentionBatch]
+    returned: dict[tuple[DueClaim, ...], RetentionBatch]  # by their claims
+
+    @property
+    def has_claims(self) -> bool:
+        return any(due.listed for due in self.selected.to_run)
+
+    def command_for(self, day: date) -> str:
+        """The command that takes up a date where this run left it."""
+        return retention_command(day, approve=self._approval_for(self.selected.to_archive))
+
+    def standing_problems(self) -> Iterator[Problem]:
+        """What is wrong, however well the run's own calls go."""
+        selected = self.selected
+        if selected.is_braked:
+            yield problems.braked(self.request, selected.to_archive, selected.limit)
+        yield from map(problems.in_doubt, self.in_doubt)
+        yield from self.missed_problems()
+
+    def missed_problems(self) -> Iterator[Problem]:
+        selected = self.selected
+        if missed := [due for due in selected.looked_at if due.waiting]:
+            yield problems.missed(missed, self._approval_for(selected.count_safe(missed)))
+        yield from self.listings.failures
+
+    def _approval_for(self, count: int) -> int | None:
+        return count if count > self.brake.limit().claims else None
 
 
-def plan_retention(
-    due: list[DueClaim], journal: JournalReader | None, batch_size: Callable[[], str], log: Log
-) -> Plan:
-    for claim in due:  # BR-OB3P-003
-        log.info(f"SAIF Claim Num: {claim.number} - Close Date: {claim.close_date}")
-    if not due:  # BR-OB3P-006
-        log.info("No claims eligible for retention policy deletion.")
-        return Plan()
+@dataclass(frozen=True)
+class Planner:
+    max_claims: int | None
+    shutdown: Shutdown
 
-    plan = Plan(size=_size(batch_size(), log))
-    fresh = _set_aside(due, journal, plan, log) if journal else due
-    plan.batches = split(fresh, plan.size)
-    log.info(
-        f"Processing {len(fresh)} claims in {len(plan.batches)} batch(es) of up to {plan.size}."
-    )
-    return plan
+    def __call__(
+        self, request: Request, due_claims: DueClaims, journal: JournalReader | None, run: str
+    ) -> Plan:
+        unfinished = journal.unfinished(RetentionBatch) if journal else []
+        open_dates = journal.unfinished(RetentionDate) if journal else []
 
+        def that_are(state: BatchState) -> list[RetentionBatch]:
+            return [batch for batch in unfinished if batch.state is state]
 
-def batches_in(state: BatchState, journal: JournalReader | None) -> list[RetentionBatch]:
-    unfinished = journal.unfinished(RetentionBatch) if journal else []
-    return [batch for batch in unfinished if batch.state is state]
+        listings = Listings(due_claims, request.day, self.shutdown)
+        if request.given_date is None:
+            completed = read_completed(journal, request.today - LOOK_BACK)
+            listings.add_missed(
+                missed_dates(request.today, completed, [each.day for each in open_dates])
+            )
+            listings.add_for_batches(batch.day for batch in that_are(BatchState.RETURNED))
+        listings.add_for_batches(batch.day for batch in that_are(BatchState.ARCHIVED))
 
-
-def held_message(batch: RetentionBatch) -> str:
-    archived, not_archived = resolve_commands(batch.name)
-    return (
-        f"Batch {batch.name} is in doubt, so it is held. Look in OnBase for a retention document "
-        f"with claim {batch.claims[0].number}, whose text names this batch. "
-        f"If it is there, run: {archived}; if not, run: {not_archived}"
-    )
-
-
-def _size(text: str, log: Log) -> int:
-    size = parse_batch_size(text)  # BR-OB3P-002
-    if size is None:
-        log.warning(
-            f'The batch size "{text}" is not a positive integer: using {DEFAULT_BATCH_SIZE}.'
+        tags = [retention_id_tag(each) for each in listings.listed.day_of]
+        bearing = journal.tagged(RetentionBatch, tags) if journal else []
+        batches = list({batch.name: batch for batch in (*unfinished, *bearing)}.values())
+        holds, brake = CurrentHolds(journal), read_brake(journal, self.max_claims, run)
+        return Plan(
+            request,
+            listings,
+            select(request, listings.by_date, batches, holds(), brake),
+            brake,
+            any(isinstance(each.stop, Braked) for each in open_dates),
+            holds,
+            owed_marks(batches, listings.listed),
+            that_are(BatchState.IN_DOUBT),
+            {batch.claims: batch for batch in that_are(BatchState.RETURNED)},
         )
-    return size or DEFAULT_BATCH_SIZE
-
-
-def _set_aside(due: list[DueClaim], journal: JournalReader, plan: Plan, log: Log) -> list[DueClaim]:
-    """Leaves out the claims that OnBase has, or may have, been sent (DEP-003, DEP-009)."""
-    remaining = {claim.identity: claim for claim in due}
-    for batch in journal.tagged(RetentionBatch, [retention_id_tag(claim.id) for claim in due]):
-        archived = [claim.identity for claim in batch.claims] if batch.is_archived else []
-        if again := [remaining.pop(identity) for identity in archived if identity in remaining]:
-            plan.archived_before.append((batch, again))
-
-    held = [claim for batch in batches_in(BatchState.IN_DOUBT, journal) for claim in batch.claims]
-    ids, numbers = {claim.id for claim in held}, {canonical(claim.number) for claim in held}
-    fresh = [
-        c for c in remaining.values() if c.id not in ids and canonical(c.number) not in numbers
-    ]
-    if left_out := len(remaining) - len(fresh):
-        log.info(f"Leaving out {counted(left_out, 'claim')} of batches in doubt.")
-    return fresh

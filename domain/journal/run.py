@@ -15,6 +15,7 @@ class Job(StrEnum):
     RETENTION = "retention"
     DISMISS = "dismiss"
     RESOLVE = "resolve"
+    LEGAL_HOLD = "legal-hold"
     UPGRADE = "upgrade"
     RESEND = "resend"
     REPAIR = "repair"

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
-from typing import Any, assert_never
+from typing import Any, NamedTuple, assert_never
 from uuid import UUID
 
 from domain import rules
 from domain.errors import RuleError
 from domain.journal.history import Delivery, Event, Step, Subject, stream_id
+from domain.keys import danger_in
 from domain.retention.claims import DueClaim, claim_numbers, split
 from domain.retention.events import (
     AnyBatchEvent,
@@ -31,10 +32,19 @@ class BatchState(StrEnum):
     SUPERSEDED = "superseded"
     ARCHIVED = "archived, not yet marked"
     MARKED = "archived and marked"
-    WITHDRAWN = "archived, and withdrawn by Imaging unmarked"
+    WITHDRAWN = "archived, and no longer listed by Imaging"
 
 
 _IN_ONBASE = (BatchState.ARCHIVED, BatchState.MARKED, BatchState.WITHDRAWN)
+_MARKS_TRUSTED = 2
+
+
+class Fates(NamedTuple):
+    """What became of the claims of a batch that was never archived, by retention id."""
+
+    taken_over: tuple[int, ...] = ()
+    under_legal_hold: tuple[int, ...] = ()
+    unlisted: tuple[int, ...] = ()
 
 
 class RetentionBatch(Subject):
@@ -53,6 +63,7 @@ class RetentionBatch(Subject):
         self.claims: tuple[DueClaim, ...] = ()
         self.document_id: int | None = None
         self.failure: Failed | None = None
+        self.marks = 0
 
     @staticmethod
     def create_id(name: str) -> UUID:
@@ -66,16 +77,22 @@ class RetentionBatch(Subject):
     def is_archived(self) -> bool:
         return self.state in _IN_ONBASE
 
+    @property
+    def numbers(self) -> tuple[str, ...]:
+        return claim_numbers(self.claims)
+
+    @property
+    def has_ignored_marks(self) -> bool:
+        """If Imaging lists it even now, its word that a mark was made is worth nothing."""
+        return self.marks >= _MARKS_TRUSTED
+
     # Commands
 
-    def plan(self, run: str, day: date, limit: int, claims: Iterable[DueClaim]) -> tuple[str, ...]:
-        """Returns the numbers to send; or records why not, and raises that RuleError."""
+    def plan(self, run: str, day: date, limit: int, claims: Iterable[DueClaim]) -> None:
         self._note(Planned, run, day=day, size_limit=limit, claims=tuple(claims))
-        try:
-            return claim_numbers(self.claims)
-        except RuleError as error:
-            self._fail(run, Step.DECIDE, str(error), Delivery.NOT_DELIVERED, error.rule)
-            raise
+
+    def refuse(self, run: str, danger: RuleError) -> None:
+        self.fail(run, Step.DECIDE, str(danger), Delivery.NOT_DELIVERED, danger.rule)
 
     def attempt(self, run: str, numbers: tuple[str, ...]) -> None:
         self._note(Attempted, run, claim_numbers=numbers)
@@ -83,8 +100,10 @@ class RetentionBatch(Subject):
     def confirm_archived(self, run: str, document_id: int) -> None:
         self._note(Archived, run, document_id=document_id)
 
-    def fail(self, run: str, step: Step, cause: str, delivery: Delivery) -> None:
-        self._fail(run, step, cause, delivery, rules.BATCH_FAILURE)
+    def fail(
+        self, run: str, step: Step, cause: str, delivery: Delivery, rule: str = rules.BATCH_FAILURE
+    ) -> None:
+        self._note(Failed, run, step=step, cause=cause, delivery=delivery, rule=rule)
 
     def resolve(self, run: str, account: str, reason: str, document_id: int | None) -> None:
         self._note(Resolved, run, account=account, reason=reason, document_id=document_id)
@@ -92,14 +111,13 @@ class RetentionBatch(Subject):
     def confirm_marked(self, run: str, ids: Iterable[int], audit_user: str) -> None:
         self._note(Marked, run, ids=tuple(ids), audit_user=audit_user)
 
-    def supersede(self, run: str) -> None:
-        self._note(Superseded, run)
+    def supersede(self, run: str, fates: Fates) -> None:
+        self._note(Superseded, run, **fates._asdict())
 
     def withdraw(self, run: str) -> None:
-        self._note(Withdrawn, run)
-
-    def _fail(self, run: str, step: Step, cause: str, delivery: Delivery, rule: str) -> None:
-        self._note(Failed, run, step=step, cause=cause, delivery=delivery, rule=rule)
+        """Only a mark that Imaging refused is known to have had no effect."""
+        is_refused = self.failure is not None and self.failure.delivery is not Delivery.IN_DOUBT
+        self._note(Withdrawn, run, may_be_marked=not is_refused)
 
     def _note(self, event_class: type[Event], run: str, **fields: Any) -> None:
         self._record(event_class, run, batch=self.name, **fields)
@@ -116,13 +134,16 @@ class RetentionBatch(Subject):
                 return "the claim numbers sent are not those planned"
             case Marked() if not set(event.ids) <= self.ids:
                 return "the ids marked are not those planned"
+            case Superseded() if not self._accounts_for(event):
+                return "the ids accounted for are not those planned"
         return None
 
+    def _accounts_for(self, event: Superseded) -> bool:
+        ids = {*event.taken_over, *event.under_legal_hold, *event.unlisted}
+        return not ids or ids == self.ids
+
     def _calls_for(self, numbers: tuple[str, ...]) -> bool:
-        try:
-            return numbers == claim_numbers(self.claims)
-        except RuleError:
-            return False
+        return numbers == self.numbers and not any(map(danger_in, numbers))
 
     def evolve(self, event: AnyBatchEvent) -> None:
         self.failure = event if isinstance(event, Failed) else None
@@ -138,7 +159,7 @@ class RetentionBatch(Subject):
             case Archived() | Resolved():
                 self.state, self.document_id = BatchState.ARCHIVED, event.document_id
             case Marked():
-                self.state = BatchState.MARKED
+                self.state, self.marks = BatchState.MARKED, self.marks + 1
             case Superseded():
                 self.state = BatchState.SUPERSEDED
             case Withdrawn():

@@ -1,7 +1,10 @@
 """Which closed claims go to OnBase together (OP-OB3P-001)."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 from domain import rules
 from domain.errors import RuleError
@@ -10,10 +13,12 @@ from domain.text import canonical, parse_int32
 
 DEFAULT_BATCH_SIZE = 100
 
+_WRITTEN_DATE = re.compile(r"\s*([0-9]{1,4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,4})(?![0-9])")
+
 
 @dataclass(frozen=True, slots=True)
 class DueClaim:
-    """One row of Imaging's retention listing. The close date is only shown."""
+    """One row of Imaging's retention listing."""
 
     id: int
     number: str
@@ -23,6 +28,36 @@ class DueClaim:
     def identity(self) -> tuple[int, str]:
         """A claim that is reopened and closed again gets a new row, and is a new request."""
         return self.id, canonical(self.number)
+
+    def closes_after(self, day: date) -> bool:
+        """Only if it does however its date is read: 3/1/2031 is after 2030 in any country."""
+        readings = _readings(self.close_date)
+        return bool(readings) and min(readings) > day
+
+    def danger_on(self, day: date) -> RuleError | None:
+        """Why it must not be sent in a run for this date."""
+        if danger := danger_in(self.number):
+            cause = f"the claim number of retention id {self.id} {danger}"
+            return RuleError(cause, rules.UNSAFE_CLAIM)
+        if self.closes_after(day):
+            cause = (
+                f"claim {self.number} (retention id {self.id}) closes on {self.close_date}, "
+                f"which is after {day}"
+            )
+            return RuleError(cause, rules.NOT_YET_CLOSED)
+        return None
+
+
+def _readings(text: str) -> list[date]:
+    match = _WRITTEN_DATE.match(text)
+    if match is None:
+        return []
+    a, b, c = map(int, match.groups())
+    readings = []
+    for year, month, day in [(a, b, c)] if len(match[1]) == 4 else [(c, a, b), (c, b, a)]:
+        with suppress(ValueError):
+            readings.append(date(year, month, day))
+    return readings
 
 
 def parse_batch_size(text: str) -> int | None:
@@ -47,11 +82,8 @@ def split(claims: Iterable[DueClaim], size: int) -> list[list[DueClaim]]:
 
 
 def claim_numbers(claims: Iterable[DueClaim]) -> tuple[str, ...]:
-    """What OnBase is sent for a batch: each number once, in order. Raises RuleError."""
+    """What OnBase is sent for these claims: each number once, in order."""
     numbers: dict[str, str] = {}
     for claim in claims:
-        if danger := danger_in(claim.number):
-            cause = f"the claim number of retention id {claim.id} {danger}"
-            raise RuleError(cause, rules.UNSAFE_CLAIM)
         numbers.setdefault(canonical(claim.number), claim.number)
     return tuple(numbers.values())

@@ -76,19 +76,28 @@ class Marked(BatchEvent):
 
 
 class Superseded(BatchEvent):
-    """It was never archived, and a later run has dealt with its date or with all of its claims."""
+    """It was never archived, and none of its claims waits for it any more.
+
+    The fields say, by retention id, what became of them. Format 1 did not record that.
+    """
 
     TOPIC = "RetentionBatch.Superseded"
     RULES = (rules.BATCH_FAILURE,)
     LEAVES_OPEN = False
 
+    taken_over: tuple[int, ...] = ()
+    under_legal_hold: tuple[int, ...] = ()
+    unlisted: tuple[int, ...] = ()
+
 
 class Withdrawn(BatchEvent):
-    """It was archived, but Imaging rejects its mark and no longer lists any of its claims."""
+    """It was archived, but Imaging no longer lists any of its claims, so there is none to mark."""
 
     TOPIC = "RetentionBatch.Withdrawn"
     RULES = (rules.ONLY_THE_MARK,)
     LEAVES_OPEN = False
+
+    may_be_marked: bool = False  # by a mark whose answer was lost
 
 
 AnyBatchEvent = Planned | Attempted | Archived | Failed | Resolved | Marked | Superseded | Withdrawn

@@ -21,3 +21,11 @@ Feature: A failure ends the run, and later batches are left alone
     And the retention job runs
     Then OnBase archives "05000001B" and "05000002B" and "05000003B"
     And the status says "Nothing is stuck."
+    And the history of claim "05000002B" says "Never archived: 1 claim went into a later batch."
+
+  Scenario: Imaging stops listing the refused batch
+    Given the retention job has run
+    And 0 claims are due
+    When the retention job runs
+    Then the history of claim "05000002B" says "Never archived: Imaging no longer lists 1 claim."
+    And the status says "Nothing is stuck."

@@ -51,3 +51,22 @@ Feature: A batch that is archived is never archived again
     And the retention job runs
     Then OnBase archives "05000001B"
     And only retention id 1 is marked
+
+  Scenario: The same claim under a new id is a new request
+    Given the claims "05000001B" are due
+    And the retention job has run
+    And 1 more claim is due, numbered "05000001B"
+    When the retention job runs
+    Then OnBase archives "05000001B" and "05000001B"
+    And only retention ids 1, 2 are marked
+    And the journal replays
+
+  Scenario: The mark took effect, but the job crashed before it could say so
+    Given the claims "05000001B" are due
+    And the job crashes just after it marks claims
+    And the retention job has run
+    When the trouble is over
+    And the retention job runs
+    Then it ends with exit code 0
+    And only retention id 1 is marked
+    And the history of claim "05000001B" says "a mark whose answer was not recorded may have taken effect"

@@ -1,5 +1,5 @@
 @DEP-009 @departure
-Feature: A batch that may have been archived is held until an operator has looked
+Feature: A batch that may have been archived is in doubt until an operator has looked
   The legacy job sent it again. After a timeout, a lost reply or a crash, only OnBase knows.
 
   Background:

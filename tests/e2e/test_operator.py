@@ -39,6 +39,7 @@ def test_check_has_a_line_for_each_dependency(start_site):
         "ok journal",
         *(f"ok keywords {name}" for name in ("settings", "OnBase", "WSDL", "Imaging")),
         *(f"ok retention {name}" for name in ("settings", "OnBase", "WSDL", "Imaging", "batches")),
+        "ok retention run",
         "ok readback",
     ]
 

@@ -136,7 +136,7 @@ def test_history_by_key_spans_both_jobs(filled):
 def test_history_by_run_and_by_date(filled):
     run = filled.status()["jobs"]["retention"]["last_run"]["run"]
     assert filled.events("--run", run)[:2] + filled.events("--run", run)[-2:] == [
-        "Started", "Planned", "Finished", "Sealed",
+        "Started", "Approved", "Finished", "Sealed",
     ]  # fmt: skip
 
     everything = filled.read("history", "--json").objects

@@ -32,7 +32,7 @@ TAMPERING = {
 
 @pytest.fixture
 def sealed(tmp_path, journal):
-    """Events 1 to 10 are a keyword run and its seal, and 11 to 17 a retention run and its seal."""
+    """Events 1 to 10 are a keyword run and its seal, and 11 to 20 a retention run and its seal."""
     world = World(tmp_path, journal)
     world.queue(change(1))
     world.imaging.claims = due("05000001B")
@@ -60,7 +60,7 @@ def test_the_first_failing_seal_is_named_with_its_events(sealed):
     first = sealed.read("verify").stderr.splitlines()[0]
 
     assert first.startswith(f"Error: Seal 2 ({sealed.seals[1]})")
-    assert "covers events 10 to 16" in first
+    assert "covers events 10 to 19" in first
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,8 @@ def test_removing_the_seals_does_not_pass_for_a_crash(sealed):
 
 def test_an_older_seal_says_how_far_it_reaches(sealed):
     assert (
-        "not for the 7 later events" in sealed.read("verify", "--seal", sealed.seals[0]).ok().stdout
+        "not for the 10 later events"
+        in sealed.read("verify", "--seal", sealed.seals[0]).ok().stdout
     )
 
 

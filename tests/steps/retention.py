@@ -1,9 +1,13 @@
 """Steps about the retention job."""
 
-from datetime import date, datetime
+import re
+import shlex
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
 
 from pytest_bdd import given, then, when
 
+from domain.retention.claims import DueClaim
 from tests import fakes
 from tests.steps.language import items, numbers, phrase
 from tests.world import due
@@ -17,6 +21,82 @@ def _(world, count):
 @given(**phrase('the claims "(?P<claims>.+)" are due', claims=items))
 def _(world, claims):
     world.imaging.claims = due(*claims)
+
+
+def add_claims(world, claim_numbers, day=None):
+    imaging = world.imaging
+    for claim_id, number in enumerate(claim_numbers, start=len(imaging.claims) + 1):
+        imaging.claims.append(DueClaim(claim_id, number, "2019-03-01"))
+        if day:
+            imaging.due_on[claim_id] = day
+
+
+def add_made_up_claims(world, count):
+    add_claims(world, [f"06{len(world.imaging.claims) + n:06}B" for n in range(count)])
+
+
+@given(**phrase(r"(?P<count>\d+) more claims are due", count=int))
+def _(world, count):
+    add_made_up_claims(world, count)
+
+
+@given(**phrase('1 more claim is due, numbered "(?P<number>.+)"'))
+def _(world, number):
+    add_claims(world, [number])
+
+
+@given(
+    **phrase(
+        'the claims "(?P<claims>.+)" fall due on (?P<day>.+)', claims=items, day=date.fromisoformat
+    )
+)
+def _(world, claims, day):
+    add_claims(world, claims, day)
+
+
+@given(**phrase('claim "(?P<number>.+)" closes on "(?P<text>.+)"'))
+def _(world, number, text):
+    claims = world.imaging.claims
+    claims[:] = [replace(c, close_date=text) if c.number == number else c for c in claims]
+
+
+@given(**phrase("Imaging lists (?P<manner>by exact date|cumulatively)"))
+def _(world, manner):
+    world.imaging.lists_exact_date = manner == "by exact date"
+
+
+@given(**phrase("today is (?P<day>.+)", day=date.fromisoformat))
+def _(world, day):
+    noon = datetime.combine(day, time(12)).astimezone()
+    world.clock.error_s += (noon - world.clock.now()) / timedelta(seconds=1)
+
+
+@given("nobody approves a run unasked")
+def _(world):
+    world.approves_first_runs = False
+
+
+@given(**phrase(r"the most claims for one run is set to (?P<limit>\d+)", limit=int))
+def _(world, limit):
+    world.settings["retention"]["max_claims"] = limit
+
+
+@given(**phrase('earlier runs archived "(?P<runs>.+)" claims', runs=items))
+def _(world, runs):
+    for count, *approved in map(str.split, runs):
+        add_made_up_claims(world, int(count))
+        world.run("retention", *(("--approve", count) if approved else ())).ok()
+
+
+@given(**phrase(r"the retention job has run (?P<times>\d+) times more", times=int))
+def _(world, times):
+    for _ in range(times):
+        world.run("retention").ok()
+
+
+@given(**phrase('the program was started with "(?P<arguments>.+)"'))
+def _(world, arguments):
+    world.run(*arguments.split())
 
 
 @given(**phrase('the batch size is "(?P<size>.*)"'))
@@ -37,6 +117,37 @@ def _(world, user):
 @given("Imaging refuses to mark claims")
 def _(world):
     world.faults.add("before mark", fakes.refuse("Imaging"))
+
+
+@given(**phrase(r"Imaging refuses to mark retention id (?P<claim_id>\d+)", claim_id=int))
+def _(world, claim_id):
+    world.faults.add("before mark", fakes.refuse("Imaging"), claim_id)
+
+
+@given(**phrase("Imaging refuses to list (?P<day>.+)", day=date.fromisoformat))
+def _(world, day):
+    world.faults.add("before list", fakes.refuse("Imaging"), day)
+
+
+@given(**phrase("Imaging (?P<verb>accepts|heeds) the marks of claims(, and ignores them| again)"))
+def _(world, verb):
+    world.imaging.ignores_retention_marks = verb == "accepts"
+
+
+@given("the job crashes just after it marks claims")
+def _(world):
+    world.faults.add("after mark", fakes.crash)
+
+
+@given("OnBase is down")
+def _(world):
+    for point in ("before probe", "before call"):
+        world.faults.add(point, fakes.unreachable)
+
+
+@when("the operator runs the last command of the error")
+def _(world):
+    world.run(*shlex.split(world.outcome.error.rpartition("onbase-sync ")[2]))
 
 
 @when("Imaging forgets its marks")
@@ -101,3 +212,27 @@ def _(world, ids):
 @then(**phrase('Imaging records the mark under the user "(?P<user>.+)"'))
 def _(world, user):
     assert [by for _, by in world.imaging.retention_marks] == [user]
+
+
+@then("nothing was sent or marked")
+def _(world):
+    assert not {"call", "mark"} & set(world.last_trace)
+
+
+@then(**phrase('Imaging was last asked for "(?P<days>.+)"', days=items))
+def _(world, days):
+    asked = world.imaging.days_asked[-world.last_trace.count("list") :]
+    assert list(map(str, asked)) == days
+
+
+@then(**phrase('the error has the code "(?P<code>.+)"'))
+def _(world, code):
+    name = re.search("^Run: (.+)$", world.outcome.stdout, re.MULTILINE)[1]
+    events = world.read("history", "--json", "--run", name).ok().objects
+    assert [e["stored"]["code"] for e in events if e["event"] == "Finished"] == [code]
+
+
+@then("the journal replays")
+def _(world):
+    world.read("replay").ok()
+    world.read("verify").ok()

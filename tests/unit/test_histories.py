@@ -10,7 +10,7 @@ from domain.journal.history import Delivery, Step
 from domain.journal.run import Identity, Job, Run
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync
-from domain.retention.batch import RetentionBatch
+from domain.retention.batch import Fates, RetentionBatch
 from tests.world import change, due
 
 SETTINGS = DecisionSettings(True, {"CLAIMS": "Claims Query", "POLICY": "Policy Query"})
@@ -42,7 +42,8 @@ COMMANDS = {
         "resolve": lambda b: b.resolve("r", "operator", "why", None),
         "mark": lambda b: b.confirm_marked("r", [1], "OB3P"),
         "mark-another": lambda b: b.confirm_marked("r", [2], "OB3P"),
-        "supersede": lambda b: b.supersede("r"),
+        "supersede": lambda b: b.supersede("r", Fates(taken_over=(1,))),
+        "supersede-another": lambda b: b.supersede("r", Fates(unlisted=(2,))),
     },
     Run: {
         "start": lambda r: r.start(Job.KEYWORDS, Identity("me", "here", "1"), {}),
@@ -94,6 +95,7 @@ COMMANDS = {
         (RetentionBatch, "plan attempt archived resolve", "archived, not yet marked"),
         (RetentionBatch, "plan attempt archived mark resolve", "archived and marked"),
         (RetentionBatch, "plan attempt archived mark-another", "not those planned"),
+        (RetentionBatch, "plan attempt refused supersede-another", "not those planned"),
         (Run, "finish", "not started"),
         (Run, "start start", "already started"),
         (Run, "start finish finish", "already finished"),
@@ -113,13 +115,9 @@ def test_the_last_step_is_refused_and_leaves_no_event(kind, history, objection):
 
 def test_an_unsafe_claim_number_has_no_possible_attempt():
     batch = RetentionBatch("b")
-    with pytest.raises(RuleError):
-        batch.plan("r", date(2026, 3, 1), 100, due("05*"))
-    planned, _ = batch.new_events()
-
-    replayed = planned.mutate(RetentionBatch("b"))
+    batch.plan("r", date(2026, 3, 1), 100, due("05*"))
     with pytest.raises(ImpossibleHistoryError, match="not those planned"):
-        replayed.attempt("r", ("05*",))
+        batch.attempt("r", ("05*",))
 
 
 def test_a_decision_stores_only_the_query_that_bore_on_it():

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from application.audit.sentences import batches, readback, records, runs
+from application.audit.sentences import batches, dates, holds, readback, records, runs
 from domain.catalogue import AnyEvent
 from domain.journal.history import Subject
 from domain.journal.run import AnyRunEvent, Run
@@ -12,7 +12,9 @@ from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
+from domain.retention.dates import AnyDateEvent, RetentionDate
 from domain.retention.events import AnyBatchEvent
+from domain.retention.holds import AnyHoldEvent, LegalHold
 
 
 def describe(event: AnyEvent) -> str:
@@ -22,6 +24,10 @@ def describe(event: AnyEvent) -> str:
         return readback.describe(event)
     if isinstance(event, AnyBatchEvent):
         return batches.describe(event)
+    if isinstance(event, AnyDateEvent):
+        return dates.describe(event)
+    if isinstance(event, AnyHoldEvent):
+        return holds.describe(event)
     if isinstance(event, AnyRunEvent | Sealed):
         return runs.describe(event)
     assert_never(event)
@@ -35,6 +41,10 @@ def standing(subject: Subject) -> str:
             return readback.standing(subject)
         case RetentionBatch():
             return str(subject.state)
+        case RetentionDate():
+            return dates.standing(subject)
+        case LegalHold():
+            return holds.standing(subject)
         case Run():
             return runs.standing(subject)
     raise TypeError(subject)

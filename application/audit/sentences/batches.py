@@ -29,9 +29,24 @@ def describe(event: batch.AnyBatchEvent) -> str:
             return f'{event.account} resolved it as {outcome}: "{event.reason}".'
         case batch.Marked():
             return f"Imaging marked {counted(len(event.ids), 'claim')} as user {event.audit_user}."
+        case batch.Withdrawn(may_be_marked=True):
+            return (
+                "Archived, and Imaging lists none of it any more: "
+                "a mark whose answer was not recorded may have taken effect."
+            )
         case batch.Withdrawn():
-            return "Archived but left unmarked: Imaging rejects the mark, and lists none of it."
+            return "Archived but left unmarked: Imaging rejected the mark, and lists none of it."
         case batch.Superseded():
-            return "Never archived: a later run took over its claims."
+            return f"Never archived: {_fates(event)}."
         case _:
             assert_never(event)
+
+
+def _fates(event: batch.Superseded) -> str:
+    said = {
+        "{} went into a later batch": event.taken_over,
+        "a legal hold keeps {}": event.under_legal_hold,
+        "Imaging no longer lists {}": event.unlisted,
+    }
+    fates = [text.format(counted(len(ids), "claim")) for text, ids in said.items() if ids]
+    return "; ".join(fates) or "a later run listed its claims or its date again, and closed it"

@@ -1,0 +1,32 @@
+"""A retention date's events in plain words."""
+
+from typing import assert_never
+
+from application.wording import counted
+from domain.retention import dates
+
+
+def describe(event: dates.AnyDateEvent) -> str:
+    match event:
+        case dates.Approved():
+            return f"{event.account} approved up to {counted(event.limit, 'claim')} for this run."
+        case dates.Listed():
+            return f"The run took on {counted(event.claims, 'claim')} that Imaging listed."
+        case dates.Braked(limit=limit):
+            return (
+                f"The brake stopped the run: {counted(event.claims, 'claim')} to archive, over the "
+                f"limit of {limit.claims:,} ({limit.basis}). Nothing was sent or marked."
+            )
+        case dates.Missed():
+            claims = counted(event.claims, "claim")
+            return f"No run has completed this date, and Imaging lists {claims} for it alone."
+        case dates.Completed():
+            return "None of its claims is left for a run of this date to archive."
+        case _:
+            assert_never(event)
+
+
+def standing(history: dates.RetentionDate) -> str:
+    if history.stop:
+        return "missed" if isinstance(history.stop, dates.Missed) else "stopped by the brake"
+    return "not completed" if history.open_since or not history.version else "completed"

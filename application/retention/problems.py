@@ -1,0 +1,143 @@
+"""Each thing that can go wrong with retention: its code, what to look at, and what to run."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import assert_never
+
+from application.errors import (
+    CallError,
+    LockLostError,
+    NoReplyError,
+    Problem,
+    SyncError,
+    UnavailableError,
+)
+from application.remedies import resolve_commands, retention_command
+from application.wording import counted, sentence
+from domain import rules
+from domain.errors import RuleError
+from domain.retention.batch import RetentionBatch
+from domain.retention.brake import GROWTH, LEAST_LIMIT, RUNS_REMEMBERED, Basis, Limit
+from domain.retention.selection import Due, Request
+
+MARK_IGNORED = "Imaging accepts its marks, but goes on listing its claims"
+_DATES_SHOWN = 10
+
+
+class BatchError(SyncError):
+    """One batch failed. `ends_run` if not even --keep-going may try the next."""
+
+    def __init__(self, problem: Problem, *, ends_run: bool) -> None:
+        super().__init__(problem)
+        self.ends_run = ends_run
+
+
+def concerns_one_call(error: CallError) -> bool:
+    """Otherwise the next call would fare no better."""
+    return not isinstance(error, UnavailableError | NoReplyError | LockLostError)
+
+
+def braked(request: Request, claims: int, limit: Limit) -> Problem:
+    look, approve = brake_commands(request.day, claims, request.catch_up, request.keep_going)
+    text = (
+        f"the brake stops this run, which would archive {brake_cause(claims, limit)}. Nothing is "
+        f"sent or marked. {brake_advice(limit)} To see them: {look}; if they are right: {approve}"
+    )
+    return Problem(text, "brake")
+
+
+def brake_cause(claims: int, limit: Limit) -> str:
+    count = counted(claims, "claim")
+    match limit.basis:
+        case Basis.NEW_JOURNAL:
+            return f"{count}, on a journal that has never archived any"
+        case Basis.APPROVAL:
+            return f"{count}, more than the {limit.claims:,} approved"
+        case Basis.SETTING:
+            return f"{count}, more than the {limit.claims:,} of retention.max_claims"
+        case Basis.RECENT_RUNS if limit.claims == LEAST_LIMIT:
+            return f"{count}, more than the usual limit of {limit.claims:,}"
+        case Basis.RECENT_RUNS:
+            most = f"{GROWTH} times the most in the last {RUNS_REMEMBERED} runs"
+            return f"{count}, more than {limit.claims:,} ({most})"
+        case _:
+            assert_never(limit.basis)
+
+
+def brake_advice(limit: Limit) -> str:
+    if limit.basis is Basis.NEW_JOURNAL:
+        return (
+            "Make sure that this is a new site and not a lost journal, that no earlier job has "
+            "sent these claims, and that every legal hold is placed."
+        )
+    return "Ask Imaging's owners whether so many claims can be due."
+
+
+def brake_commands(day: date, claims: int, catch_up: bool, keep_going: bool) -> tuple[str, str]:
+    """The dry run that shows the claims, and the run that approves them."""
+    when = None if catch_up else day
+    options = {"catch_up": catch_up, "keep_going": keep_going}
+    return (
+        retention_command(when, **options) + " --dry-run",
+        retention_command(when, approve=claims, **options),
+    )
+
+
+def missed(dates: Sequence[Due], approve: int | None) -> Problem:
+    count = counted(sum(len(due.waiting) for due in dates), "claim")
+    days = ", ".join(str(due.day) for due in dates[:_DATES_SHOWN])
+    more = f" and {len(dates) - _DATES_SHOWN} more" if len(dates) > _DATES_SHOWN else ""
+    text = (
+        f"Imaging lists {count} only for {counted(len(dates), 'date')} that no run completed: "
+        f"{days}{more}. To see them: {retention_command(catch_up=True)} --dry-run; "
+        f"to archive them: {retention_command(catch_up=True, approve=approve)}"
+    )
+    return Problem(text, "missed-dates")
+
+
+def not_listed(day: date, error: CallError) -> Problem:
+    text = f"the claims due on {day} could not be listed: {sentence(str(error))}"
+    return Problem(f"{text} The next run asks again.", error.code)
+
+
+def in_doubt(batch: RetentionBatch, error: CallError | None = None) -> Problem:
+    archived, not_archived = resolve_commands(batch.name)
+    text = (
+        f"Batch {batch.name} is in doubt, so it is held. Look in OnBase for a retention document "
+        f"with claim {batch.claims[0].number}, whose text names this batch. "
+        f"If it is there, run: {archived}; if not, run: {not_archived}"
+    )
+    if error:
+        text = f"batch {batch.name}: {sentence(str(error))} {text}"
+    return Problem(text, "batch-in-doubt", batch=batch.name)
+
+
+def unsafe(label: str, danger: RuleError, command: str, request: Request) -> Problem:
+    text = f"batch {label}: {sentence(str(danger))} Correct it in Imaging, then run: {command}"
+    if not request.keep_going:
+        text += "; to archive the other claims first, add --keep-going"
+    code = "claim-not-closed" if danger.rule == rules.NOT_YET_CLOSED else "unsafe-claim-number"
+    return Problem(text, code, batch=label)
+
+
+def unreached(error: CallError, command: str) -> Problem:
+    text = f"the first batch: {sentence(str(error))} It was not archived. To try again: {command}"
+    return Problem(text, error.code)
+
+
+def not_archived(batch: RetentionBatch, error: CallError, command: str) -> Problem:
+    return _of(batch, str(error), error.code, f"It was not archived. To try again: {command}")
+
+
+def not_marked(batch: RetentionBatch, error: CallError) -> Problem:
+    remedy = "It is archived; the next run marks it without archiving it again."
+    return _of(batch, str(error), error.code, remedy)
+
+
+def mark_ignored(batch: RetentionBatch) -> Problem:
+    remedy = "It is not archived again. Check imaging.routes.retention_mark with Imaging's owners."
+    return _of(batch, MARK_IGNORED, "mark-ignored", remedy)
+
+
+def _of(batch: RetentionBatch, cause: str, code: str, remedy: str) -> Problem:
+    return Problem(f"batch {batch.name}: {sentence(cause)} {remedy}", code, batch=batch.name)

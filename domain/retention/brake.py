@@ -1,0 +1,40 @@
+"""The most claims that one run may archive (DEP-010)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+LEAST_LIMIT = 500
+GROWTH = 3
+RUNS_REMEMBERED = 60
+
+
+class Basis(StrEnum):
+    APPROVAL = "approval"
+    NEW_JOURNAL = "new journal"
+    SETTING = "setting"
+    RECENT_RUNS = "recent runs"
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    claims: int
+    basis: Basis
+
+
+@dataclass(frozen=True)
+class Brake:
+    """`recent` is what each of the last runs archived; for an approved run, nothing."""
+
+    has_archived: bool
+    max_claims: int | None
+    recent: Sequence[int]
+
+    def limit(self, approved: int | None = None) -> Limit:
+        if approved is not None:
+            return Limit(approved, Basis.APPROVAL)
+        if not self.has_archived:  # it may stand in for a journal that was lost
+            return Limit(0, Basis.NEW_JOURNAL)
+        if self.max_claims is not None:
+            return Limit(self.max_claims, Basis.SETTING)
+        return Limit(max(LEAST_LIMIT, GROWTH * max(self.recent, default=0)), Basis.RECENT_RUNS)

@@ -1,0 +1,136 @@
+"""The history of one processing date, and which dates no run has seen to (DEP-013)."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+from typing import Any, assert_never
+from uuid import UUID
+
+from domain import rules
+from domain.journal.history import Event, Subject, stream_id
+from domain.retention.brake import Limit
+
+LOOK_BACK = timedelta(days=92)
+
+
+class DateEvent(Event):
+    LEAVES_OPEN = True
+
+    day: date
+
+    @property
+    def subject(self) -> str:
+        return f"date {self.day}"
+
+
+class Approved(DateEvent):
+    """An operator set the brake for this one run."""
+
+    TOPIC = "RetentionDate.Approved"
+    RULES = (rules.BRAKE,)
+
+    account: str
+    limit: int
+
+
+class Listed(DateEvent):
+    """A run took the date on. For a missed date, `claims` counts those that only it holds."""
+
+    TOPIC = "RetentionDate.Listed"
+    RULES = (rules.LISTING_BY_DATE,)
+
+    claims: int
+
+
+class Braked(DateEvent):
+    """The run would have archived `claims`, so it sent and marked nothing."""
+
+    TOPIC = "RetentionDate.Braked"
+    RULES = (rules.BRAKE,)
+
+    claims: int
+    limit: Limit
+    catch_up: bool
+    keep_going: bool
+
+
+class Missed(DateEvent):
+    """A run for a later date found claims that only this one holds, and left them."""
+
+    TOPIC = "RetentionDate.Missed"
+    RULES = (rules.MISSED_DATES,)
+
+    claims: int
+
+
+class Completed(DateEvent):
+    """Each of its claims is archived, under a legal hold, or listed for a later date too."""
+
+    TOPIC = "RetentionDate.Completed"
+    RULES = (rules.MISSED_DATES,)
+    LEAVES_OPEN = False
+
+
+AnyDateEvent = Approved | Listed | Braked | Missed | Completed
+
+
+class RetentionDate(Subject):
+    """A date is open from when a run takes it on, or finds it missed, until it is completed.
+
+    Any date can be run again, so any event may follow any other, but for the brake: it stops
+    only a run that has listed more than its limit.
+    """
+
+    def __init__(self, day: date) -> None:
+        super().__init__()
+        self.day = day
+        self.stop: Braked | Missed | None = None
+
+    @staticmethod
+    def create_id(day: date) -> UUID:
+        return stream_id("date", day)
+
+    def approve(self, run: str, account: str, limit: int) -> None:
+        self._note(Approved, run, account=account, limit=limit)
+
+    def take_on(self, run: str, claims: int) -> None:
+        self._note(Listed, run, claims=claims)
+
+    def brake(
+        self, run: str, claims: int, limit: Limit, *, catch_up: bool, keep_going: bool
+    ) -> None:
+        options = {"catch_up": catch_up, "keep_going": keep_going}
+        self._note(Braked, run, claims=claims, limit=limit, **options)
+
+    def miss(self, run: str, claims: int) -> None:
+        if not (isinstance(self.stop, Missed) and self.stop.claims == claims):
+            self._note(Missed, run, claims=claims)
+
+    def complete(self, run: str) -> None:
+        self._note(Completed, run)
+
+    def _note(self, event_class: type[Event], run: str, **fields: Any) -> None:
+        self._record(event_class, run, day=self.day, **fields)
+
+    def objection(self, event: AnyDateEvent) -> str | None:
+        if isinstance(event, Braked) and event.claims <= event.limit.claims:
+            return "its claims are within the limit"
+        return None
+
+    def evolve(self, event: AnyDateEvent) -> None:
+        match event:
+            case Braked() | Missed():
+                self.stop = event
+            case Listed() | Completed():
+                self.stop = None
+            case Approved():
+                pass
+            case _:
+                assert_never(event)
+
+
+def missed_dates(today: date, completed: Collection[date], open_: Collection[date]) -> list[date]:
+    """Oldest first. A date that is known to be open never grows too old to look at."""
+    first = min(completed, default=today)
+    recent = (today - timedelta(days=back) for back in range(1, LOOK_BACK.days + 1))
+    never_completed = {day for day in recent if day > first and day not in completed}
+    return sorted(never_completed | {day for day in open_ if day < today})

@@ -1,0 +1,91 @@
+"""What a run owes the batches before it, judged by what Imaging lists now."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from domain.retention.batch import BatchState, Fates, RetentionBatch
+from domain.retention.claims import DueClaim
+from domain.retention.holds import LegalHolds
+from domain.text import canonical
+
+
+class ListedNow:
+    """Every row that Imaging gave this run, and the dates that it was asked for."""
+
+    def __init__(self) -> None:
+        self.days: set[date] = set()
+        self.day_of: dict[int, date] = {}  # a date whose listing has the id
+        self._numbers: dict[int, tuple[str, ...]] = {}  # more than one, if two listings disagree
+
+    def add(self, day: date, claims: Iterable[DueClaim]) -> list[DueClaim]:
+        """Returns those that no listing held yet."""
+        self.days.add(day)
+        new = [claim for claim in claims if claim not in self]
+        for claim in new:
+            self._numbers[claim.id] = (*self._numbers.get(claim.id, ()), canonical(claim.number))
+            self.day_of[claim.id] = day
+        return new
+
+    def __contains__(self, claim: DueClaim) -> bool:
+        return canonical(claim.number) in self._numbers.get(claim.id, ())
+
+    def names_another(self, claim: DueClaim) -> bool:
+        """Whether Imaging gives this claim's id to another claim number."""
+        return any(number != canonical(claim.number) for number in self._numbers.get(claim.id, ()))
+
+
+@dataclass(frozen=True)
+class OwedMark:
+    """With no claims to mark, the batch is withdrawn."""
+
+    batch: RetentionBatch
+    claims: list[DueClaim]
+    reassigned: list[DueClaim]  # their ids now name other claims
+    listed_on: date | None
+
+
+def owed_marks(batches: Iterable[RetentionBatch], listed: ListedNow) -> list[OwedMark]:
+    """A mark goes by id alone, so it is made only for a claim that is listed as it was archived.
+
+    An id that is not listed needs no mark, and may by now name a claim that is not yet due, which
+    a mark would keep from retention for ever (DEP-015).
+    """
+    owed = []
+    for batch in (batch for batch in batches if batch.is_archived):
+        claims = [c for c in batch.claims if c in listed and not listed.names_another(c)]
+        if claims or (batch.state is BatchState.ARCHIVED and batch.day in listed.days):
+            reassigned = list(filter(listed.names_another, batch.claims))
+            listed_on = listed.day_of[claims[0].id] if claims else None
+            owed.append(OwedMark(batch, claims, reassigned, listed_on))
+    return owed
+
+
+def fates_of(
+    returned: RetentionBatch,
+    batches: Sequence[RetentionBatch],
+    listed: ListedNow,
+    holds: LegalHolds,
+) -> Fates | None:
+    """What became of each claim of a batch that was never archived; None while any still waits.
+
+    `batches` are all that bear one of its ids, itself included, in the order of their planning.
+    """
+    place = [batch.name for batch in batches].index(returned.name)
+    taken = {
+        claim.identity
+        for position, batch in enumerate(batches)
+        if batch.is_archived or (position > place and batch.open_since)
+        for claim in batch.claims
+    }
+    taken_over, under_legal_hold, unlisted = [], [], []
+    for claim in returned.claims:
+        if claim.identity in taken:
+            taken_over.append(claim.id)
+        elif claim in listed and holds.covering(claim.number):
+            under_legal_hold.append(claim.id)
+        elif claim not in listed and (returned.day in listed.days or claim.id in listed.day_of):
+            unlisted.append(claim.id)
+        else:
+            return None
+    return Fates(tuple(taken_over), tuple(under_legal_hold), tuple(unlisted))

@@ -1,0 +1,151 @@
+"""Legal holds: the claims that retention must leave alone (DEP-012)."""
+
+from datetime import date
+from typing import assert_never
+from uuid import UUID
+
+from domain import rules
+from domain.journal.history import Event, Subject, stream_id
+from domain.retention.claims import DueClaim
+from domain.text import canonical
+
+
+class HoldEvent(Event):
+    RULES = (rules.LEGAL_HOLD,)
+
+    number: str
+
+    @property
+    def subject(self) -> str:
+        return f"claim {self.number}"
+
+
+class Placed(HoldEvent):
+    TOPIC = "LegalHold.Placed"
+
+    account: str
+    reason: str
+
+
+class Lifted(HoldEvent):
+    TOPIC = "LegalHold.Lifted"
+
+    account: str
+    reason: str
+
+
+class Excluded(HoldEvent):
+    """A run left the claim out of the listing for `day`. Only the first time is recorded."""
+
+    TOPIC = "Exclusion.Excluded"
+
+    retention_id: int
+    day: date
+
+
+AnyHoldEvent = Placed | Lifted | Excluded
+
+
+def likeness(number: str) -> str:
+    """What a legal hold matches by. It errs towards keeping documents.
+
+    Letter case, spaces, punctuation and leading zeros are what people and spreadsheets change.
+    """
+    return "".join(filter(str.isalnum, canonical(number))).lstrip("0")
+
+
+class LegalHold(Subject):
+    """A claim may be held for several reasons. Lifting the hold lifts them all."""
+
+    def __init__(self, number: str) -> None:
+        super().__init__()
+        self.number = canonical(number)
+        self.placements: list[Placed] = []
+
+    @staticmethod
+    def create_id(number: str) -> UUID:
+        return stream_id("legal hold", canonical(number))
+
+    def is_placed_for(self, reason: str) -> bool:
+        return any(placed.reason == reason for placed in self.placements)
+
+    def place(self, run: str, account: str, reason: str) -> None:
+        self._record(Placed, run, number=self.number, account=account, reason=reason)
+
+    def lift(self, run: str, account: str, reason: str) -> None:
+        self._record(Lifted, run, number=self.number, account=account, reason=reason)
+
+    def objection(self, event: Placed | Lifted) -> str | None:
+        if isinstance(event, Lifted) and not self.placements:
+            return "it is under no legal hold"
+        return None
+
+    def evolve(self, event: Placed | Lifted) -> None:
+        match event:
+            case Placed():
+                self.placements.append(event)
+            case Lifted():
+                self.placements = []
+            case _:
+                assert_never(event)
+
+
+class Exclusion(Subject):
+    """Apart from the hold's own history, which an operator may be adding to during the run."""
+
+    def __init__(self, retention_id: int, number: str) -> None:
+        super().__init__()
+        self.retention_id = retention_id
+        self.number = canonical(number)
+
+    @staticmethod
+    def create_id(retention_id: int, number: str) -> UUID:
+        return stream_id("exclusion", f"{retention_id}/{canonical(number)!a}")
+
+    def record(self, run: str, day: date) -> None:
+        self._record(Excluded, run, number=self.number, retention_id=self.retention_id, day=day)
+
+    def objection(self, event: Excluded) -> str | None:
+        return None
+
+    def evolve(self, event: Excluded) -> None:
+        pass
+
+
+class LegalHolds:
+    """Every legal hold, as of the events applied so far."""
+
+    def __init__(self) -> None:
+        self._alike: dict[str, dict[str, LegalHold]] = {}
+        self._excluded_on: dict[str, dict[tuple[int, str], date]] = {}
+
+    def apply(self, event: AnyHoldEvent) -> None:
+        if isinstance(event, Excluded):
+            days = self._excluded_on.setdefault(likeness(event.number), {})
+            days[event.retention_id, event.number] = event.day
+        else:
+            hold = self.of(event.number)
+            hold.evolve(event)
+            hold.version = event.originator_version
+
+    def of(self, number: str) -> LegalHold:
+        """The history of exactly this number, which may be blank."""
+        alike = self._alike.setdefault(likeness(number), {})
+        if canonical(number) not in alike:
+            alike[canonical(number)] = LegalHold(number)
+        return alike[canonical(number)]
+
+    def covering(self, number: str) -> list[LegalHold]:
+        if not self._alike:
+            return []
+        return [hold for hold in self._alike.get(likeness(number), {}).values() if hold.placements]
+
+    def in_force(self) -> list[LegalHold]:
+        holds = (hold for alike in self._alike.values() for hold in alike.values())
+        return sorted((hold for hold in holds if hold.placements), key=lambda hold: hold.number)
+
+    def has_excluded(self, claim: DueClaim) -> bool:
+        return claim.identity in self._excluded_on.get(likeness(claim.number), ())
+
+    def dates_excluded(self, number: str) -> set[date]:
+        return set(self._excluded_on.get(likeness(number), {}).values())

@@ -1,0 +1,111 @@
+"""Which of the listed claims may be archived. Every guard on a deletion is in `select`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from domain import rules
+from domain.errors import RuleError
+from domain.retention.batch import BatchState, RetentionBatch
+from domain.retention.brake import Brake, Limit
+from domain.retention.claims import DueClaim
+from domain.retention.holds import LegalHolds
+from domain.text import canonical
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a run is asked to do."""
+
+    today: date
+    given_date: date | None = None
+    approved: int | None = None
+    catch_up: bool = False
+    keep_going: bool = False
+
+    @property
+    def day(self) -> date:
+        return self.given_date or self.today
+
+    def require_due(self) -> None:
+        if self.day > self.today:
+            cause = f"{self.day} is in the future, so it would delete early"
+            raise RuleError(cause, rules.FUTURE_DATE)
+
+
+@dataclass
+class Due:
+    """One date's claims. Those that were archived before are in none of the lists."""
+
+    day: date
+    listed: int
+    in_doubt: list[DueClaim] = field(default_factory=list)
+    under_legal_hold: list[DueClaim] = field(default_factory=list)
+    waiting: list[DueClaim] = field(default_factory=list)  # safe or not
+
+
+@dataclass(frozen=True)
+class Selected:
+    to_run: list[Due]  # oldest first
+    looked_at: list[Due]  # the missed dates, unless the run catches up
+    dangers: Mapping[str, RuleError]  # by canonical claim number
+    limit: Limit
+
+    def danger_in(self, claims: Iterable[DueClaim]) -> RuleError | None:
+        dangers = (self.dangers.get(canonical(claim.number)) for claim in claims)
+        return next(filter(None, dangers), None)
+
+    def count_safe(self, dates: Iterable[Due]) -> int:
+        """How many claim numbers OnBase would be sent for these dates."""
+        numbers = ({canonical(claim.number) for claim in due.waiting} for due in dates)
+        return sum(len(each.difference(self.dangers)) for each in numbers)
+
+    @cached_property
+    def to_archive(self) -> int:
+        return self.count_safe(self.to_run)
+
+    @property
+    def is_braked(self) -> bool:
+        return self.to_archive > self.limit.claims
+
+
+def select(
+    request: Request,
+    listings: Mapping[date, Sequence[DueClaim]],
+    batches: Sequence[RetentionBatch],
+    holds: LegalHolds,
+    brake: Brake,
+) -> Selected:
+    """Raises RuleError for a date in the future (DEP-007).
+
+    `listings` has the request's date and the missed ones, with each claim in only one of them.
+    `batches` are the unfinished ones, and all that bear a listed id.
+    """
+    request.require_due()
+    archived = {claim.identity for batch in batches if batch.is_archived for claim in batch.claims}
+    doubtful = [c for batch in batches if batch.state is BatchState.IN_DOUBT for c in batch.claims]
+    doubtful_ids = {claim.id for claim in doubtful}
+    doubtful_numbers = {canonical(claim.number) for claim in doubtful}
+
+    dates: list[Due] = []
+    dangers: dict[str, RuleError] = {}
+    for day, claims in sorted(listings.items()):
+        dates.append(due := Due(day, len(claims)))
+        for claim in claims:
+            number = canonical(claim.number)
+            if claim.identity in archived:  # DEP-003
+                continue
+            if claim.id in doubtful_ids or number in doubtful_numbers:  # DEP-009
+                due.in_doubt.append(claim)
+            elif holds.covering(number):  # DEP-012
+                due.under_legal_hold.append(claim)
+            else:
+                due.waiting.append(claim)
+                # DEP-008, DEP-011. OnBase deletes by number, so one unsafe row taints the others.
+                if danger := claim.danger_on(day):
+                    dangers.setdefault(number, danger)
+
+    to_run = [due for due in dates if request.catch_up or due.day == request.day]  # DEP-013
+    looked_at = [due for due in dates if not request.catch_up and due.day != request.day]
+    return Selected(to_run, looked_at, dangers, brake.limit(request.approved))  # DEP-010

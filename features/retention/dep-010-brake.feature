@@ -1,0 +1,138 @@
+@DEP-010 @departure
+Feature: The brake stops a run that would archive implausibly many claims
+  The legacy job archived whatever was listed. The limit is 500, or three times the most that any
+  of the last 60 runs archived without approval, unless the settings give one. A journal that has
+  never archived allows none, since it may stand in for a lost one.
+
+  Background:
+    Given today is 2025-03-03
+    And nobody approves a run unasked
+
+  Scenario: A new site's first run
+    Given 3 claims are due
+    When the retention job runs
+    Then it ends with exit code 5
+    And the error has the code "brake"
+    And the error says "3 claims, on a journal that has never archived any"
+    And the error says "onbase-sync retention --date 2025-03-03 --approve 3"
+    And nothing was sent or marked
+
+  Scenario: No setting lets a new journal archive unasked
+    Given the most claims for one run is set to 2000
+    And 1 claim is due
+    When the retention job runs
+    Then the error says "never archived any"
+
+  Scenario: A first run with nothing due needs no approval, and earns none
+    Given the retention job has run
+    And 1 claim is due
+    When the retention job runs
+    Then the error says "never archived any"
+
+  Scenario: An operator approves
+    Given 3 claims are due
+    And the retention job has run
+    When the operator runs the last command of the error
+    Then it ends with exit code 0
+    And OnBase archives "05000001B, 05000002B, 05000003B"
+    And the whole history says "night_operator approved up to 3 claims for this run. [DEP-010]"
+    And the status says "Nothing is stuck."
+    And the journal replays
+
+  Scenario: More are due than were approved
+    Given 4 claims are due
+    When the program is started with "retention --approve 3"
+    Then the error says "4 claims, more than the 3 approved"
+    And nothing was sent or marked
+
+  Scenario: After runs of 20 claims, a listing of 20,000
+    Given earlier runs archived "20 approved, 20, 20" claims
+    And 20000 more claims are due
+    And the retention job has run
+    When the retention job runs
+    Then it ends with exit code 5
+    And the error says "20,000 claims, more than the usual limit of 500"
+    And nothing was sent or marked
+    And the status says "stopped by the brake: 20,000 claims"
+    And the status says "onbase-sync retention --date 2025-03-03 --approve 20000"
+    And a monitor is told that the jobs are not healthy
+
+  Scenario Outline: The limit follows the runs that needed no approval
+    Given earlier runs archived "<runs>" claims
+    And <due> more claims are due
+    When the retention job runs
+    Then it ends with exit code <code>
+    And the journal replays
+
+    Examples:
+      | runs                | due | code |
+      | 1 approved          | 500 | 0    |
+      | 1 approved          | 501 | 5    |
+      | 1 approved, 200, 5  | 600 | 0    |
+      | 1 approved, 200, 5  | 601 | 5    |
+      | 600 approved        | 501 | 5    |
+
+  Scenario Outline: A large run is remembered for 60 runs
+    Given earlier runs archived "1 approved, 200" claims
+    And the retention job has run <runs> times more
+    And 600 more claims are due
+    When the retention job runs
+    Then it ends with exit code <code>
+
+    Examples:
+      | runs | code |
+      | 59   | 0    |
+      | 60   | 5    |
+
+  Scenario Outline: The settings give the limit
+    Given earlier runs archived "1 approved" claims
+    And the most claims for one run is set to <limit>
+    And <due> more claims are due
+    When the retention job runs
+    Then it ends with exit code <code>
+
+    Examples:
+      | limit | due | code |
+      | 2     | 2   | 0    |
+      | 2     | 3   | 5    |
+      | 700   | 700 | 0    |
+
+  Scenario: Not even an owed mark is made
+    Given 1 claim is due
+    And Imaging refuses to mark claims
+    And the program was started with "retention --approve 1"
+    And 501 more claims are due
+    When the trouble is over
+    And the retention job runs
+    Then the error has the code "brake"
+    And nothing was sent or marked
+
+  Scenario: An unsafe claim does not let the batches ahead of it past the brake
+    Given the claims "05000001B, 05*, 05000003B" are due
+    And the batch size is "1"
+    When the program is started with "retention --approve 1"
+    Then the error says "2 claims, more than the 1 approved"
+    And nothing was sent or marked
+
+  Scenario: The dry run shows the claims, and the stop
+    Given 2 claims are due
+    When the program is started with "retention --dry-run"
+    Then it ends with exit code 5
+    And the log has the line "Batch 1 would archive 2 claims: 05000001B, 05000002B"
+    And the error says "--approve 2"
+
+  Scenario: The stop ends when Imaging's listing is corrected
+    Given earlier runs archived "1 approved" claims
+    And 501 more claims are due
+    And the retention job has run
+    And 0 claims are due
+    And today is 2025-03-04
+    When the retention job runs
+    Then it ends with exit code 0
+    And the status says "Nothing is stuck."
+
+  Scenario: A run that fails after its approval says that it needs one again
+    Given 2 claims are due
+    And OnBase refuses every call
+    When the program is started with "retention --approve 2"
+    Then the error says "To try again: onbase-sync retention --date 2025-03-03 --approve 2"

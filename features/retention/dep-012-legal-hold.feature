@@ -1,0 +1,90 @@
+@DEP-012 @departure
+Feature: A claim under a legal hold is never archived
+  The legacy job knew of none. A run that leaves such claims out has not failed.
+
+  Background:
+    Given today is 2025-03-03
+    And the claims "05000001B, 05000002B, 05000003B" are due
+
+  Scenario: The other claims are archived
+    Given a legal hold on "05000002B", because "Ortiz v. Alder"
+    And the retention job has run
+    When the retention job runs
+    Then it ends with exit code 0
+    And OnBase archives "05000001B, 05000003B"
+    And only retention ids 1, 3 are marked
+    And the log has the line "Leaving out claim 05000002B, which is under a legal hold."
+    And the history of claim "05000002B" says "night_operator placed it under a legal hold: "Ortiz v. Alder""
+    And the history of claim "05000002B" says "Due on 2025-03-03 as retention id 2, but left out"
+    And a monitor is told that the jobs are healthy
+
+  Scenario Outline: It matches however either side writes the number
+    Given the claims "<listed>, 05000009B" are due
+    And a legal hold on "<held>", because "Audit"
+    When the retention job runs
+    Then OnBase archives "05000009B"
+
+    Examples:
+      | listed     | held       |
+      | 05000001B  | 05000001b  |
+      | 05000001b  | 05000001B  |
+      | 05000001   | 5000001    |
+      | 5000001B   | 005000001B |
+      | 05-000001B | 05000001B  |
+      | 05000001 B | 05000001B  |
+
+  Scenario: It is placed during a run
+    Given the batch size is "1"
+    And a legal hold is placed on "05000002B" during the call for "05000001B"
+    When the retention job runs
+    Then it ends with exit code 0
+    And OnBase archives "05000001B" and "05000003B"
+    And the journal replays
+
+  Scenario: It is placed while the run waits to try a call again
+    Given a legal hold is placed on "05000002B" while OnBase is unavailable
+    When the retention job runs
+    Then it ends with exit code 0
+    And OnBase archives "05000001B, 05000003B"
+    And the status says "Nothing is stuck."
+    And the history of claim "05000002B" says "2 claims went into a later batch; a legal hold keeps 1 claim"
+    And the journal replays
+
+  Scenario: The claim was already archived
+    Given the retention job has run
+    When an operator places a legal hold on "5000002b", because "Too late"
+    Then it ends with exit code 5
+    And the error says "claim 05000002B was ALREADY ARCHIVED as document 5001"
+    And the legal holds are on "5000002B"
+    And the journal replays
+
+  Scenario: The claim's batch is in doubt
+    Given OnBase's reply for "05000001B" is lost
+    And the retention job has run
+    When an operator places a legal hold on "05000002B", because "Too late?"
+    Then the error says "claim 05000002B MAY ALREADY BE ARCHIVED"
+
+  Scenario: Lifting it names the date to run again
+    Given Imaging lists by exact date
+    And the claims "05000004B" fall due on 2025-03-03
+    And a legal hold on "05000004B", because "Ortiz v. Alder"
+    And the retention job has run
+    And today is 2025-09-01
+    When an operator lifts the legal hold on "05000004b", because "Settled"
+    Then the log has the line "Lifted the legal hold on claim 05000004B: "Ortiz v. Alder"."
+    And the log says "run: onbase-sync retention --date 2025-03-03"
+    When the program is started with "retention --date 2025-03-03"
+    Then OnBase archives "05000001B, 05000002B, 05000003B" and "05000004B"
+    And the history of claim "05000004B" says "night_operator lifted its legal hold: "Settled""
+    And the journal replays
+
+  Scenario: A mistyped number lifts nothing
+    Given a legal hold on "05000001B, 05000002B", because "Audit"
+    When an operator lifts the legal hold on "05000001B, 5000002B", because "Over"
+    Then the error says "there is no legal hold on 5000002B, so none was lifted. There is one on 05000002B."
+    And the legal holds are on "05000001B, 05000002B"
+
+  Scenario: Claims under a legal hold do not count against the brake
+    Given a legal hold on "05000001B, 05000002B", because "Audit"
+    When the program is started with "retention --approve 1"
+    Then OnBase archives "05000003B"

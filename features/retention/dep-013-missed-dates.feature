@@ -1,0 +1,106 @@
+@DEP-013 @departure
+Feature: A date that no run completed is not forgotten
+  The legacy job asked only for its own date. Nobody knows whether Imaging's listing for a date
+  includes earlier ones, so a run without a date also lists each missed one of the last 92.
+
+  Background:
+    Given today is 2025-03-01
+    And the claims "05000001B" fall due on 2025-03-01
+    And the claims "05000002B" fall due on 2025-03-02
+    And the claims "05000003B" fall due on 2025-03-05
+    And the claims "05000004B" fall due on 2025-03-09
+    And Imaging lists by exact date
+    And the retention job has run
+    And today is 2025-03-09
+
+  Scenario: The scheduler was down for a week
+    When the retention job runs
+    Then it ends with exit code 5
+    And OnBase archives "05000001B" and "05000004B"
+    And the error has the code "missed-dates"
+    And the error says "2 claims only for 2 dates that no run completed: 2025-03-02, 2025-03-05"
+    And the status says "date 2025-03-05"
+    And the status says "onbase-sync retention --catch-up"
+    And a monitor is told that the jobs are not healthy
+
+  Scenario: The operator catches up
+    Given the retention job has run
+    When the operator runs the last command of the error
+    Then it ends with exit code 0
+    And OnBase archives "05000001B" and "05000004B" and "05000002B" and "05000003B"
+    And a monitor is told that the jobs are healthy
+    And the status says "Nothing is stuck."
+
+  Scenario: Catching up goes oldest first, and ends on today
+    When the program is started with "retention --catch-up"
+    Then OnBase archives "05000001B" and "05000002B" and "05000003B" and "05000004B"
+    And the history of claim "05000003B" says "due on 2025-03-05"
+
+  Scenario: The brake counts all of the dates together
+    When the program is started with "retention --catch-up --approve 2"
+    Then the error says "onbase-sync retention --catch-up --approve 3"
+    And nothing was sent or marked
+
+  Scenario: A date that holds nothing is not asked for again
+    Given the retention job has run
+    When the retention job runs
+    Then Imaging was last asked for "2025-03-09, 2025-03-02, 2025-03-05"
+
+  Scenario: Imaging's listing includes earlier dates
+    Given Imaging lists cumulatively
+    When the retention job runs
+    Then it ends with exit code 0
+    And OnBase archives "05000001B" and "05000002B, 05000003B, 05000004B"
+    When the retention job runs
+    Then Imaging was last asked for "2025-03-09"
+
+  Scenario: A missed date holds only a claim under a legal hold
+    Given a legal hold on "05000002B, 05000003B", because "Audit"
+    When the retention job runs
+    Then it ends with exit code 0
+    When an operator lifts the legal hold on "05000003B", because "Over"
+    Then the log says "onbase-sync retention --date 2025-03-05"
+
+  Scenario: A run for a given date looks at no other
+    When the program is started with "retention --date 2025-03-05"
+    Then it ends with exit code 0
+    And Imaging was last asked for "2025-03-05"
+
+  Scenario: Only the last 92 dates are searched
+    Given today is 2025-06-05
+    When the retention job runs
+    Then the error says "no run completed: 2025-03-05, 2025-03-09."
+
+  Scenario: A date that was found missed is never too old
+    Given the retention job has run
+    And today is 2025-12-01
+    When the retention job runs
+    Then the error says "no run completed: 2025-03-02, 2025-03-05."
+
+  Scenario: A night on which the run failed
+    Given the program was started with "retention --catch-up"
+    And the claims "05000005B" fall due on 2025-03-10
+    And today is 2025-03-10
+    And OnBase is down
+    And the retention job has run
+    And today is 2025-03-11
+    When the trouble is over
+    And the retention job runs
+    Then the error says "no run completed: 2025-03-10."
+
+  Scenario: A missed date cannot be listed
+    Given Imaging refuses to list 2025-03-02
+    When the retention job runs
+    Then it ends with exit code 5
+    And OnBase archives "05000001B" and "05000004B"
+    And the error says "the claims due on 2025-03-02 could not be listed"
+    And the error says "no run completed: 2025-03-05."
+
+  Scenario: The dry run says the same
+    When the program is started with "retention --dry-run"
+    Then it ends with exit code 5
+    And the error says "no run completed: 2025-03-02, 2025-03-05"
+
+  Scenario: Catching up takes no date
+    When the program is started with "retention --catch-up --date 2025-03-05"
+    Then it ends with exit code 1

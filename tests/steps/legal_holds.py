@@ -1,0 +1,43 @@
+"""Steps about legal holds."""
+
+from pytest_bdd import given, then, when
+
+from tests import fakes
+from tests.steps.language import items, phrase
+
+CLAIMS = '"(?P<claims>.+)", because "(?P<reason>.+)"'
+
+
+def place(world, claims, reason="Placed at the last moment"):
+    return world.run("legal-hold", "add", *claims, "--reason", reason)
+
+
+@given(**phrase(f"a legal hold on {CLAIMS}", claims=items))
+def _(world, claims, reason):
+    place(world, claims, reason).ok()
+
+
+@given(**phrase('a legal hold is placed on "(?P<claim>.+)" during the call for "(?P<key>.+)"'))
+def _(world, claim, key):
+    world.faults.add("before call", lambda: place(world, [claim]).ok(), key)
+
+
+@given(**phrase('a legal hold is placed on "(?P<claim>.+)" while OnBase is unavailable'))
+def _(world, claim):
+    world.faults.add("before call", lambda: place(world, [claim]).failed("MAY ALREADY"), times=1)
+    world.faults.add("before call", fakes.unavailable(), times=1)
+
+
+@when(**phrase(f"an operator places a legal hold on {CLAIMS}", claims=items))
+def _(world, claims, reason):
+    place(world, claims, reason)
+
+
+@when(**phrase(f"an operator lifts the legal hold on {CLAIMS}", claims=items))
+def _(world, claims, reason):
+    world.run("legal-hold", "remove", *claims, "--reason", reason)
+
+
+@then(**phrase('the legal holds are on "(?P<claims>.+)"', claims=items))
+def _(world, claims):
+    assert [h["claim"] for h in world.read("legal-hold", "list", "--json").ok().objects] == claims
