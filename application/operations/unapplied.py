@@ -65,7 +65,7 @@ def _recent_differences(journal: JournalReader, since: datetime) -> Iterator[Una
             if isinstance(newest, Found) and newest.timestamp >= since:
                 calls = counted(journal.count(Selection(tag=tag, since=since)), "call")
                 cause = f"the newest of {calls} found {finding} in the last {OLDEST.days} days"
-                command = f"onbase-sync history --since {since:%Y-%m-%d} --outcome {finding}"
+                command = f"onbase-sync history --run {newest.run}"
                 yield Unapplied(
                     newest.record_id, cause, newest.timestamp, describe(newest), (command,), False
                 )

@@ -60,7 +60,10 @@ def test_an_onbase_that_adds_beside_the_old_value_is_found_out(start_site):
     assert 'The query shows "LEE" and "OKAFOR" on documents 1001, 1002.' in outcome.stdout
     assert len(site.onbase.updates) == 1
     site.run("confirm").ok()
-    assert "doubled" in site.run("status").ok().stdout
+    [status] = site.run("status", "--json").ok().objects
+    assert status["healthy"]
+    command = status["stuck"][0]["commands"][0].partition(" --config")[0]
+    assert "Doubled" in site.run(*command.split()[1:]).ok().stdout
 
 
 def test_a_late_call_is_lost_only_until_it_is_applied(start_site):
