@@ -1,7 +1,6 @@
 """The commands, their shared options, and the exit code."""
 
 import logging
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,7 +20,7 @@ from adapters.cli import (
     status,
 )
 from adapters.cli.session import CONFIG_VARIABLE, Session
-from adapters.cli.terminal import LogFormat, discard
+from adapters.cli.terminal import LogFormat
 from application.errors import ArgumentError, ExitCode, SyncError
 from application.wording import sentence
 
@@ -46,13 +45,12 @@ def run(arguments: Sequence[str], session: Session) -> int:
     logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not our log
     try:
         exit_code = _program().main(arguments, "onbase-sync", standalone_mode=False, obj=session)
-        sys.stdout.flush()
+        session.terminal.flush()
     except typer.TyperException as error:  # BR-WIN-003; Click would exit 2
         return session.report(
             ArgumentError(f"{sentence(error.format_message())} --help shows the usage.")
         )
     except BrokenPipeError:  # the reader has seen enough, as with `history | head`
-        discard(sys.stdout)
         return ExitCode.FAILURE
     except Exception as error:  # noqa: BLE001  (BR-WIN-005)
         return session.report(error)

@@ -107,7 +107,7 @@ class Terminal:
                 stream.write(line + "\n")
                 stream.flush()
             except OSError as error:  # a closed pipe or a full disk must not stop a job halfway
-                discard(stream)
+                _discard(stream)
                 self._log(sys.stderr, "warning", f"Warning: the log is lost: {error}.", {})
 
 
@@ -123,13 +123,13 @@ def _showing() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        discard(sys.stdout)
+        _discard(sys.stdout)
         if error.errno in _CLOSED_PIPE:
             raise BrokenPipeError from error  # with no errno, or Typer would exit 1
         raise SyncError(f"the output cannot be written: {error.strerror}.") from error
 
 
-def discard(stream: TextIO) -> None:
+def _discard(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 

@@ -13,7 +13,7 @@ from domain.keys import Key, KeyType
 from domain.keywords.instruction import Instruction
 
 _EXAMPLE = Instruction("query", Key(KeyType.CLAIM, "1"), "keyword", "value")
-_MAX_IDLE_S = 0.5  # servers close an idle socket after a whole number of seconds
+_MAX_IDLE_S = 0.5  # most servers keep an idle socket for a second or more
 
 
 class OnBaseKeywords:

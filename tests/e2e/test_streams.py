@@ -11,8 +11,13 @@ import bootstrap
 from tests.program import write_settings
 from tests.site import backlog, is_post
 
-JOBS = (["keywords"], ["retention"])
+JOBS = (["keywords"], ["retention", "--approve", "2"])
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell or terminal")
+
+
+@pytest.fixture(autouse=True)
+def _buffered_as_by_default(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
 
 
 def command(site, *arguments):
