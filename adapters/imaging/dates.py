@@ -1,11 +1,12 @@
-"""A close date, in any of ASP.NET's spellings. It is only shown, so nothing here fails."""
+"""Dates and times, in any of ASP.NET's spellings. One that cannot be read stops nothing."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 
 UNKNOWN = "unknown"
 
-_MICROSOFT = re.compile(r"\\?/Date\((-?\d+)(?:([+-]\d\d)(\d\d))?\)\\?/")
+_MICROSOFT = re.compile(r"\\?/Date\((-?\d+)(?:([+-])(\d\d)(\d\d))?\)\\?/")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def close_date(value: object) -> str:
@@ -13,16 +14,30 @@ def close_date(value: object) -> str:
     if not isinstance(value, str):
         return UNKNOWN
     try:
-        day = _microsoft_date(value) or datetime.fromisoformat(value.strip()).date()
+        day = _moment(value).date()
     except (ValueError, OverflowError):
         return value
     return UNKNOWN if day == date.min else day.isoformat()
 
 
-def _microsoft_date(text: str) -> date | None:
+def queued_time(value: object) -> datetime | None:
+    """In UTC. A time with no offset is the server's local time, which is taken to be this host's.
+
+    The least dates of .NET and SQL Server stand for no date.
+    """
+    if not isinstance(value, str):
+        return None
+    try:
+        moment = _moment(value).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
+    return moment if moment > _EPOCH else None
+
+
+def _moment(text: str) -> datetime:
     match = _MICROSOFT.fullmatch(text)
     if match is None:
-        return None
-    milliseconds, hours, minutes = match.groups("0")
-    offset = timedelta(hours=int(hours), minutes=int(hours[0].strip("0") + minutes))
-    return date(1970, 1, 1) + (timedelta(milliseconds=int(milliseconds)) + offset)
+        return datetime.fromisoformat(text.strip())
+    milliseconds, sign, hours, minutes = match.groups("0")
+    offset = timedelta(hours=int(hours), minutes=int(minutes)) * (-1 if sign == "-" else 1)
+    return (_EPOCH + timedelta(milliseconds=int(milliseconds))).astimezone(timezone(offset))

@@ -1,67 +1,64 @@
 """The routes and field names of a site's Imaging API. Nearly all are assumed, so all can be set."""
 
 from collections.abc import Mapping
-from string import Formatter
+from typing import Any
 
+from adapters.imaging.fields import Names
+from adapters.imaging.route_settings import known, set_route
+from adapters.imaging.routes import ROUTES
+from adapters.imaging.selectors import Selector
 from application.errors import SettingsError
 
-ROUTES = {
-    "clear": "ImageKeywordSyncs/ProcessInvalidPersonKeywordSyncs",
-    "unprocessed": "ImageKeywordSyncs/Unprocessed?getDocumentCount={count_documents}",
-    "mark": "ImageKeywordSyncs/MarkProcessed?id={id}",
-    "retention_list": "ThirdPartyRetention/toProcess?month={month}&day={day}&year={year}",
-    "retention_mark": "ThirdPartyRetention/processed/mark",
-}
-FIELDS = (
-    "Id", "DocTypeGroup", "OnBaseKeyword", "PriorValue", "NewValue", "KeywordUpdates",
-    "DocumentCount", "ClaimNumber", "PersonId", "PolicyNumber", "AgencyNumber", "GroupAcronym",
-    "CloseDate", "Ids", "User",
-)  # fmt: skip
+FIELDS = {
+    "record": (
+        "Id", "DocTypeGroup", "OnBaseKeyword", "PriorValue", "NewValue", "ClaimNumber", "PersonId",
+        "PolicyNumber", "AgencyNumber", "GroupAcronym", "KeywordUpdates", "Queued",
+    ),
+    "update": ("ClaimNumber", "PolicyNumber", "AgencyNumber", "GroupAcronym", "DocumentCount"),
+    "claim": ("Id", "ClaimNumber", "CloseDate"),
+}  # fmt: skip
+MARK_FIELDS = {"Ids": "{ids}", "User": "{user}"}
+
+_EVERY_FIELD = tuple(dict.fromkeys(name for names in FIELDS.values() for name in names))
 
 
 class Dialect:
     def __init__(
         self,
-        routes: Mapping[str, str] | None = None,
-        fields: Mapping[str, str] | None = None,
+        routes: Mapping[str, Any] | None = None,
+        fields: Mapping[str, Any] | None = None,
         *,
         omits_nulls: bool = False,
     ) -> None:
         self.omits_nulls = omits_nulls
-        self._routes = _overridden("routes", ROUTES, routes or {})
-        self.fields = _overridden("fields", {name: name for name in FIELDS}, fields or {})
-        for name, route in self._routes.items():
-            _check_route(name, route)
+        fields = known("imaging.fields", fields or {}, (*_EVERY_FIELD, *MARK_FIELDS, *FIELDS))
+        self.record = _names("record", fields)
+        self.update = _names("update", fields)
+        self.claim = _names("claim", fields)
 
-    def route(self, name: str, **values: object) -> str:
-        return self._routes[name].format(**values)
-
-
-def _overridden(
-    table: str, defaults: Mapping[str, str], given: Mapping[str, str]
-) -> dict[str, str]:
-    names = {name.lower(): name for name in defaults}  # environment variables lose their case
-    for name in given:
-        if name.lower() not in names:
-            known = ", ".join(defaults)
-            raise SettingsError(f"imaging.{table}.{name} is not a setting. Known names: {known}.")
-    return {**defaults, **{names[name.lower()]: value for name, value in given.items()}}
+        routes = known("imaging.routes", routes or {}, tuple(ROUTES))
+        body = {_text("imaging.fields", fields, name): value for name, value in MARK_FIELDS.items()}
+        self.routes = {
+            name: set_route(route, routes.get(name, {}), body if name == "retention_mark" else None)
+            for name, route in ROUTES.items()
+        }
 
 
-def _check_route(name: str, route: str) -> None:
-    """A route that left out the id or the date would act on something else."""
-    try:
-        is_sound = _placeholders(route) == _placeholders(ROUTES[name]) and "://" not in route
-    except (ValueError, LookupError):
-        is_sound = False
-    if not is_sound:
-        raise SettingsError(
-            f"imaging.routes.{name} must be relative to imaging.url, with the placeholders of its "
-            f"default: {ROUTES[name]}"
-        )
+def _names(kind: str, shared: dict[str, Any]) -> Names:
+    """A kind's own table beats the one for every object."""
+    setting = f"imaging.fields.{kind}"
+    if not isinstance(given := shared.get(kind, {}), dict):
+        raise SettingsError(f"{setting} must be a table of field names, as in [{setting}].")
+    own = known(setting, given, FIELDS[kind])
+
+    selectors = {}
+    for name in FIELDS[kind]:
+        where, table = (setting, own) if name in own else ("imaging.fields", shared)
+        selectors[name] = Selector(f"{where}.{name}", _text(where, table, name))
+    return Names(kind, selectors)
 
 
-def _placeholders(route: str) -> set[str]:
-    names = {name for _, name, _, _ in Formatter().parse(route) if name is not None}
-    route.format(**dict.fromkeys(filter(str.isidentifier, names), 0))
-    return names
+def _text(setting: str, table: dict[str, Any], name: str) -> str:
+    if not isinstance(text := table.get(name, name), str):
+        raise SettingsError(f"{setting}.{name} must be text: the field's name, or JMESPath.")
+    return text.strip()

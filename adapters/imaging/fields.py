@@ -1,61 +1,60 @@
 """One JSON object from ASP.NET, read field by field."""
 
-import json
 import re
-from collections.abc import Mapping
 from typing import Any
 
-from domain.keys import Keys
+from adapters.imaging.selectors import Selector
+from adapters.imaging.values import MISSING
 
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)(?:\.0+)?")
 _MOST_ID_DIGITS = 18
-MISSING: Any = object()
+_DATES = ("CloseDate", "Queued")  # whatever is wrong with one, it stops nothing
 
 
-class Number(str):
-    """A JSON number with a fraction, kept as written: a float would lose digits."""
+class Names:
+    """What the site calls each field of one kind of object."""
 
-    __slots__ = ()
+    def __init__(self, kind: str, selectors: dict[str, Selector]) -> None:
+        self.kind = kind
+        self.setting = f"imaging.fields.{kind}"
+        self.selectors = selectors
+        self.lowered = {name: selector.text.lower() for name, selector in selectors.items()}
+        self.expressions = {name: s for name, s in selectors.items() if not s.is_plain}
 
-
-def parse_json(body: bytes) -> Any:
-    """Raises ValueError."""
-    try:
-        return json.loads(body, parse_float=Number, parse_constant=float)
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
+    def __getitem__(self, name: str) -> str:
+        return self.selectors[name].text
 
 
 class Fields:
     """Names match in any letter case. What cannot be read is None, with a line in `problems`."""
 
-    def __init__(self, item: dict[str, Any], names: Mapping[str, str], problems: list[str]) -> None:
+    def __init__(self, item: dict[str, Any], names: Names, problems: list[str]) -> None:
         self.problems = problems
         self.names = names
+        self._item = item
         self._values = {name.lower(): value for name, value in item.items()}
         if len(self._values) < len(item):
-            known = {name.lower() for name in names.values()}
+            vital = {theirs for ours, theirs in names.lowered.items() if ours not in _DATES}
             for name, value in item.items():
-                if name.lower() in known and self._values[name.lower()] != value:
+                if name.lower() in vital and self._values[name.lower()] != value:
                     problems.append(f"{name} is given twice, with different values")
 
     def raw(self, name: str) -> Any:
-        return self._values.get(self.names[name].lower(), MISSING)
+        value = self._values.get(self.names.lowered[name], MISSING)
+        if value is MISSING and name in self.names.expressions:
+            return self.names.expressions[name].evaluate(self._item)
+        return value
 
     def text(self, name: str) -> str | None:
-        value = self.raw(name)
-        if value is None or value is MISSING:
-            return None
-        if isinstance(value, str) or type(value) is int:
-            return str(value)
-        self.problems.append(f"{self.names[name]} is neither text nor a number")
-        return None
+        return self._text(name, self.raw(name))
 
     def key(self, name: str) -> str | None:
         """A key that is the number 0 is absent. A decimal column's 7001.0 is the key 7001."""
-        text = self.text(name)
-        if text is None or type(self.raw(name)) is str:
-            return text
+        value = self.raw(name)
+        if value is None or type(value) is str:
+            return value
+        if (text := self._text(name, value)) is None:
+            return None
         whole = _WHOLE_NUMBER.fullmatch(text)
         key = whole[1] if whole else text
         return None if key == "0" else key
@@ -64,11 +63,10 @@ class Fields:
         whole = _WHOLE_NUMBER.fullmatch(str(self.raw(name)).strip())
         return int(whole[1]) if whole and len(whole[1]) <= _MOST_ID_DIGITS else None
 
-    def keys(self, *, with_person: bool = True) -> Keys:
-        return Keys(
-            claim=self.key("ClaimNumber"),
-            person=self.key("PersonId") if with_person else None,
-            policy=self.key("PolicyNumber"),
-            agency=self.key("AgencyNumber"),
-            group=self.key("GroupAcronym"),
-        )
+    def _text(self, name: str, value: Any) -> str | None:
+        if value is None or value is MISSING:
+            return None
+        if isinstance(value, str) or type(value) is int:
+            return str(value)
+        self.problems.append(f"{self.names[name]} is neither text nor a number")
+        return None

@@ -4,19 +4,16 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from adapters.imaging.dates import queued_time
 from adapters.imaging.dialect import Dialect
-from adapters.imaging.fields import MISSING, Fields
+from adapters.imaging.fields import Fields
+from adapters.imaging.values import MISSING, as_list
 from domain.keys import Keys, KeyType
 from domain.keywords.flags import resolve
 from domain.keywords.records import Defect, KeywordUpdate, Record
-from domain.text import canonical, same_value
+from domain.text import canonical, is_blank, same_value
 
-_OMITS_NULLS = (
-    "if the server leaves nulls out, set imaging.omits_nulls = true; if it has another name for "
-    "the field, set it in [imaging.fields]"
-)
 _OUTRANKING = {
-    KeyType.CLAIM: (),
     KeyType.POLICY: ("ClaimNumber",),
     KeyType.AGENCY: ("ClaimNumber", "PolicyNumber"),
     KeyType.GROUP: ("ClaimNumber", "PolicyNumber", "AgencyNumber"),
@@ -46,15 +43,16 @@ def read_record(
 def _read(
     record_id: int, item: dict[str, Any], dialect: Dialect, count_documents: bool
 ) -> tuple[Record, list[str]]:
-    fields = Fields(item, dialect.fields, [])
+    fields = Fields(item, dialect.record, [])
     record = Record(
         id=record_id,
         doc_type_group=fields.text("DocTypeGroup"),
         keyword=fields.text("OnBaseKeyword"),
         prior_value=fields.text("PriorValue"),
         new_value=fields.text("NewValue"),
-        keys=fields.keys(),
+        keys=_keys(fields, person=fields.key("PersonId")),
         updates=_updates(fields, dialect, count_documents),
+        queued=queued_time(fields.raw("Queued")),
     )
     # Read as null, a renamed NewValue would delete keywords everywhere. A renamed PriorValue does
     # harm only where null would make the values look equal, and so have the change skipped.
@@ -64,7 +62,7 @@ def _read(
         required.append("PriorValue")
     if not dialect.omits_nulls:
         fields.problems += [
-            f"{dialect.fields[name]} is missing: {_OMITS_NULLS}"
+            f"{fields.names[name]} is missing: {_remedy(fields, name)}"
             for name in required
             if fields.raw(name) is MISSING
         ]
@@ -72,41 +70,61 @@ def _read(
 
 
 def _updates(record: Fields, dialect: Dialect, count_documents: bool) -> tuple[KeywordUpdate, ...]:
-    items = record.raw("KeywordUpdates")
-    if items is None or items is MISSING:
+    found = record.raw("KeywordUpdates")
+    if found is None or found is MISSING:
         return ()
-    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-        record.problems.append(f"{dialect.fields['KeywordUpdates']} is not a list of updates")
+    items = as_list(found)
+    # A $ref stands for an update written elsewhere. With nulls left out, it would read as empty.
+    if items is None or not all(isinstance(item, dict) and "$ref" not in item for item in items):
+        record.problems.append(f"{record.names['KeywordUpdates']} is not a list of updates")
         return ()
-    updates = (Fields(item, dialect.fields, record.problems) for item in items)
+    updates = (Fields(item, dialect.update, record.problems) for item in items)
     return tuple(
-        KeywordUpdate(_keys(u, dialect), _count(u, dialect) if count_documents else None)
+        KeywordUpdate(_update_keys(u, dialect), _count(u, dialect) if count_documents else None)
         for u in updates
     )
 
 
-def _keys(update: Fields, dialect: Dialect) -> Keys:
+def _keys(fields: Fields, person: str | None = None) -> Keys:
+    return Keys(
+        claim=fields.key("ClaimNumber"),
+        person=person,
+        policy=fields.key("PolicyNumber"),
+        agency=fields.key("AgencyNumber"),
+        group=fields.key("GroupAcronym"),
+    )
+
+
+def _update_keys(update: Fields, dialect: Dialect) -> Keys:
     """Read as null, a renamed ClaimNumber would send one claim's change to its whole policy."""
-    keys = update.keys(with_person=False)
-    if not dialect.omits_nulls and (used := keys.query):
-        update.problems += [
-            f"an update's {dialect.fields[name]} is missing, and would outrank its "
-            f"{used.type.lower()}: {_OMITS_NULLS}"
-            for name in _OUTRANKING[used.type]
-            if update.raw(name) is MISSING
-        ]
+    keys = _keys(update)
+    if dialect.omits_nulls or not is_blank(keys.claim) or (used := keys.query) is None:
+        return keys
+    update.problems += [
+        f"an update's {update.names[name]} is missing, and would outrank its "
+        f"{used.type.lower()}: {_remedy(update, name)}"
+        for name in _OUTRANKING[used.type]
+        if update.raw(name) is MISSING
+    ]
     return keys
 
 
 def _count(update: Fields, dialect: Dialect) -> int | None:
-    name = dialect.fields["DocumentCount"]
-    if update.raw("DocumentCount") in (None, MISSING):
-        if dialect.omits_nulls:
-            return 0
-        update.problems.append(f"an update's {name} is missing: {_OMITS_NULLS}")
-        return None
-    count = update.integer("DocumentCount")
-    if count is None or count < 0:
-        update.problems.append(f"an update's {name} is not a count")
-        return None
-    return count
+    name = "DocumentCount"
+    if (count := update.integer(name)) is not None and count >= 0:
+        return count
+    if update.raw(name) not in (None, MISSING):
+        problem = "is not a count"
+    elif dialect.omits_nulls:
+        return 0
+    else:
+        problem = f"is missing: {_remedy(update, name)}"
+    update.problems.append(f"an update's {update.names[name]} {problem}")
+    return None
+
+
+def _remedy(fields: Fields, name: str) -> str:
+    return (
+        f"if it has another name, set {fields.names.setting}.{name}; if the server leaves nulls "
+        "out, set imaging.omits_nulls = true"
+    )

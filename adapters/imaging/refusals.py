@@ -1,5 +1,6 @@
 """Whether a reply with a success status says no all the same. Names match in any letter case."""
 
+import re
 from typing import Any
 
 _YES = {"true", "y", "yes", "ok", "success", "succeeded", "successful"}
@@ -9,11 +10,9 @@ _NO = {
 }  # fmt: skip
 _NOTHING = {"", "none", "null", "false", "0", "n", "no", "ok", "noerror"}
 
-_FLAGS = {
-    "success", "succeeded", "successful", "successflag", "successstatuscode", "ok", "marked",
-    "processed", "updated",
-}  # fmt: skip
-_ERRORS = {"error", "errors", "errormessage", "errormessages", "exceptionmessage", "failed"}
+_FLAGS = {"success", "succeeded", "successful", "successflag", "successstatuscode", "ok"}
+_DONE = {"marked", "processed", "updated"}
+_ERRORS = {"error", "errors", "errormessage", "errormessages", "exceptionmessage"}
 _STATUSES = {"status", "statuscode", "outcome", "resultcode"}
 _ENVELOPES = {"result", "results", "value", "$values", "data", "d", "response", "items"}
 _DEEPEST = 4
@@ -30,7 +29,7 @@ def yes_or_no(value: Any) -> bool | None:
 
 
 def says_no(answer: Any, depth: int = _DEEPEST) -> bool:
-    """The answer itself, or anything in its envelopes, down to `depth`.
+    """Of a mark's answer, or anything in its envelopes.
 
     A bare number is no refusal: 0 is as often a return code as a count of rows.
     """
@@ -38,15 +37,28 @@ def says_no(answer: Any, depth: int = _DEEPEST) -> bool:
         return depth > 0 and any(says_no(entry, depth - 1) for entry in answer)
     if not isinstance(answer, dict):
         return _word(answer) in _NO
+    fields = _fields(answer)
+    return (
+        reports_failure(answer, depth=0)
+        or _is_filled(fields.get("failed"))
+        or any(yes_or_no(fields[name]) is False for name in _DONE & fields.keys())
+        or (depth > 0 and any(says_no(fields[n], depth - 1) for n in _ENVELOPES & fields.keys()))
+    )
 
-    fields = {_name(name): value for name, value in answer.items()}
+
+def reports_failure(answer: Any, depth: int = _DEEPEST) -> bool:
+    """Of any answer's envelopes alone: a listing may well have nothing, or nothing processed."""
+    if not isinstance(answer, dict):
+        return False
+    fields = _fields(answer)
     flags = [yes_or_no(fields[name]) for name in _FLAGS & fields.keys()]
     has_error = any(_is_filled(fields[name]) for name in _ERRORS & fields.keys())
+    inner = (fields[name] for name in _ENVELOPES & fields.keys())
     return (
         False in flags
         or (has_error and True not in flags)  # beside a yes, it is a warning
         or any(_is_bad_status(fields[name]) for name in _STATUSES & fields.keys())
-        or (depth > 0 and any(says_no(fields[n], depth - 1) for n in _ENVELOPES & fields.keys()))
+        or (depth > 0 and any(reports_failure(envelope, depth - 1) for envelope in inner))
     )
 
 
@@ -65,9 +77,9 @@ def _is_filled(error: Any) -> bool:
     return _word(error) not in _NOTHING
 
 
-def _name(name: str) -> str:
+def _fields(answer: dict[str, Any]) -> dict[str, Any]:
     """`IsSuccess`, `was_successful` and `HasErrors` are spellings of one word each."""
-    return _word(name).removeprefix("is").removeprefix("was").removeprefix("has")
+    return {re.sub("^(is|was|has)", "", _word(name)): value for name, value in answer.items()}
 
 
 def _word(value: Any) -> str:

@@ -3,7 +3,7 @@
 from adapters.http.connection import Connection
 
 # A working SOAP endpoint may answer a GET with nearly any error, but not with one of these.
-_SHUT_OUT = (301, 302, 303, 307, 308, 401, 403, 502, 503, 504)
+_SHUT_OUT = (301, 302, 303, 307, 308, 401, 403, 404, 502, 503, 504)
 
 
 def probe_service(connection: Connection) -> None:

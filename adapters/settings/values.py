@@ -24,7 +24,7 @@ def _integer(value: Any) -> int:
     return number
 
 
-def _text(value: str) -> str:
+def visible_text(value: str) -> str:
     if is_blank(value):
         raise ValueError("must not be blank")
     # Pasted from a document, a no-break space would name another query, and look the same.
@@ -48,7 +48,7 @@ def _custom_queries(value: Any) -> dict[str, str]:
     for pair in pairs:
         if len(pair) != 2 or not all(isinstance(part, str) and trim(part) for part in pair):
             raise ValueError(f'has "{"|".join(map(str, pair))}" where GROUP|query should be')
-        group, query = canonical(pair[0]), _text(trim(pair[1]))
+        group, query = canonical(pair[0]), visible_text(trim(pair[1]))
         if queries.setdefault(group, query) != query:
             raise ValueError(f"maps {group} to two different queries")
     return queries
@@ -62,7 +62,7 @@ def _keyword_names(value: Any) -> frozenset[str]:
         raise ValueError('must be a list of keywords, as in ["CLAIM SECURED FLAG"]')
     if is_text and value.lstrip().startswith("["):
         raise ValueError("must be a list, or in a variable the bare names with commas between")
-    return frozenset(canonical(_text(name)) for name in names)
+    return frozenset(canonical(visible_text(name)) for name in names)
 
 
 def _url(value: str) -> str:
@@ -108,7 +108,7 @@ def _journal(value: Any, info: ValidationInfo) -> Path | str:
 
 Boolean = Annotated[bool, BeforeValidator(_boolean)]
 Integer = Annotated[int, BeforeValidator(_integer)]
-Text = Annotated[str, AfterValidator(_text)]
+Text = Annotated[str, AfterValidator(visible_text)]
 Url = Annotated[str, AfterValidator(_url)]
 CustomQueries = Annotated[dict[str, str], BeforeValidator(_custom_queries)]
 KeywordNames = Annotated[frozenset[str], BeforeValidator(_keyword_names)]

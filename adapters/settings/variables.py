@@ -49,12 +49,14 @@ def _value_of(text: str) -> Any:
     return text
 
 
-def _merged(old: Any, new: Any) -> Any:
+def _merged(old: Any, new: Any, setting: tuple[str, ...] = ()) -> Any:
     """A key keeps the spelling that it had first."""
+    if setting[:-1] == ("imaging", "routes") and isinstance(old, str):
+        old = {"path": old}  # or setting a route's method would put its default path back
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
     merged, spellings = dict(old), {key.lower(): key for key in old}
     for name, value in new.items():
         key = name if name in old else spellings.get(name.lower(), name)
-        merged[key] = _merged(old.get(key), value)
+        merged[key] = _merged(old.get(key), value, (*setting, name))
     return merged

@@ -4,7 +4,9 @@ from dependency_injector.providers import Resource, Singleton
 
 from adapters.http.connection import Connection, connect
 from adapters.imaging.api import ImagingApi
+from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect
+from adapters.imaging.listing import Listings
 from adapters.settings.imaging import ImagingSection
 from adapters.settings.remotes import remote_of
 from adapters.wiring import Part
@@ -16,7 +18,10 @@ class ImagingPart(Part):
         super().__init__()
         self.settings = Singleton(lambda: process.settings().section(ImagingSection))
         self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
-        self.api = Singleton(lambda: ImagingApi(self.link(), self._dialect()))
+        self.dialect = Singleton(self._dialect)
+        self.client = Singleton(lambda: ImagingClient(self.link()))
+        self.listings = Singleton(lambda: Listings(self.client(), process.shutdown()))
+        self.api = Singleton(lambda: ImagingApi(self.client(), self.listings(), self.dialect()))
 
     def _dialect(self) -> Dialect:
         settings = self.settings()

@@ -8,7 +8,9 @@ import pytest
 from adapters.http.connection import connect
 from adapters.http.remote import Remote
 from adapters.imaging.api import ImagingApi
+from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect
+from adapters.imaging.listing import Listings
 from adapters.onbase.archive import OnBaseArchive
 from adapters.onbase.keywords import OnBaseKeywords
 from adapters.sandbox.backlog import Backlog
@@ -58,8 +60,9 @@ def ports(request, world, start_site, stack):
         wsdl = site.settings[section]["url"].replace("/SOAP11", "?singleWsdl")
         return adapter(link(section), wsdl, Retries(None, world.shutdown), **options)
 
+    client = ImagingClient(link("imaging"))
     return Ports(
-        ImagingApi(link("imaging"), Dialect()),
+        ImagingApi(client, Listings(client, world.shutdown), Dialect()),
         lambda **mode: service(OnBaseKeywords, "keywords", username="me", **mode),
         service(OnBaseArchive, "retention", claim_keyword="ClaimNumber", fixed_keywords={}),
         site.fault_on.add,

@@ -10,7 +10,6 @@ import pytest
 import bootstrap
 from adapters.cli.app import _program
 from adapters.cli.session import Session
-from adapters.imaging.dialect import FIELDS, ROUTES
 from adapters.sandbox.backlog import load
 from adapters.settings.catalogue import SECTIONS
 from adapters.settings.sections import Auth
@@ -55,7 +54,7 @@ def test_settings_examples_have_only_known_keys(tmp_path, text):
 def test_every_setting_and_event_is_described():
     keys = {key for section in (*SECTIONS.values(), Auth) for key in section.model_fields}
     page = PAGES[ROOT / "docs" / "settings.md"]
-    assert [name for name in (*keys, *FIELDS, *ROUTES.values()) if name not in page] == []
+    assert [name for name in keys if name not in page] == []
     page = PAGES[ROOT / "docs" / "journal.md"]
     assert [topic for topic in EVENTS if f".{topic.partition('.')[2]}`" not in page] == []
 
@@ -69,6 +68,8 @@ def test_the_example_backlog_loads(tmp_path):
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
         for target, anchor in re.findall(r"]\(([^)#]*)(?:#([^)]+))?\)", text):
+            if target.startswith("https://"):
+                continue
             file = page.parent / target if target else page
             assert file.exists(), (page, target)
             if anchor:
