@@ -30,13 +30,28 @@ def read_tables(path: Path | None) -> Tables:
 
 def _read_file(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise SettingsError(f"the settings file {path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise SettingsError(f"the settings file {path} is not UTF-8. Save it as UTF-8.") from None
+    try:
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(
-            f"the settings file {path} is not valid TOML: {error}. Text needs straight quotes, "
-            "a Windows path 'single quotes', and true and false small letters."
+            f"the settings file {path} is not valid TOML: {error}. {_likely_cause(text)}"
         ) from None
+
+
+def _likely_cause(text: str) -> str:
+    """Quotes no line, which could hold a secret."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        setting = line.partition("#")[0]
+        if setting.startswith("```"):
+            return f"Line {number} is a code fence from a web page. Remove it."
+        if hidden := [c for c in setting if not c.isprintable() and c != "\t"]:
+            return f"Line {number} holds the invisible U+{ord(hidden[0]):04X}. Type the line again."
+    return (
+        "Text needs straight quotes, a Windows path 'single quotes', and true and false small "
+        "letters."
+    )
