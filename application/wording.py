@@ -14,6 +14,12 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def quoted(names: list[str], most: int = 30, longest: int = 60) -> str:
+    """Names that a remote system chose, so there may be any number, of any length."""
+    shown = ", ".join(f'"{name[:longest]}"' for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if names[most:] else "")
+
+
 def sentence(text: str) -> str:
     """Ends a remote system's words with one full stop, whether or not they brought their own."""
     return text if text.endswith("?") else text.rstrip(". ") + "."

@@ -11,6 +11,7 @@ from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate, Record
 from domain.retention.claims import DueClaim
 from tests.fake_documents import FakeDocuments
+from tests.fake_survey import FakeSurvey
 from tests.fakes import FakeClock, FakeImaging, FakeOnBase, FakeShutdown, Faults, FaultyStore
 from tests.program import approved, invoke, write_settings
 
@@ -90,6 +91,7 @@ class World:
             keywords, store = container.keywords, container.journal.store
             if self.settings["imaging"]["url"] == NEVER_CALLED:
                 container.imaging.api.override(self.imaging)
+                container.imaging.survey.override(FakeSurvey(self.imaging))
             keywords.onbase.set_provides(
                 lambda: self.onbase.keyword_service(asynchronous=keywords.settings().asynchronous)
             )

@@ -17,8 +17,7 @@ def check(ctx: typer.Context) -> None:
     failed = []
     with session.services() as services:
         for finding in services.operations.check()(services.retention.today()):
-            verdict = "ok" if finding.is_ok else "FAIL"
-            session.terminal.info(f"{verdict:<5}{finding.name + ':':<21}{finding.detail}")
+            session.terminal.info(f"{finding.grade:<5}{finding.name + ':':<21}{finding.detail}")
             if not finding.is_ok:
                 failed.append(finding.name)
     if failed:

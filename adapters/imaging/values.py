@@ -3,11 +3,10 @@
 import json
 from typing import Any
 
+from application.wording import quoted
+
 MISSING: Any = object()  # not there at all, which is not the same as null
 UNREADABLE: Any = object()  # the site's JMESPath cannot be applied to what is there
-
-_MOST_NAMES = 20
-_LONGEST_NAME = 40
 
 
 class Number(str):
@@ -44,8 +43,3 @@ def shape_of(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return json.dumps(value)
     return "text" if type(value) is str else "a number"
-
-
-def quoted(names: list[str]) -> str:
-    shown = ", ".join(f'"{name[:_LONGEST_NAME]}"' for name in names[:_MOST_NAMES])
-    return shown + (f" and {len(names) - _MOST_NAMES} more" if names[_MOST_NAMES:] else "")

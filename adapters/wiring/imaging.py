@@ -7,6 +7,7 @@ from adapters.imaging.api import ImagingApi
 from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.listing import Listings
+from adapters.imaging.survey import Survey
 from adapters.settings.imaging import ImagingSection
 from adapters.settings.remotes import remote_of
 from adapters.wiring import Part
@@ -22,6 +23,7 @@ class ImagingPart(Part):
         self.client = Singleton(lambda: ImagingClient(self.link()))
         self.listings = Singleton(lambda: Listings(self.client(), process.shutdown()))
         self.api = Singleton(lambda: ImagingApi(self.client(), self.listings(), self.dialect()))
+        self.survey = Singleton(lambda: Survey(self.client(), self.listings(), self.dialect()))
 
     def _dialect(self) -> Dialect:
         settings = self.settings()

@@ -12,6 +12,7 @@ from adapters.wiring.process import ProcessPart
 from adapters.wiring.readback import ReadBackPart
 from adapters.wiring.retention import RetentionPart
 from application.operations.check import Check, JobProbes
+from application.operations.check_imaging import ImagingCheck
 from application.operations.dismiss import Dismiss
 from application.operations.resolve import Resolve
 
@@ -33,8 +34,11 @@ class OperationsPart(Part):
             lambda: Check(
                 load_settings=process.settings,
                 store=journal.store,
-                imaging=imaging.api,
-                decision_settings=lambda: keywords.settings().decision_settings,
+                imaging=ImagingCheck(
+                    imaging.survey,
+                    lambda: keywords.settings().decision_settings,
+                    lambda: retention.settings().audit_user,
+                ),
                 batch_size=retention.batch_size,
                 next_retention_run=retention.check,
                 reads_back=readback.is_configured,

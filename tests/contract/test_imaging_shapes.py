@@ -71,8 +71,10 @@ def test_a_variable_for_one_key_keeps_the_files_path(site, default, monkeypatch)
     ("name", "remedy"),
     [
         ("a field of records", "Set imaging.fields.record.Id"),
+        ("a field of updates", "set imaging.fields.update.ClaimNumber"),
         ("a value envelope", 'Set imaging.routes.unprocessed.items = "value"'),
         ("a Result envelope", 'Set imaging.routes.retention_list.items = "Result"'),
+        ("a field of claims", "set imaging.fields.claim.ClaimNumber"),
         ("nested fields", "set imaging.fields.record.NewValue"),
         ("nulls left out", "set imaging.omits_nulls = true"),
         ("a listing that is a search", "Check imaging.url and imaging.routes.retention_list"),
@@ -81,4 +83,4 @@ def test_a_variable_for_one_key_keeps_the_files_path(site, default, monkeypatch)
 )
 def test_without_its_settings_check_names_them(site, name, remedy):
     dress(site, [name])
-    assert remedy in site.run("check").failed("Imaging").stdout
+    assert remedy in site.run("check").failed("failed").stdout

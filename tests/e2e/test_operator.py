@@ -38,7 +38,10 @@ def test_check_has_a_line_for_each_dependency(start_site):
         "ok settings",
         "ok journal",
         *(f"ok keywords {name}" for name in ("settings", "OnBase", "WSDL", "Imaging")),
-        *(f"ok retention {name}" for name in ("settings", "OnBase", "WSDL", "Imaging", "batches")),
+        *(f"note keywords {name}" for name in ("fields", "fields", "clear", "mark")),
+        *(f"ok retention {name}" for name in ("settings", "OnBase", "WSDL", "Imaging", "fields")),
+        "note retention mark",
+        "ok retention batches",
         "ok retention run",
         "ok readback",
     ]
