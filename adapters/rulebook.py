@@ -1,13 +1,12 @@
 """The rules, read from the feature files that the tests run."""
 
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from gherkin.parser import Parser
 
-from application.audit.rulebook import Basis, Rule, Scenario, Step, Table
+from application.audit.rulebook import RULE_ID, UNRECORDED, Basis, Rule, Scenario, Step, Table
 from application.errors import SyncError
 
 AREAS = {
@@ -16,7 +15,6 @@ AREAS = {
     "operation": "Operation",
     "audit": "Audit",
 }
-_RULE_ID = re.compile(r"[A-Z][A-Z0-9-]+-[0-9]{3}")
 
 
 def read_rules(features: Path) -> list[Rule]:
@@ -30,7 +28,7 @@ def read_rules(features: Path) -> list[Rule]:
 def _rule(file: Path, area: str) -> Rule:
     feature: Any = Parser().parse(file.read_text(encoding="utf-8-sig"))["feature"]
     tags = [tag["name"].removeprefix("@") for tag in feature["tags"]]
-    ids = list(filter(_RULE_ID.fullmatch, tags))
+    ids = list(filter(RULE_ID.fullmatch, tags))
     if len(ids) != 1:
         raise SyncError(f"{file} must be tagged with exactly one rule id.")
     children = (child.get("background") or child["scenario"] for child in feature["children"])
@@ -41,6 +39,7 @@ def _rule(file: Path, area: str) -> Rule:
         basis=next((basis for basis in Basis if basis in tags), Basis.SPECIFIED),
         description=" ".join(feature["description"].split()),
         scenarios=tuple(map(_scenario, children)),
+        is_unrecorded=UNRECORDED in tags,
     )
 
 

@@ -7,17 +7,19 @@ of format 1 to the tags of format 1.
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from domain import rules
 from domain.journal.history import Delivery, Event, Step
 from domain.journal.run import Finished, Job, ReadUpTo, Started
-from domain.keys import QUERY_TYPES, KeyType
+from domain.keys import KeyType
 from domain.keywords import events as keyword_events
 from domain.keywords.readback.events import Found, ReadBackEvent
 from domain.keywords.readback.finding import Finding
-from domain.keywords.records import Record
+from domain.keywords.renames import keys_among, renamed_by
 from domain.retention import events as retention_events
 from domain.retention.dates import Completed
 from domain.retention.holds import HoldEvent, likeness
-from domain.text import canonical, is_blank
+from domain.shaping import SHAPED_BY, further_rules
+from domain.text import canonical
 
 FORMAT = 2
 
@@ -31,6 +33,13 @@ DOUBT_TAG = "doubt"
 COMPLETED_TAG = "date-completed"
 READ_UP_TO_TAG = "read-up-to"
 GIVEN_UP = "given up"
+
+# These rules shape every event of one kind, and no other, so its topic finds them without a tag.
+OF_EVERY: dict[str, type[Event]] = {
+    rules.PAYLOAD: keyword_events.Attempted,
+    rules.ADD_REPLACES: keyword_events.Attempted,
+    rules.ONE_RUN: Started,
+}
 
 
 class IndexEntry(NamedTuple):
@@ -52,6 +61,7 @@ def index_entry(event: Event, format_: int = FORMAT) -> IndexEntry:
     tags, change = [*map(rule_tag, event.rules), *_tags_of_format_1(event)], None
     if format_ >= 2:
         tags += _tags_of_format_2(event)
+        tags += [rule_tag(rule) for rule in further_rules(event) if rule not in OF_EVERY]
         change = change_in(event)
     return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), frozenset(tags), change)
 
@@ -109,6 +119,11 @@ def attempted_tag(claim_number: str) -> str:
     return f"attempted:{_escaped(likeness(claim_number))}"
 
 
+def hold_tag(claim_number: str) -> str:
+    """Finds every legal hold that covers this number, however it was written."""
+    return f"hold:{_escaped(likeness(claim_number))}"
+
+
 def document_tag(document_id: int) -> str:
     return f"placeholder:{document_id}"
 
@@ -129,6 +144,13 @@ def succeeded_tag(job: Job) -> str:
     return f"succeeded:{job}"
 
 
+def kinds_untagged_in_format_1(tag: str) -> tuple[type[Event], ...]:
+    """The kinds of event that may lack this key's or rule's tag in a journal not yet upgraded."""
+    if tag.startswith(key_tag("")):
+        return keyword_events.Decided, keyword_events.Held, keyword_events.Failed
+    return tuple(kind for kind, tests in SHAPED_BY.items() if tag in map(rule_tag, tests))
+
+
 def _tags_of_format_1(event: Event) -> list[str]:
     match event:
         case keyword_events.Decided() | keyword_events.Held() | keyword_events.Failed():
@@ -147,12 +169,10 @@ def _tags_of_format_1(event: Event) -> list[str]:
 
 
 def _tags_of_format_2(event: Event) -> list[str]:
+    if isinstance(event, keyword_events.HoldsRecord) and event.record:
+        named = event.record.all_keys() if isinstance(event, keyword_events.Listed) else ()
+        return [key_tag(key.value) for key in (*named, *renamed_by(event.record))]
     match event:
-        case keyword_events.Listed():
-            keys = (key.value for key in event.record.all_keys())
-            return [*map(key_tag, keys), *_new_key_tags(event.record)]
-        case keyword_events.Decided():
-            return _new_key_tags(event.record)
         case (
             keyword_events.Interrupted()
             | keyword_events.Sent(possible_duplicate=True)
@@ -161,19 +181,15 @@ def _tags_of_format_2(event: Event) -> list[str]:
             return [DOUBT_TAG]
         case ReadBackEvent():
             found = [finding_tag(event.FINDING)] if isinstance(event, Found) else []
-            return [key_tag(event.instruction.key.value), read_back_tag(event.record_id), *found]
+            call = event.instruction
+            keys = (key_tag(key.value) for key in (call.key, *keys_among(call.keyword, call.value)))
+            return [*keys, read_back_tag(event.record_id), *found]
         case retention_events.Attempted():
             return list(map(attempted_tag, event.claim_numbers))
         case HoldEvent():
-            return [key_tag(event.number)]
+            return [key_tag(event.number), hold_tag(event.number)]
         case Completed():
             return [COMPLETED_TAG]
         case ReadUpTo():
             return [READ_UP_TO_TAG]
     return []
-
-
-def _new_key_tags(record: Record) -> list[str]:
-    """A record that gives documents a new claim number, say, is about that number too."""
-    is_new_key = canonical(record.keyword) in QUERY_TYPES and not is_blank(record.new_value)
-    return [key_tag(record.new_value or "")] if is_new_key else []

@@ -16,15 +16,6 @@ from domain.keywords.events import Skipped
 
 T = TypeVar("T")
 
-# An operator's action changes a job's unfinished work, so it must not overlap that job.
-_LOCK_OF = {
-    Job.DISMISS: Job.KEYWORDS,
-    Job.RESEND: Job.KEYWORDS,
-    Job.REPAIR: Job.KEYWORDS,
-    Job.RESOLVE: Job.RETENTION,
-    Job.WAIVE: Job.CONFIRM,
-}
-
 
 class ActiveRun:
     """A run that holds its lock."""
@@ -83,7 +74,7 @@ class Runs:
         summary: Callable[[Counter[str]], str] | None = None,
     ) -> Iterator[ActiveRun]:
         self._upgrade()
-        with self._store.lock(_LOCK_OF.get(job, job)) as lock, self._store.write() as journal:
+        with self._store.lock(job.lock) as lock, self._store.write() as journal:
             run = Run.begin(job, self.identity, settings)
             journal.append(run.new_events())
             self._log.info(f"Run: {run.name}", run=run.name, job=job)

@@ -10,6 +10,7 @@ import typer
 from adapters.cli import (
     audit,
     demo,
+    history,
     jobs,
     legal_hold,
     operator,
@@ -36,7 +37,7 @@ _COMMANDS: list[Callable[..., None]] = [
         operator.resolve,
         operator.reindex,
     ),
-    *(audit.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
+    *(history.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
 ]
 _INTERRUPTED = 130  # what Typer makes of Ctrl-C
 

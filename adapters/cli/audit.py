@@ -1,55 +1,28 @@
 """The commands that only read the journal."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, Batch, Journal, Key, RecordId, RunId, Since, Until
+from adapters.cli.options import (
+    Batch,
+    Journal,
+    Key,
+    Keyword,
+    Outcome,
+    RecordId,
+    RunId,
+    Since,
+    Until,
+)
 from adapters.cli.session import Session
 from application.audit import verify as verification
 from application.audit.export import Export, Format, Sample
 from application.audit.filters import Filters
-from application.audit.history import Row, rows, standings
 from application.audit.replay import Replay
 from application.errors import ArgumentError, DifferenceError, SyncError
-from application.wording import counted, utc
-
-
-def history(
-    ctx: typer.Context,
-    record: RecordId = None,
-    batch: Batch = None,
-    key: Key = None,
-    run: RunId = None,
-    since: Since = None,
-    until: Until = None,
-    as_json: AsJson = False,
-    journal: Journal = None,
-) -> None:
-    """Tell what happened, in plain words. With --until, also how things then stood."""
-    session: Session = ctx.obj
-    show = session.terminal.show
-    selection = Filters(record, batch, key, run, since, until).selection()
-    with session.services(journal) as services, services.journal.store().read() as reader:
-        row = None
-        for row in rows(reader, reader.entries(selection)):
-            show(json.dumps(row.as_json()) if as_json else _line(row))
-        if as_json:
-            return
-        if row is None:
-            show("No events match.")
-        elif until:
-            show("", f"As things stood at the end of {until}:")
-            for subject, standing in standings(reader, selection):
-                show(f"  {subject}: {standing}")
-
-
-def _line(row: Row) -> str:
-    rules = f" [{', '.join(row.rules)}]" if row.rules else ""
-    by = row.account if row.subject.startswith("run") else f"{row.account}, run {row.run}"
-    return f"{utc(row.time)}  {row.subject}  {row.event}: {row.description}{rules} ({by})"
+from application.wording import counted
 
 
 def replay(
@@ -118,6 +91,8 @@ def export(
     run: RunId = None,
     since: Since = None,
     until: Until = None,
+    keyword: Keyword = None,
+    outcome: Outcome = None,
     sample: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only N records and batches, at random.")
     ] = None,
@@ -129,7 +104,10 @@ def export(
     """Write events as evidence, with the last seal and a reconciliation."""
     session: Session = ctx.obj
     kind = kind or _format_of(output)
-    filters, drawn = Filters(record, batch, key, run, since, until), Sample.asked(sample, seed)
+    filters, drawn = (
+        Filters(record, batch, key, run, since, until, keyword, outcome),
+        Sample.asked(sample, seed),
+    )
     with session.services(journal) as services, services.journal.store().read() as reader:
         _refuse_to_replace(output, services.journal.location(), session.config)
         evidence = Export(reader, filters, drawn)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from application.audit.outcome_filter import OUTCOMES
 from application.errors import ArgumentError
 from domain.text import is_blank
 
@@ -34,3 +35,7 @@ Key = Annotated[
 RunId = Annotated[str | None, typer.Option(metavar="ID", help="One run.")]
 Since = Annotated[str | None, typer.Option(metavar="TIME", help="From this UTC date or time.")]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="Through this UTC date or time.")]
+Keyword = Annotated[str | None, typer.Option(metavar="NAME", help="One keyword's changes.")]
+Outcome = Annotated[
+    str | None, typer.Option(metavar="NAME", help=f"Only such events: {', '.join(OUTCOMES)}.")
+]

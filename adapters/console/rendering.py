@@ -6,7 +6,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from application.audit.rulebook import Basis, Rule
+from application.audit.outcome_filter import OUTCOMES
+from application.audit.rulebook import RULE_ID, Basis, Rule
 from application.errors import SyncError
 from application.wording import age, counted, utc, visible
 
@@ -24,7 +25,9 @@ def templates(link: Callable[..., str], *, has_journal: bool) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(utc=utc, age=age, counted=counted, number="{:,}".format)
+    environment.filters.update(split_at_rules=RULE_ID.split)
     environment.globals.update(link=link, has_journal=has_journal, bases=list(Basis))
+    environment.globals.update(outcome_names=list(OUTCOMES))
     return environment
 
 
@@ -35,10 +38,11 @@ def write_rule_pages(rules: list[Rule], folder: Path) -> Path:
         return {"rules": "index.html", "stylesheet": STYLESHEET.name}.get(page, f"{rule_id}.html")
 
     site = templates(link, has_journal=False)
+    one, ids = site.get_template("rule.html"), {rule.id for rule in rules}
     files = {
         link("stylesheet"): STYLESHEET.read_text(encoding="utf-8"),
         link("rules"): site.get_template("rules.html").render(rules=rules),
-        **{link("rule", r.id): site.get_template("rule.html").render(rule=r) for r in rules},
+        **{link("rule", r.id): one.render(rule=r, rule_ids=ids) for r in rules},
     }
     try:
         folder.mkdir(parents=True, exist_ok=True)

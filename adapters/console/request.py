@@ -1,5 +1,6 @@
 """What a request asks, and the page that answers it."""
 
+from dataclasses import fields
 from functools import cache
 from typing import Any
 
@@ -20,9 +21,14 @@ def number_argument(name: str) -> int | None:
     return int(text)
 
 
+def typed_filters() -> dict[str, str]:
+    """As they stand in the form, right or wrong."""
+    texts = {field.name: request.args.get(field.name, "").strip() for field in fields(Filters)}
+    return {name: text for name, text in texts.items() if text}
+
+
 def asked_filters() -> Filters:
-    names = ("batch", "key", "run", "since", "until")
-    texts = {name: request.args.get(name, "").strip() or None for name in names}
+    texts = {name: text for name, text in typed_filters().items() if name != "record"}
     return Filters(record=number_argument("record"), **texts)
 
 

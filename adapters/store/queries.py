@@ -1,9 +1,12 @@
 """A Selection as SQL that both stores run from their indexes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from application.index import micros
 from application.ports.journal import Selection
+
+Untagged = Callable[[str], Sequence[int]]  # the positions that an old index lacks for a tag
 
 
 @dataclass(frozen=True)
@@ -13,23 +16,41 @@ class Query:
     position: str  # the column to order by: that of the table which drives the query
 
 
-def query_for(selection: Selection, events: str, *, needs_events: bool = True) -> Query:
+def query_for(
+    selection: Selection, events: str, untagged: Untagged, *, needs_events: bool = True
+) -> Query:
     """Joins the index only where a condition needs it: a plain reading never depends on it."""
     s = selection
-    of_stream = f"SELECT s.originator_id FROM event_tags k JOIN {events} s USING (position)"
-    by_event: dict[str, object] = {
-        "e.originator_id = ?": s.stream and s.stream.hex,
-        f"e.originator_id IN ({of_stream} WHERE k.tag = ?)": s.subject_tag,
-    }
-    if s.stream and s.beside_stream:
-        del by_event["e.originator_id = ?"]
+
+    def bearing(tag: str) -> str:
+        tagged = "SELECT position FROM event_tags WHERE tag = ?"
+        others = ", ".join(map(str, untagged(tag)))
+        also = f" UNION SELECT position FROM {events} u WHERE position IN ({others})"
+        return tagged + also if others else tagged
+
+    def subjects(tag: str) -> str:
+        return f"SELECT s.originator_id FROM {events} s WHERE s.position IN ({bearing(tag)})"
+
+    narrowing: list[tuple[str, str]] = []  # each statement gives streams
+    if s.stream:
         own = f"SELECT o.originator_id FROM {events} o WHERE o.originator_id = ?"
-        either = f"e.originator_id IN ({own} UNION {of_stream} WHERE k.tag = ?)"
-        by_event[either] = (s.stream.hex, s.beside_stream)
+        narrowing.append((own if s.beside else "?", s.stream.hex))
+    if s.subject_tag:
+        narrowing.append((subjects(s.subject_tag), s.subject_tag))
+    by_event: dict[str, object] = {}
+    for number, (streams, value) in enumerate(narrowing):
+        if s.beside and number == 0:
+            by_event[f"e.originator_id IN ({streams} UNION {subjects(s.beside)})"] = value, s.beside
+        else:
+            by_event[f"e.originator_id IN ({streams})"] = value
+
     by_tag: dict[str, object] = {"t.tag = ?": s.tag}
+    if s.tag and untagged(s.tag):
+        by_event[f"e.position IN ({bearing(s.tag)})"] = by_tag.pop("t.tag = ?")
     by_index: dict[str, object] = {
         "i.run = ?": s.run,
         "i.topic = ?": s.topic,
+        f"i.topic IN ({', '.join('?' * len(s.topics or ()))})": s.topics,
         "i.micros >= ?": s.since and micros(s.since),
         "i.micros < ?": s.before and micros(s.before),
     }

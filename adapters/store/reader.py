@@ -1,7 +1,7 @@
 """Reading the journal, the same way on both stores."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -10,7 +10,8 @@ from typing import Any
 from adapters.store.codec import EventMapper
 from adapters.store.database import Database, Transaction, select, select_among
 from adapters.store.histories import Histories
-from adapters.store.queries import query_for
+from adapters.store.later_tags import LaterTags, none_missing
+from adapters.store.queries import Query, query_for
 from adapters.store.snapshots import Snapshots
 from application.errors import DamagedJournalError
 from application.index import WAITING, IndexEntry, Unfinished, change_in, time_at
@@ -32,6 +33,7 @@ class SqlReader:
         self.format = format_
         self._database = database
         self._mapper = EventMapper()
+        self._untagged = LaterTags(self.entries) if format_ < 2 else none_missing
         snapshots = Snapshots(database) if format_ >= 2 else None
         self._histories = Histories(database, snapshots, is_writer=is_writer)
 
@@ -79,6 +81,11 @@ class SqlReader:
             s for s in self._histories.load({stream for (stream,) in rows}) if isinstance(s, kind)
         ]
 
+    def known_tags(self, tags: Collection[str]) -> set[str]:
+        sql = "SELECT DISTINCT tag FROM event_tags WHERE tag IN ({})"
+        indexed = {tag for (tag,) in select_among(self._database, sql, list(tags))}
+        return indexed | set(filter(self._untagged, tags))
+
     def position_of(self, subject: Subject, version: int) -> int | None:
         sql = f"SELECT position FROM {self._database.events} e "
         sql += "WHERE originator_id = ? AND version = ?"
@@ -112,6 +119,7 @@ class SqlReader:
         self, selection: Selection, *, newest_first: bool = False, limit: int | None = None
     ) -> Iterator[Entry]:
         selection = self._bounded(selection)
+        self._query(selection)  # whatever it must read first is read outside a page's transaction
         while limit != 0:
             size = min(limit or PAGE, PAGE)
             with self._database.transaction(write=False) as transaction:
@@ -126,11 +134,11 @@ class SqlReader:
                 selection = replace(selection, first_position=page[-1].position + 1)
 
     def count(self, selection: Selection) -> int:
-        query = query_for(selection, self._database.events, needs_events=False)
+        query = self._query(selection, needs_events=False)
         return self._number(f"SELECT COUNT(*) {query.source}", query.parameters)
 
     def count_records(self, selection: Selection) -> int:
-        query = query_for(selection, self._database.events)
+        query = self._query(selection)
         sql = f"SELECT COUNT(DISTINCT e.originator_id) {query.source} AND e.topic LIKE ?"
         return self._number(sql, [*query.parameters, "KeywordSync.%"])
 
@@ -149,12 +157,17 @@ class SqlReader:
             raise DamagedJournalError(f"the journal is damaged: seal {stored.version} was edited.")
         return event
 
+    def _query(self, selection: Selection, *, needs_events: bool = True) -> Query:
+        return query_for(
+            selection, self._database.events, self._untagged, needs_events=needs_events
+        )
+
     def _bounded(self, selection: Selection) -> Selection:
         """Turns a period into positions once, so that each page is a short scan."""
         if selection.stream or selection.subject_tag or not (selection.since or selection.before):
             return selection
         period = Selection(since=selection.since, before=selection.before)
-        query = query_for(period, self._database.events, needs_events=False)
+        query = self._query(period, needs_events=False)
         sql = f"SELECT MIN(i.position + 0), MAX(i.position + 0) {query.source}"
         [(first, last)] = self._rows(sql, query.parameters)
         if selection.last_position is not None:
@@ -170,7 +183,7 @@ class SqlReader:
         *,
         newest_first: bool = False,
     ) -> list[Stored]:
-        query = query_for(selection, self._database.events)
+        query = self._query(selection)
         order = f"ORDER BY {query.position} {'DESC' if newest_first else 'ASC'} LIMIT ?"
         sql = f"SELECT {COLUMNS} {query.source} {order}"
         return list(map(Stored._make, transaction.run(sql, [*query.parameters, size])))

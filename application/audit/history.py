@@ -1,22 +1,27 @@
 """Events as rows that a person or a spreadsheet can read."""
 
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import Any
 
+from application.audit.context import Basis, Context, call_in, keyword_of
+from application.audit.filters import Filters
+from application.audit.one_key.parts import OneKey
+from application.audit.run_facts import Ending, RunFacts
 from application.audit.sentences import describe, standing
+from application.audit.sentences.one_key import describe_part
 from application.ports.journal import Entry, JournalReader, Selection
-from domain.catalogue import blank_subject
-from domain.journal.run import Run
+from domain.catalogue import AnyEvent, blank_subject
 from domain.keys import Key, KeyType
 from domain.keywords import events as record
 from domain.keywords.readback.events import ReadBackEvent
+from domain.keywords.records import Record
 from domain.retention import events as batch
 from domain.retention.holds import HoldEvent
+from domain.shaping import further_rules
 
 COLUMNS = (
     "position", "time", "event", "record", "batch", "key_type", "key", "keyword", "prior_value",
@@ -37,7 +42,8 @@ class Row:
     description: str
     run: str
     account: str
-    state: bytes
+    state: bytes | AnyEvent  # as stored, or what may be shown of it
+    further_rules: list[str]
     record: int | None = None
     batch: str | None = None
     key_type: str | None = None
@@ -46,6 +52,14 @@ class Row:
     prior_value: str | None = None
     new_value: str | None = None
     document: int | None = None
+    is_interrupted: bool = False  # its run
+    is_marked_unsent: bool = False
+    is_of_several: bool = False  # claims
+
+    @property
+    def one_key(self) -> str | None:
+        """For a heading: not all the numbers of a batch."""
+        return None if self.is_of_several else self.key
 
     def cells(self) -> list[Any]:
         """The values of COLUMNS, as text and whole numbers."""
@@ -56,73 +70,103 @@ class Row:
     def as_json(self) -> dict[str, Any]:
         """The columns, and under `stored` all that the journal holds of the event."""
         columns = dict(zip(COLUMNS, self.cells(), strict=True))
-        return columns | {"rules": self.rules, "stored": json.loads(self.state)}
+        stored = self.state if isinstance(self.state, bytes) else _as_stored(self.state)
+        return columns | {
+            "rules": self.rules,
+            "further_rules": self.further_rules,
+            "stored": json.loads(stored),
+        }
 
 
-def rows(journal: JournalReader, entries: Iterable[Entry]) -> Iterator[Row]:
-    @lru_cache(maxsize=256)
-    def account_of(run: str) -> str:
-        started = journal.recall(Run(run)).started
-        return started.identity.account if started else "unknown"
+def _as_stored(event: AnyEvent) -> str:
+    fields = {name: v for name, v in asdict(event).items() if not name.startswith("originator_")}
+    return json.dumps(fields | {"abridged": True}, default=methodcaller("isoformat"))
 
-    for stored, event in entries:
+
+def rows(
+    journal: JournalReader,
+    entries: Iterable[Entry],
+    account_of: Callable[[str], str] | None = None,
+    *,
+    key: str | None = None,
+) -> Iterator[Row]:
+    """With a key, only the rows that are about it, and nothing in them about another."""
+    runs, context = RunFacts(journal), Context(journal)
+    account_of, one_key = account_of or runs.account_of, key and OneKey(journal, key)
+    for entry in entries:
+        (stored, whole), basis, part = entry, context.basis_of(entry), None
+        if one_key and not (part := one_key.part_of(whole, basis)):
+            continue
+        event = part.event if part else whole
+        ending = runs.ending_of(event.run)
         row = Row(
             stored.position,
             event.timestamp.astimezone(UTC),
             event.name,
             event.subject,
             event.rules,
-            describe(event),
+            describe_part(part) if part else describe(event),
             event.run,
             account_of(event.run),
-            stored.state,
+            # Not by equality, which overlooks a malformed record's text.
+            stored.state if event is whole or repr(event) == repr(whole) else event,
+            further_rules(whole),
+            is_interrupted=ending is Ending.INTERRUPTED,
         )
-        if isinstance(event, record.RecordEvent):
-            _add_record_columns(row, event)
-        elif isinstance(event, ReadBackEvent):
-            row.record, call = event.record_id, event.instruction
-            row.key_type, row.key = call.key.type.value, call.key.value
-            row.keyword, row.new_value = call.keyword, call.value
-        elif isinstance(event, batch.BatchEvent):
-            row.batch = event.batch
-            if isinstance(event, batch.Archived | batch.Resolved):
-                row.document = event.document_id
-            elif isinstance(event, batch.Planned):
-                row.key_type = KeyType.CLAIM.value
-                row.key = " ".join(claim.number for claim in event.claims)
-        elif isinstance(event, HoldEvent):
-            row.key_type, row.key = KeyType.CLAIM.value, event.number
+        if ending is not Ending.FINISHED:
+            row.description += runs.remark_on(event)
+        _add_columns(row, event, part.basis if part else basis)
+        if part:
+            row.key_type, row.key = part.key.type.value, part.key.value
+            row.is_marked_unsent, row.is_of_several = part.is_marked_unsent, False
+            if isinstance(event, HoldEvent):
+                row.subject = f"claim {part.key.value}"
         yield row
 
 
-def _add_record_columns(row: Row, event: record.RecordEvent) -> None:
-    row.record = event.record_id
+def answers(journal: JournalReader, filters: Filters) -> Iterator[Row]:
+    matching = filters.matching(journal, journal.entries(filters.selection()))
+    return rows(journal, matching, key=filters.key)
+
+
+def _add_columns(row: Row, event: AnyEvent, basis: Basis) -> None:
     key: Key | None = None
-    match event:
-        case record.Attempted() | record.Sent() | record.Interrupted() | record.Failed() if (
-            event.instruction
-        ):
-            key = event.instruction.key
-            row.keyword, row.new_value = event.instruction.keyword, event.instruction.value
-            if isinstance(event, record.Sent):
-                row.document = event.document_handle
-        case (
-            record.Listed() | record.Decided() | record.Held() | record.Failed() | record.Cleared()
-        ) if event.record:
-            key, row.keyword = event.record.keys.trigger, event.record.keyword
+    if isinstance(event, record.RecordEvent | ReadBackEvent):
+        row.record, row.keyword = event.record_id, keyword_of(event, basis)
+        key = _key_of(event, basis)
+        if call := call_in(event):
+            row.new_value = call.value
+        elif isinstance(event, record.HoldsRecord) and event.record:
             row.prior_value, row.new_value = event.record.prior_value, event.record.new_value
-        case record.Skipped():
-            key = event.key
-        case record.Cleared():
-            key = next(iter(event.keys), None)
+        if isinstance(event, record.Sent):
+            row.document = event.document_handle
+    elif isinstance(event, batch.BatchEvent):
+        row.batch = event.batch
+        if isinstance(event, batch.Archived | batch.Resolved):
+            row.document = event.document_id
+        elif isinstance(event, batch.Planned):
+            key = Key(KeyType.CLAIM, " ".join(claim.number for claim in event.claims))
+            row.is_of_several = len(event.claims) > 1
+    elif isinstance(event, HoldEvent):
+        key = Key(KeyType.CLAIM, event.number)
     if key:
         row.key_type, row.key = key.type.value, key.value
 
 
-def standings(journal: JournalReader, selection: Selection) -> Iterator[tuple[str, str]]:
-    """Where each selected record and batch stood at the selection's end, by all of its events."""
-    seen: set[int] = set()
-    for _, event in journal.entries(selection):
+def _key_of(event: AnyEvent, basis: Basis) -> Key | None:
+    if call := call_in(event):
+        return call.key
+    if isinstance(event, record.Skipped) and event.key:
+        return event.key
+    if isinstance(event, record.Cleared):
+        return next(iter(event.keys), None)
+    return basis.keys.trigger if isinstance(basis, Record) else None
+
+
+def standings(journal: JournalReader, filters: Filters) -> Iterator[tuple[str, str]]:
+    """Where each matching record and batch stood at the period's end, by all of its events."""
+    selection, seen = filters.selection(), set[int]()
+    for _, event in filters.matching(journal, journal.entries(selection)):
         stream = event.originator_id
         if isinstance(event, record.RecordEvent | batch.BatchEvent) and stream.int not in seen:
             seen.add(stream.int)

@@ -1,6 +1,6 @@
 """The journal. Every method raises JournalError if the store fails."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,11 +21,12 @@ class Selection:
     """Which events to read. The conditions that are given must all hold."""
 
     stream: UUID | None = None
-    beside_stream: str | None = None  # widens `stream` to the subjects that ever bore this tag
     tag: str | None = None  # the events that bear it
     subject_tag: str | None = None  # the whole history of each subject that ever bore it
+    beside: str | None = None  # widens `stream`, or else `subject_tag`, to this tag's subjects
     run: str | None = None
     topic: str | None = None
+    topics: tuple[str, ...] | None = None  # any of them
     since: datetime | None = None
     before: datetime | None = None
     first_position: int | None = None
@@ -65,6 +66,9 @@ class JournalReader(Protocol):
 
     def tagged(self, kind: type[S], tags: Sequence[str], since: datetime | None = None) -> list[S]:
         """The subjects that bore one of the tags, ever or since then."""
+
+    def known_tags(self, tags: Collection[str]) -> set[str]:
+        """Those of them that some event bears."""
 
     def position_of(self, subject: Subject, version: int) -> int | None:
         """None for an event that is not stored."""

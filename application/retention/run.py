@@ -44,7 +44,10 @@ class ProcessRetention:
         except RuleError as error:
             raise ArgumentError(f"{error}. Only --dry-run may.") from error
         self.log.info(START)
-        settings = self.settings | {"date": request.day.isoformat()}
+        settings = self.settings | {
+            "date": request.day.isoformat(),
+            "keep_going": request.keep_going,
+        }
         with self.runs.start(Job.RETENTION, settings, _summary) as run:
             plan = self.planner(request, partial(self._due_claims, run), run.journal, run.name)
             tell_listings(plan, self.log)

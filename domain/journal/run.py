@@ -22,6 +22,20 @@ class Job(StrEnum):
     CONFIRM = "confirm"
     WAIVE = "waive"
 
+    @property
+    def lock(self) -> "Job":
+        return _LOCK_OF.get(self, self)
+
+
+# An operator's action changes a job's unfinished work, so it must not overlap that job.
+_LOCK_OF = {
+    Job.DISMISS: Job.KEYWORDS,
+    Job.RESEND: Job.KEYWORDS,
+    Job.REPAIR: Job.KEYWORDS,
+    Job.RESOLVE: Job.RETENTION,
+    Job.WAIVE: Job.CONFIRM,
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Identity:

@@ -215,6 +215,8 @@ class Closed(RecordEvent):
     LEAVES_OPEN = False
 
 
+HoldsRecord = Listed | Decided | Held | Failed | Cleared  # the last two may not
+
 AnyRecordEvent = (
     Listed
     | Decided

@@ -60,6 +60,7 @@ class RetentionBatch(Subject):
         self.name = name
         self.state = BatchState.UNKNOWN
         self.day = date.min
+        self.planned_by: str | None = None
         self.claims: tuple[DueClaim, ...] = ()
         self.document_id: int | None = None
         self.failure: Failed | None = None
@@ -109,7 +110,9 @@ class RetentionBatch(Subject):
         self._note(Resolved, run, account=account, reason=reason, document_id=document_id)
 
     def confirm_marked(self, run: str, ids: Iterable[int], audit_user: str) -> None:
-        self._note(Marked, run, ids=tuple(ids), audit_user=audit_user)
+        self._note(
+            Marked, run, ids=tuple(ids), audit_user=audit_user, was_owed=run != self.planned_by
+        )
 
     def supersede(self, run: str, fates: Fates) -> None:
         self._note(Superseded, run, **fates._asdict())
@@ -150,6 +153,7 @@ class RetentionBatch(Subject):
         match event:
             case Planned():
                 self.state, self.day, self.claims = BatchState.PLANNED, event.day, event.claims
+                self.planned_by = event.run
             case Attempted() | Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT):
                 self.state = BatchState.IN_DOUBT
             case Failed(step=Step.MARK):

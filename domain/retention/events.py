@@ -73,6 +73,7 @@ class Marked(BatchEvent):
 
     ids: tuple[int, ...]
     audit_user: str
+    was_owed: bool = False  # by an earlier run
 
 
 class Superseded(BatchEvent):

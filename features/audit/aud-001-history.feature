@@ -1,4 +1,4 @@
-@AUD-001 @departure
+@AUD-001 @departure @unrecorded
 Feature: The history tells what happened to a claim, and why, across both jobs
 
   Background:

@@ -1,8 +1,9 @@
 @BR-WIN-004
 Feature: An error may bring its own exit code
-  A run that finds the lock taken brings 3. A replay or a verification that finds a difference brings 4.
+  The legacy framework allowed it, and neither legacy job ever did. For the codes that errors
+  bring here, see DEP-020.
 
-  Scenario: The lock is taken
+  Scenario: An error with a code of its own does not end the run with 5
     Given another keyword run is in progress
     When the keyword job runs
     Then it ends with exit code 3

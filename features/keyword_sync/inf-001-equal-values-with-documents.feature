@@ -1,7 +1,7 @@
-@INF-001 @inferred
+@INF-001
 Feature: With counting on and documents present, equal values are sent
-  The legacy job looks at the count before it compares the values. Its specification notes that
-  order as a finding from the code, and does not say that it was meant. It is kept.
+  The legacy job looks at the count before it compares the values. Its specification says so, in
+  OP-004 and under BR-OBKS-005.
 
   Scenario: The same adjuster again
     Given claim "7000001A" has 3 documents

@@ -1,5 +1,6 @@
-@INF-010 @inferred
+@INF-010 @inferred @unrecorded
 Feature: The legacy settings are read as .NET read them
+  The journal stores what each setting meant, and not how it was written.
 
   Background:
     Given claim "7000001A" has 3 documents

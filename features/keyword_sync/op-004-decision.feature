@@ -2,7 +2,7 @@
 Feature: The decision to send a record or to skip it
   The first line that fits decides. With counting on and documents present: send. With equal values:
   skip. With counting on: skip, for there are no documents. Otherwise: send.
-  A journal lists each decision under the rule that gave its verdict: BR-OBKS-004 or BR-OBKS-005.
+  Each decision cites the rule that gave its verdict: BR-OBKS-004 or BR-OBKS-005.
 
   Scenario Outline: The whole decision table
     Given document counting is <counting>

@@ -9,8 +9,8 @@ Feature: A blank claim number, or one with a wildcard, never reaches OnBase
     Then it ends with exit code 5
     And the error says "the claim number of retention id 4 <cause>"
     And OnBase archives "05000001B, 05000002B"
-    And the history of claim "05000003B" says "<cause>"
-    And the history of claim "05000003B" says "[DEP-008]"
+    And the history of the batch of claim "05000003B" says "<cause>"
+    And the history of the batch of claim "05000003B" says "[DEP-008]"
 
     Examples:
       | number | cause                           |

@@ -16,6 +16,7 @@ LEGACY = {
     "specified": [
         *(f"BR-OBKS-{n:03}" for n in range(1, 12)),
         *(f"BR-WIN-00{n}" for n in (3, 4, 5)),
+        *("OP-003", "OP-004", "OP-005", "INF-001"),
     ],
     "reconstructed": [f"BR-OB3P-00{n}" for n in range(1, 9)],
 }
@@ -41,5 +42,5 @@ def test_legacy_rules_show_their_basis(basis):
 
 def test_the_manual_has_a_row_for_each_departure_and_inference():
     manual = Path(bootstrap.__file__).with_name("docs").joinpath("going-live.md").read_text("utf-8")
-    ids = [rule.id for rule in BOOK if rule.id.startswith(("DEP", "INF"))]
+    ids = [rule.id for rule in BOOK if rule.id.startswith("DEP") or rule.basis == "inferred"]
     assert [rule_id for rule_id in ids if f"| {rule_id} |" not in manual] == []

@@ -2,7 +2,16 @@
 
 from flask import Flask
 
-from adapters.console.pages import export, overview, problems, rules, seals, search, timelines
+from adapters.console.pages import (
+    export,
+    overview,
+    problems,
+    rules,
+    seals,
+    search,
+    stuck,
+    timelines,
+)
 from adapters.console.pages.export import WriteEvidence
 from adapters.console.rendering import STYLESHEET
 from application.audit.rulebook import Rule
@@ -15,6 +24,7 @@ def create_app(open_journal: OpenReader, book: list[Rule], write_evidence: Write
         pass
     app = Flask(__name__, static_folder=None)
     overview.add_to(app, open_journal)
+    stuck.add_to(app, open_journal)
     search.add_to(app, open_journal)
     timelines.add_to(app, open_journal)
     rules.add_to(app, open_journal, book)

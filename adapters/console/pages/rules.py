@@ -5,8 +5,7 @@ from flask import Flask, abort
 from adapters.console.paging import page_of
 from adapters.console.request import render
 from application.audit.rulebook import Rule
-from application.index import rule_tag
-from application.ports.journal import OpenReader, Selection
+from application.ports.journal import OpenReader
 
 
 def add_to(app: Flask, open_journal: OpenReader, book: list[Rule]) -> None:
@@ -19,7 +18,7 @@ def add_to(app: Flask, open_journal: OpenReader, book: list[Rule]) -> None:
     @app.get("/rules/<rule_id>")
     def rule(rule_id: str) -> str:
         found = by_id.get(rule_id) or abort(404)
-        selection = Selection(tag=rule_tag(rule_id))
+        selection = found.selection()
         with open_journal() as journal:
             page, count = page_of(journal, selection, start_at_end=True), journal.count(selection)
-        return render("rule", rule=found, page=page, count=count)
+        return render("rule", rule=found, rule_ids=by_id, page=page, count=count)

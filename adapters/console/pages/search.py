@@ -1,16 +1,25 @@
-"""The events that match an auditor's question."""
+"""The events that match an auditor's question, and how the key in it stands."""
 
 from flask import Flask
 
 from adapters.console.paging import page_of
-from adapters.console.request import asked_filters, render
+from adapters.console.request import asked_filters, render, typed_filters
+from application.audit.one_key.standing import standing_of_key
+from application.audit.sentences.one_key import no_such_key
+from application.errors import ArgumentError
 from application.ports.journal import OpenReader
 
 
 def add_to(app: Flask, open_journal: OpenReader) -> None:
     @app.get("/search")
-    def search() -> str:
-        filters = asked_filters()
-        with open_journal() as journal:
-            page = page_of(journal, filters.selection(), start_at_end=not filters.given())
-        return render("search", filters=filters.given(), page=page)
+    def search() -> tuple[str, int]:
+        typed = typed_filters()
+        try:
+            filters = asked_filters()
+            with open_journal() as journal:
+                page = page_of(journal, filters.selection(), filters, start_at_end=not typed)
+                standing = standing_of_key(journal, filters)
+        except ArgumentError as error:
+            return render("search", filters=typed, mistakes=error.messages, standing=None), 400
+        hint = no_such_key(filters.key) if filters.key and not standing else None
+        return render("search", filters=typed, page=page, standing=standing, hint=hint), 200

@@ -1,13 +1,17 @@
-"""All that happened to one record or batch, or in one run."""
+"""All that happened to one record or batch, or in one run. Each opens with its result."""
 
+from dataclasses import replace
 from typing import Any
 
-from flask import Flask, abort
+from flask import Flask, abort, request
 
 from adapters.console.paging import page_of
 from adapters.console.request import render
 from application.audit.filters import Filters
+from application.audit.outcome_filter import ANY_FAILURE
+from application.audit.run_facts import RunFacts
 from application.audit.sentences import standing
+from application.audit.sentences.records import change
 from application.ports.journal import OpenReader
 from domain.journal.history import Subject
 from domain.journal.run import Run
@@ -18,22 +22,28 @@ from domain.retention.batch import RetentionBatch
 def add_to(app: Flask, open_journal: OpenReader) -> None:
     @app.get("/record/<int(signed=True):record_id>")
     def record(record_id: int) -> str:
-        return timeline(f"Record {record_id}", KeywordSync(record_id), record=record_id)
+        return timeline(f"Record {record_id}", KeywordSync(record_id), Filters(record=record_id))
 
     @app.get("/batch/<name>")
     def batch(name: str) -> str:
-        return timeline(f"Batch {name}", RetentionBatch(name), batch=name)
+        return timeline(f"Batch {name}", RetentionBatch(name), Filters(batch=name))
 
     @app.get("/run/<name>")
     def run(name: str) -> str:
-        return timeline(f"Run {name}", Run(name), run=name)
+        return timeline(f"Run {name}", Run(name), Filters(run=name))
 
-    def timeline(title: str, blank: Subject, **filters: Any) -> str:
+    def timeline(title: str, blank: Subject, whole: Filters) -> str:
+        filters = replace(whole, outcome=ANY_FAILURE) if "failures" in request.args else whole
         with open_journal() as journal:
-            page = page_of(journal, Filters(**filters).selection())
+            page = page_of(journal, filters.selection(), filters)
             subject = journal.recall(blank)
-        if not subject.version:
-            abort(404, f"The journal has no {title[0].lower()}{title[1:]}.")
-        started = subject.started if isinstance(subject, Run) else None
-        values = {"title": title, "standing": standing(subject), "started": started}
-        return render("timeline", page=page, filters=filters, **values)
+            if not subject.version:
+                abort(404, f"The journal has no {title[0].lower()}{title[1:]}.")
+            result: dict[str, Any] = {"standing": standing(subject)}
+            if isinstance(subject, Run):
+                result["run"] = subject
+                if not subject.finished:
+                    result["standing"] = RunFacts(journal).ending_of(subject.name).value
+            elif isinstance(subject, KeywordSync) and subject.state.record:
+                result["change"] = change(subject.state.record)
+        return render("timeline", title=title, page=page, filters=filters.given(), **result)

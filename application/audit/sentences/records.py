@@ -11,7 +11,7 @@ from domain.keywords.records import Record
 from domain.keywords.state import RecordState
 from domain.keywords.sync import KeywordSync
 
-_SKIPPED = {
+SKIPPED = {
     SkipReason.SAME_VALUE: "the prior and new values are the same",
     SkipReason.NO_DOCUMENTS: "there are no documents to update",
     SkipReason.UPDATE_WITHOUT_DOCUMENTS: "it has no documents",
@@ -24,7 +24,7 @@ def describe_decision(decision: Decision) -> str:
     """All that a replay compares."""
     parts = [
         f"{decision.verdict} ({', '.join(decision.rules)})",
-        f"from {_quoted(decision.prior_value)} to {_quoted(decision.new_value)}",
+        f"from {quoted(decision.prior_value)} to {quoted(decision.new_value)}",
         *map(str, decision.instructions),
         *(f"skip {key or 'an update'}: no documents" for key in decision.without_documents),
     ]
@@ -61,13 +61,13 @@ def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for 
     match event:
         case record.Listed(record=listed):
             queued = f" It was queued at {utc(listed.queued)}." if listed.queued else ""
-            return f"Imaging listed it: {_change(listed)}{queued}"
+            return f"Imaging listed it: {change(listed)}{queued}"
         case record.Decided():
             return _decided(event)
         case record.Skipped(newer=int(newer)):
             return f"No call for {event.key}: record {newer} has already sent a newer value."
         case record.Skipped():
-            return f"No call for {event.key or 'it'}: {_SKIPPED[event.reason]}."
+            return f"No call for {event.key or 'it'}: {SKIPPED[event.reason]}."
         case record.Attempted():
             again = " An earlier attempt may have arrived, so this may be a duplicate."
             return (
@@ -83,14 +83,14 @@ def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for 
                 "OnBase received it."
             )
         case record.Failed(record=received) if received:
-            return f"{_change(received)} Could not be decided: {sentence(event.cause)}"
+            return f"{change(received)} Could not be decided: {sentence(event.cause)}"
         case record.Failed(step=Step.DECIDE):
             return f"Not sent: {sentence(event.cause)}"
         case record.Failed(instruction=call):
             what = f"call for {call.key}" if call else "mark"
             return f"The {what} failed ({event.delivery}): {sentence(event.cause)}"
         case record.Held():
-            return f"{_change(event.record)} Held, so as not to overtake record {event.behind}."
+            return f"{change(event.record)} Held, so as not to overtake record {event.behind}."
         case record.Overtaken():
             return f"Earlier record {event.by} may overwrite its value, so it will be sent again."
         case record.Dismissed():
@@ -98,8 +98,8 @@ def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for 
         case record.Processed():
             return "Imaging marked it processed."
         case record.Cleared(record=cleared):
-            change = f"{_change(cleared)} " if cleared and cleared.keyword else ""
-            return f"{change}Imaging cleared it, not processed: its person does not exist."
+            what = f"{change(cleared)} " if cleared and cleared.keyword else ""
+            return f"{what}Imaging cleared it, not processed: its person does not exist."
         case record.Withdrawn(unsent=True):
             return "It was not sent in full, and Imaging no longer lists it."
         case record.Withdrawn():
@@ -117,7 +117,7 @@ def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for 
 
 def _decided(event: record.Decided) -> str:
     decision, received = event.decision, event.record
-    words = [_change(received)]
+    words = [change(received)]
     if decision.new_value != received.new_value or decision.prior_value != received.prior_value:
         words.append(f"As a flag, that is {decision.prior_value} to {decision.new_value}.")
     if decision.verdict is not Verdict.SEND:
@@ -132,14 +132,14 @@ def _decided(event: record.Decided) -> str:
     return " ".join(words)
 
 
-def _change(received: Record) -> str:
+def change(received: Record) -> str:
     if received.defect:  # its values cannot be trusted: a missing one is not an empty one
         return f"A malformed record about {received.keys.trigger or 'no key'}."
     return (
         f"{received.keyword or 'An unnamed keyword'} of {received.keys.trigger or 'no key'} "
-        f"changed from {_quoted(received.prior_value)} to {_quoted(received.new_value)}."
+        f"changed from {quoted(received.prior_value)} to {quoted(received.new_value)}."
     )
 
 
-def _quoted(value: str | None) -> str:
+def quoted(value: str | None) -> str:
     return "nothing" if value is None else f'"{value}"'

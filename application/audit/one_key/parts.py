@@ -1,0 +1,176 @@
+"""The part of each event that is about the key asked for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar, assert_never
+
+from application.audit.context import Basis, call_in
+from application.audit.one_key.withholding import Withholding, too_long_to_seek
+from application.ports.journal import JournalReader
+from domain.catalogue import AnyEvent
+from domain.keys import Key, KeyType
+from domain.keywords import events as record
+from domain.keywords.instruction import Instruction
+from domain.keywords.readback.events import AnyReadBackEvent
+from domain.keywords.records import Record
+from domain.keywords.renames import is_key_keyword, keys_among, renamed_by
+from domain.keywords.sync import KeywordSync
+from domain.retention import events as batch
+from domain.retention.claims import DueClaim, claim_numbers
+from domain.retention.holds import AnyHoldEvent, Excluded, likeness
+from domain.text import canonical
+
+E = TypeVar("E", bound=AnyEvent)
+
+
+@dataclass(frozen=True)
+class Part:
+    """`event` names no other key. `others` counts the calls, keys or claims left out of it."""
+
+    event: AnyEvent
+    key: Key
+    basis: Record | None = None
+    others: int = 0
+    is_marked_unsent: bool = False  # its record was processed, with no call for this key
+
+
+class _View(NamedTuple):
+    whole: Record
+    key: Key | None
+    shown: Record
+    long_keys: list[str]
+
+
+class OneKey:
+    def __init__(self, journal: JournalReader, key: str) -> None:
+        self.key = key.strip()
+        self._journal = journal
+        self._withhold = Withholding(journal, key)
+        self._last: _View | None = None
+
+    def part_of(self, event: AnyEvent, basis: Basis) -> Part | None:
+        """None for an event that is about other keys only, or about none."""
+        if isinstance(event, record.Cleared) and not event.record:
+            key = self._among(event.keys)
+            others = len(event.keys) - 1
+            return Part(_with(event, keys=(key,)), key, others=others) if key else None
+        if isinstance(event, record.AnyRecordEvent) and isinstance(basis, Record):
+            return self._of_record(event, basis)
+        if isinstance(event, batch.AnyBatchEvent) and isinstance(basis, tuple):
+            return self._of_batch(event, basis)
+        if isinstance(event, AnyReadBackEvent):
+            call = event.instruction
+            key = self._among([call.key, *keys_among(call.keyword, call.value)])
+            are_keys = is_key_keyword(call.keyword)
+            shown = self._withhold(event, [call.key.value], values_are_keys=are_keys)
+            return Part(shown, key) if key else None
+        if isinstance(event, AnyHoldEvent) and self._is_covered_by(event):
+            hold = self._withhold(event, [event.number], values_are_keys=False)
+            return Part(hold, Key(KeyType.CLAIM, canonical(self.key)))
+        return None
+
+    def key_in(self, change: Record) -> Key | None:
+        return self._view_of(change).key
+
+    def reaches(self, change: Record, key: Key | None) -> bool:
+        """Whether a call by that key is this key's own, gives it to documents or takes it away."""
+        return self._withhold.is_asked(key) or bool(self._among(renamed_by(change)))
+
+    def _of_record(self, event: record.AnyRecordEvent, change: Record) -> Part | None:
+        _, key, shown, long_keys = self._view_of(change)
+        if key is None or not all(self.reaches(change, to) for to in _singled_out(event)):
+            return None
+        others = 0
+        match event:
+            case record.Decided(decision=decision):
+                calls = self._own(change, decision.instructions)
+                empty = tuple(k for k in decision.without_documents if self.reaches(change, k))
+                others = len(decision.instructions) - len(calls)
+                own = replace(decision, instructions=calls, without_documents=empty)
+                event = _with(event, decision=own)
+            case record.Reopened(lost=lost):
+                event = _with(event, lost=self._own(change, lost))
+                others = len(lost) - len(event.lost)
+            case record.Listed() | record.Cleared():
+                others = sum(not self._withhold.is_asked(named) for named in change.all_keys())
+        if isinstance(event, record.Cleared):
+            event = _with(event, keys=(key,))
+        if isinstance(event, record.HoldsRecord) and event.record:
+            event = _with(event, record=self._narrowed(change))
+        event = self._withhold(event, long_keys, values_are_keys=is_key_keyword(change.keyword))
+        is_unsent = isinstance(event, record.Processed) and not self._has_sent(event, change)
+        return Part(event, key, shown, others, is_unsent)
+
+    def _of_batch(self, event: batch.AnyBatchEvent, claims: tuple[DueClaim, ...]) -> Part | None:
+        own = tuple(claim for claim in claims if self._withhold.is_asked(claim.number))
+        if not own:
+            return None
+
+        def mine(ids: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(claim.id for claim in own if claim.id in ids)
+
+        others = len(claim_numbers(claims)) - 1
+        match event:
+            case batch.Planned():
+                event = _with(event, claims=own)
+            case batch.Attempted():
+                event = _with(event, claim_numbers=claim_numbers(own))
+            case batch.Marked(ids=ids):
+                event, others = _with(event, ids=mine(ids)), len(ids) - len(mine(ids))
+            case batch.Superseded():
+                event = _with(
+                    event,
+                    taken_over=mine(event.taken_over),
+                    under_legal_hold=mine(event.under_legal_hold),
+                    unlisted=mine(event.unlisted),
+                )
+            case batch.Archived() | batch.Failed() | batch.Resolved() | batch.Withdrawn():
+                pass
+            case _:
+                assert_never(event)
+        shown = self._withhold(event, (claim.number for claim in claims), values_are_keys=False)
+        return Part(shown, Key(KeyType.CLAIM, own[0].number), others=others)
+
+    def _view_of(self, change: Record) -> _View:
+        """Remembered, since a person's record may have thousands of claims and of events."""
+        if not (self._last and self._last.whole is change):
+            keys = [*change.all_keys(), *renamed_by(change)]
+            long_keys = too_long_to_seek(key.value for key in keys)
+            are_keys = is_key_keyword(change.keyword)
+            shown = self._withhold(self._narrowed(change), long_keys, values_are_keys=are_keys)
+            self._last = _View(change, self._among(keys), shown, long_keys)
+        return self._last
+
+    def _narrowed(self, change: Record) -> Record:
+        own = (update for update in change.updates if self.reaches(change, update.keys.query))
+        return replace(change, updates=tuple(own))
+
+    def _own(self, change: Record, calls: Iterable[Instruction]) -> tuple[Instruction, ...]:
+        return tuple(call for call in calls if self.reaches(change, call.key))
+
+    def _has_sent(self, event: record.Processed, change: Record) -> bool:
+        state = self._journal.recall(KeywordSync(event.record_id), event.originator_version).state
+        calls = (call for call in state.calls.entries if (call.reached or 0) > state.appeared)
+        has_updates = self._view_of(change).shown.updates  # a person has none of their own
+        return any(not has_updates or self.reaches(change, c.instruction.key) for c in calls)
+
+    def _is_covered_by(self, event: AnyHoldEvent) -> bool:
+        if isinstance(event, Excluded):
+            return self._withhold.is_asked(event.number)
+        return likeness(event.number) == likeness(self.key)
+
+    def _among(self, keys: Iterable[Key]) -> Key | None:
+        return next(filter(self._withhold.is_asked, keys), None)
+
+
+def _singled_out(event: record.AnyRecordEvent) -> list[Key | None]:
+    """The key of the one update that it is about, unless it is about the whole record."""
+    if isinstance(event, record.Skipped):
+        is_of_update = event.key or event.reason is record.SkipReason.UPDATE_WITHOUT_DOCUMENTS
+        return [event.key] if is_of_update else []
+    return [call.key] if (call := call_in(event)) else []
+
+
+def _with(event: E, **changes: Any) -> E:
+    """mypy does not see the fields that the library gives each kind of event."""
+    return replace(event, **changes)

@@ -1,0 +1,114 @@
+"""The rules that shaped an event, beyond those that it cites.
+
+An event cites the rules that chose its outcome, and those are stored. These follow from what it
+stores, so they hold for events of any age. A rule that governs whole runs shaped their Started.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from domain import rules
+from domain.journal.history import Delivery, Event, Step
+from domain.journal.run import Finished, Job, Started
+from domain.keywords import events as record
+from domain.keywords import shaping as decisions
+from domain.keywords.readback import events as read_back
+from domain.keywords.readback.finding import Doubt
+from domain.keywords.readback.reading import DataType
+from domain.retention import dates
+from domain.retention import events as batch
+from domain.retention.claims import claim_numbers
+
+Test = Callable[[Any], object]
+
+_SENDING = (Job.KEYWORDS, Job.RESEND, Job.REPAIR)
+
+
+def _always(_: Event) -> bool:
+    return True
+
+
+def _keyword_setting(started: Started, name: str) -> Any:
+    return started.job in _SENDING and started.settings.get("keywords", {}).get(name)
+
+
+def _could_not_list(end: Finished) -> bool:
+    """A bad reply to any other call fails a batch."""
+    return end.job is Job.RETENTION and end.code == "bad-reply" and "failed" not in end.counts
+
+
+def _had_nothing_due(end: Finished) -> bool:
+    """In format 1, which has no events about dates."""
+    return end.job is Job.RETENTION and end.exit_code == 0 and not end.counts
+
+
+def _weighs_spelling(found: read_back.Found) -> bool:
+    kind = found.reading.keyword_type
+    is_cut = isinstance(found, read_back.Unknown) and found.doubt is Doubt.SHORTENED
+    return kind.data_type is not DataType.TEXT or bool(kind.punctuation) or is_cut
+
+
+_OF_A_FINDING: dict[str, Test] = {rules.READ_BACK: _always, rules.SPELLING: _weighs_spelling}
+
+SHAPED_BY: dict[type[Event], dict[str, Test]] = {
+    Started: {
+        rules.ONE_RUN: _always,
+        rules.KEYWORD_RUN: lambda e: e.job is Job.KEYWORDS,
+        rules.ASCENDING_ORDER: lambda e: e.job in _SENDING,
+        rules.THROTTLE: lambda e: (_keyword_setting(e, "sleep_ms") or 0) > 0,
+        rules.ASYNCHRONOUS_FAULTS: lambda e: _keyword_setting(e, "asynchronous"),
+        rules.URGENT: lambda e: e.job is Job.KEYWORDS and _keyword_setting(e, "urgent"),
+        rules.CONFLICT: lambda e: e.job in _SENDING and e.settings.get("keep_going"),
+        rules.PAST_BAD_CLAIMS: lambda e: e.job is Job.RETENTION and e.settings.get("keep_going"),
+        rules.TRIAL: lambda e: e.settings.get("limit"),
+        rules.JOURNAL_FIRST: lambda e: e.job in _SENDING or e.job is Job.RETENTION,
+        rules.REPAIR: lambda e: e.job is Job.REPAIR,
+    },
+    Finished: {
+        rules.OWN_EXIT_CODE: lambda e: e.exit_code in (3, 4),
+        rules.FURTHER_EXIT_CODES: lambda e: e.exit_code in (3, 4),
+        rules.OTHER_FAILURE: lambda e: e.exit_code == 5,
+        rules.CLEAN_STOP: lambda e: e.code == "stopped",
+        rules.UNREADABLE_LISTING: _could_not_list,
+        rules.NOTHING_DUE: _had_nothing_due,
+    },
+    record.Decided: {rules.DECISION: _always, **decisions.SHAPED_BY},
+    record.Attempted: {rules.PAYLOAD: _always, rules.ADD_REPLACES: _always},
+    record.Sent: {
+        rules.RETRIES: lambda e: e.possible_duplicate,
+        rules.LATE_CALLS: lambda e: e.possible_duplicate,
+    },
+    record.Interrupted: {rules.LATE_CALLS: _always},
+    record.Failed: {
+        rules.RETRIES: lambda e: e.step is not Step.DECIDE and e.rule != rules.CHANGED_QUEUE,
+        rules.LATE_CALLS: lambda e: e.step is Step.SEND and e.delivery is Delivery.IN_DOUBT,
+    },
+    record.Reopened: {rules.REPAIR: lambda e: e.lost},
+    read_back.Confirmed: _OF_A_FINDING,
+    read_back.Lost: {**_OF_A_FINDING, rules.WAIVER: _always},
+    read_back.Doubled: _OF_A_FINDING,
+    read_back.Changed: _OF_A_FINDING,
+    read_back.Unknown: _OF_A_FINDING,
+    read_back.Replaced: {rules.WAIVER: _always},
+    dates.Listed: {rules.NOTHING_DUE: lambda e: not e.claims},
+    batch.Planned: {
+        rules.LINE_FOR_EACH_CLAIM: _always,
+        rules.REPEATED_CLAIM: lambda e: len(claim_numbers(e.claims)) < len(e.claims),
+    },
+    batch.Failed: {
+        rules.RETRIES: lambda e: e.step is not Step.DECIDE and e.rule == rules.BATCH_FAILURE,
+        rules.REFUSED_IF_CERTAIN: lambda e: e.step is Step.SEND and e.rule == rules.BATCH_FAILURE,
+        rules.AT_MOST_ONCE: lambda e: e.step is Step.SEND and e.delivery is Delivery.IN_DOUBT,
+        rules.ONLY_THE_MARK: lambda e: e.step is Step.MARK,
+    },
+    batch.Marked: {
+        rules.ONLY_THE_MARK: lambda e: e.was_owed,
+        rules.ID_OF_ANOTHER_CLAIM: lambda e: e.was_owed,
+    },
+    batch.Withdrawn: {rules.ID_OF_ANOTHER_CLAIM: _always},
+}
+
+
+def further_rules(event: Event) -> list[str]:
+    tests = SHAPED_BY.get(type(event), {})
+    return [rule for rule, test in tests.items() if test(event) and rule not in event.rules]
