@@ -89,11 +89,10 @@ class FakeImaging:
         self.records = {}
         self.unknown_persons = set()
         self.marks = []
-        self.ignores_marks_of = set()
+        self.ignores_marks_of = set()  # ids of records and claims
         self.claims = []
         self.due_on = {}  # by retention id; a claim that is not here is due on any date
         self.lists_exact_date = False
-        self.ignores_retention_marks = False
         self.days_asked = []
         self.retention_marks = []
 
@@ -135,8 +134,8 @@ class FakeImaging:
 
     def mark_retained(self, ids, audit_user):
         with self.faults.around("mark", *ids):
-            if not self.ignores_retention_marks:
-                self.retention_marks.append((list(ids), audit_user))
+            if heeded := [each for each in ids if each not in self.ignores_marks_of]:
+                self.retention_marks.append((heeded, audit_user))
 
 
 @dataclass

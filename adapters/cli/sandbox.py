@@ -7,6 +7,7 @@ import typer
 
 from adapters.cli.session import Session
 from adapters.cli.terminal import quoted
+from application.remedies import KEYWORDS_COMMAND, retention_command
 
 
 def _count(help_: str) -> object:
@@ -45,6 +46,13 @@ def sandbox(
     add_beside: Annotated[
         bool, typer.Option("--add-beside", help="OnBase adds a value beside the old one.")
     ] = False,
+    exact_dates: Annotated[
+        bool, typer.Option("--exact-dates", help="Imaging lists a claim only on its due date.")
+    ] = False,
+    ignore_mark: Annotated[
+        list[int] | None,
+        typer.Option(metavar="ID", help="Imaging accepts its mark, and ignores it."),
+    ] = None,
 ) -> None:
     """Serve stand-ins for Imaging, OnBase and the Environment API on this computer."""
     session: Session = ctx.obj
@@ -59,9 +67,12 @@ def sandbox(
         site.drop_reply_on.update(drop_reply_on or ())
         site.lose_on.update(lose_on or ())
         site.workflow(lose_every=lose_every, apply_ms=apply_ms, adds_beside=add_beside)
+        site.queues(exact_dates=exact_dates, ignore_marks_of=ignore_mark or [])
         for name, url in site.urls.items():
             info(f"{name + ':':<17}{url}")
         info(f"{'Settings:':<17}{site.settings_file}")
-        info(f"In another terminal: onbase-sync keywords --config {quoted(site.settings_file)}")
+        config = f"--config {quoted(site.settings_file)}"
+        info(f"In another terminal: {KEYWORDS_COMMAND} {config}")
+        info(f"And for retention:   {retention_command(approve=site.claims)} {config}")
         info("Ctrl-C stops the sandbox.")
         session.signals.sleep(float("inf"))

@@ -94,6 +94,14 @@ class Sandbox:
     def lose_on(self) -> set[str]:
         return self.onbase.lose_on
 
+    @property
+    def claims(self) -> int:
+        return len(self.imaging.claims)
+
+    def queues(self, *, exact_dates: bool, ignore_marks_of: list[int]) -> None:
+        self.imaging.lists_exact_date = exact_dates
+        self.imaging.ignores_marks_of.update(ignore_marks_of)
+
     def workflow(self, *, lose_every: int, apply_ms: float, adds_beside: bool) -> None:
         """What becomes of a keyword call after OnBase has accepted it."""
         self.onbase.lose_every = lose_every
@@ -132,7 +140,9 @@ class Sandbox:
         file = self.settings_file
         if file.exists() and not file.read_bytes().startswith(_HEADER.encode()):
             raise FileExistsError(f"{file} was not written by the sandbox, so it is left alone.")
-        queries = self.onbase.documents.queries or {"CLAIMS": "Claims Query"}
+        queries = self.onbase.documents.queries
+        if not queries:  # the settings must name one, and check asks OnBase for it
+            queries["CLAIMS"] = "Claims Query"
         settings = _SETTINGS.format(
             header=_HEADER,
             imaging=self.urls["Imaging"],

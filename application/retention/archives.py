@@ -106,11 +106,19 @@ class Archiver:
         if self._onbase is None:
             try:
                 self._onbase = self.connect_onbase()
-                self.run.call_repeatable(self._onbase.probe)  # DEP-017
+                self._probe(self._onbase)
             except CallError as error:
                 problem = problems.unreached(error, self.plan.command_for(day))
                 raise BatchError(problem, ends_run=True) from error
         return self._onbase
+
+    def _probe(self, onbase: ArchiveService) -> None:
+        try:
+            self.run.call_repeatable(onbase.probe)  # DEP-017
+        except CallError as error:
+            # A gateway may refuse only the probe. If it refuses the archive too, that is no doubt.
+            if error.delivery is not Delivery.REFUSED:
+                raise
 
     def _error(self, batch: RetentionBatch, error: CallError) -> BatchError:
         if batch.state is BatchState.IN_DOUBT:  # one to look for in OnBase is enough for a night

@@ -30,8 +30,9 @@ class Marker:
     def settle(self, owed: OwedMark) -> None:
         batch = owed.batch
         if owed.listed_on is None:
+            fate = "needs no mark" if batch.may_be_marked else "stays unmarked"
             self.log.warning(
-                f"Batch {batch.name} stays unmarked: Imaging no longer lists it.", batch=batch.name
+                f"Batch {batch.name} {fate}: Imaging no longer lists it.", batch=batch.name
             )
             batch.withdraw(self.run.name)
             self.run.save(batch)

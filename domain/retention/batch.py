@@ -87,6 +87,11 @@ class RetentionBatch(Subject):
         """If Imaging lists it even now, its word that a mark was made is worth nothing."""
         return self.marks >= _MARKS_TRUSTED
 
+    @property
+    def may_be_marked(self) -> bool:
+        """Only a mark that Imaging refused is known to have had no effect."""
+        return self.failure is None or self.failure.delivery is Delivery.IN_DOUBT
+
     # Commands
 
     def plan(self, run: str, day: date, limit: int, claims: Iterable[DueClaim]) -> None:
@@ -118,9 +123,7 @@ class RetentionBatch(Subject):
         self._note(Superseded, run, **fates._asdict())
 
     def withdraw(self, run: str) -> None:
-        """Only a mark that Imaging refused is known to have had no effect."""
-        is_refused = self.failure is not None and self.failure.delivery is not Delivery.IN_DOUBT
-        self._note(Withdrawn, run, may_be_marked=not is_refused)
+        self._note(Withdrawn, run, may_be_marked=self.may_be_marked)
 
     def _note(self, event_class: type[Event], run: str, **fields: Any) -> None:
         self._record(event_class, run, batch=self.name, **fields)

@@ -85,5 +85,5 @@ def _unguarded(batch: RetentionBatch, run: _Run) -> str | None:
         return f"{', '.join(early)} had not closed by {batch.day}"
     total, limit = run.archived + run.found_archived, run.brake.limit(run.approved)
     if total > limit.claims:
-        return f"it takes its run to {total:,} claims, past the brake of {limit.claims:,}"
+        return f"it brings its run's claims to {total:,}, past the brake of {limit.claims:,}"
     return None

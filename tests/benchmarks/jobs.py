@@ -2,6 +2,7 @@
 
 import sys
 from itertools import pairwise
+from pathlib import Path
 
 from tests.benchmarks.rig import PROGRAM, SERIAL_CLIENT, measure, report, sandbox
 
@@ -59,20 +60,30 @@ def backlog():
     _report_growth("records", small, large, 500)
 
 
-def retention():
+def retention(claims=100_000):
     def run(claims):
         with sandbox(claims=claims) as site:
-            cost = measure(PROGRAM, "retention", config=site.settings)
-            assert len(site.state()["archives"]) == claims // 100
-        return cost
+            holds = Path(site.settings).with_name("holds.txt")
+            holds.write_text("".join(f"{n:08}B\n" for n in range(10, claims + 1, 10)))
+            add = ("legal-hold", "add", "--file", holds, "--reason", "Benchmark")
+            placing = measure(PROGRAM, *add, config=site.settings)
+            running = measure(PROGRAM, "retention", "--approve", claims, config=site.settings)
+            archives = [
+                call["fields"]["ClaimNumber_Collection"] for call in site.state()["archives"]
+            ]
+        unheld = [f"{n:08}B" for n in range(1, claims + 1) if n % 10]
+        assert [number for batch in archives for number in batch] == unheld
+        return placing, running
 
-    _report_growth("claims", run(10_000), run(100_000), 300)
+    (few_holds, few), (many_holds, many) = run(claims // 10), run(claims)
+    _report_growth("claims, a tenth under legal holds,", few, many, 300, claims)
+    _report_growth("legal holds placed from a file", few_holds, many_holds, 300, claims // 10)
 
 
-def _report_growth(unit, small, large, most_megabytes):
+def _report_growth(unit, small, large, most_megabytes, count=100_000):
     ratio = large.seconds / small.seconds
     report(
-        f"100,000 {unit} against 10,000",
+        f"{count:,} {unit} against {count // 10:,}",
         f"{large.seconds:.1f} s against {small.seconds:.1f} s, {ratio:.1f} x; "
         f"{large.megabytes:.0f} MB",
         f"11 x; {most_megabytes} MB",

@@ -1,5 +1,7 @@
 """The retention job over real HTTP."""
 
+import json
+
 import pytest
 
 from adapters.sandbox.server import Response, json_response
@@ -161,3 +163,50 @@ def test_an_archive_in_flight_does_not_alert_a_monitor_but_a_lost_reply_does(wor
     world.faults.add("after call", fakes.lose_reply)
     world.run("retention").failed("in doubt")
     assert [*seen, world.status()["healthy"]] == [True, False]
+
+
+def test_a_gateway_that_passes_only_soap_calls_does_not_stop_retention(start_site):
+    site = start_site(backlog(claims=1))
+    site.answer("OnBase", Response(403), lambda request: is_listing(request) and not request.query)
+    site.run("retention").ok()
+    assert site.archived == [["05000001B"]]
+
+
+def test_check_shows_the_brake(start_site):
+    site = start_site(backlog(claims=2))
+    site.approves_first_runs = False
+    assert "without onbase-sync retention --approve 2" in site.run("check").ok().stdout
+
+    site.run("retention").failed("brake")
+    assert "--approve 2" in site.run("check").failed("retention run").stdout
+
+    site.run("retention", "--approve", 2).ok()
+    site.imaging.claims = backlog(claims=502).claims
+    assert "500 claims to archive; the brake allows 500" in site.run("check").ok().stdout
+    site.imaging.claims = backlog(claims=503).claims
+    assert "--approve 501" in site.run("check").failed("retention run").stdout
+
+
+def test_each_error_has_its_code_and_its_batch(world):
+    world.imaging.claims = due("05*", "05000002B", "05000003B", "05000004B")
+    world.settings["retention"]["batch_size"] = 1
+    world.faults.add("before call", fakes.refuse("OnBase"), "05000002B")
+    world.faults.add("before mark", fakes.refuse("Imaging"), 3)
+    world.faults.add("after call", fakes.lose_reply, "05000004B")
+
+    outcome = world.run("retention", "--keep-going", "--log-format", "json")
+
+    errors = [json.loads(line) for line in outcome.stderr.splitlines()]
+    assert [error["code"] for error in errors] == [
+        "unsafe-claim-number", "rejected", "rejected", "batch-in-doubt",
+    ]  # fmt: skip
+    assert [error["batch"] for error in errors] == [item["id"] for item in world.status()["stuck"]]
+
+
+def test_an_unsafe_claim_or_a_legal_hold_is_journaled_once_however_many_runs_meet_it(world):
+    world.imaging.claims = due("05*", "05000002B")
+    world.run("legal-hold", "add", "05000002B", "--reason", "Audit").ok()
+    for _ in range(3):
+        world.run("retention", "--keep-going").failed("wildcard")
+    assert world.events("--key", "05*") == ["Planned", "Failed"]
+    assert world.events("--key", "05000002B") == ["Placed", "Excluded"]

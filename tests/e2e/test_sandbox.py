@@ -20,6 +20,8 @@ def test_the_demo_leaves_a_journal_on_which_its_suggestions_work(tmp_path, monke
     findings = [line for line in lines if line.startswith(("  Warning: Record", "  Record 3 ("))]
     assert "lost the call: CLAIM SECURED FLAG" in findings[0]
     assert "applied the call: CLAIM SECURED FLAG" in findings[1]
+    assert any(line.startswith("  Error: the brake stops this run") for line in lines)
+    assert "  Leaving out claim 05000007B, which is under a legal hold." in lines
     commands = [shlex.split(line)[1:] for line in lines if line.startswith("onbase-sync ")]
     codes = {
         command[0]: invoke(*command).exit_code for command in commands if command[0] != "console"

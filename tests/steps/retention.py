@@ -7,6 +7,9 @@ from datetime import date, datetime, time, timedelta
 
 from pytest_bdd import given, then, when
 
+from adapters.wiring.journal import store_at
+from domain.journal.run import Identity, Job, Run
+from domain.retention.batch import RetentionBatch
 from domain.retention.claims import DueClaim
 from tests import fakes
 from tests.steps.language import items, numbers, phrase
@@ -131,7 +134,7 @@ def _(world, day):
 
 @given(**phrase("Imaging (?P<verb>accepts|heeds) the marks of claims(, and ignores them| again)"))
 def _(world, verb):
-    world.imaging.ignores_retention_marks = verb == "accepts"
+    world.imaging.ignores_marks_of = {c.id for c in world.imaging.claims if verb == "accepts"}
 
 
 @given("the job crashes just after it marks claims")
@@ -236,3 +239,24 @@ def _(world, code):
 def _(world):
     world.read("replay").ok()
     world.read("verify").ok()
+
+
+@given(
+    **phrase(
+        r"release 1 ran for (?P<day>\S+), and archived (?P<count>\d+) claims",
+        day=date.fromisoformat,
+        count=int,
+    )
+)
+def _(world, day, count):
+    """It wrote nothing of dates or of the brake."""
+    run = Run.begin(Job.RETENTION, Identity("svc", "batch01", "1.0.0"), {"date": str(day)})
+    batch = RetentionBatch(run.name)
+    batch.plan(run.name, day, count, (DueClaim(-n, f"{n}X", "") for n in range(1, count + 1)))
+    batch.attempt(run.name, batch.numbers)
+    batch.confirm_archived(run.name, 1)
+    batch.confirm_marked(run.name, batch.ids, "OB3P")
+    with store_at(world.journal).write() as journal:
+        journal.append([*run.new_events(), *batch.new_events()])
+        run.finish({}, 0)
+        journal.seal(run.name, run.new_events())
