@@ -77,7 +77,9 @@ class ImagingClient:
         try:
             answer = parse_json(reply.body) if reply.body.strip() else MISSING
         except ValueError:
-            raise reply.unexpected(request.what, "JSON") from None
+            answer = reply.body.decode(errors="replace").strip()  # such as OK, or C#'s False
+            if reply.is_web_page or (route.is_mark and yes_or_no(answer) is None):
+                raise reply.unexpected(request.what, "JSON") from None
         self.require_yes(request, reply, answer)
 
     def require_yes(self, request: Request, reply: Reply, answer: Any) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from adapters.imaging.fields import Fields, Names
+from adapters.imaging.fields import Names, id_of
 from adapters.imaging.pages import Page
 from adapters.imaging.routes import Route
 from adapters.imaging.selectors import as_toml, members
@@ -16,7 +16,7 @@ Items = dict[int, list[dict[str, Any]]]  # each id's appearances, in the listing
 def entries_by_id(page: Page, names: Names) -> Items:
     items: Items = {}
     for position, item in enumerate(_entries(page), start=1):
-        item_id = Fields(item, names, []).integer("Id") if isinstance(item, dict) else None
+        item_id = id_of(item, names) if isinstance(item, dict) else None
         if item_id is None:  # it has no place in the order, so nothing may go ahead of it
             raise CallError(
                 f"entry {position} of Imaging's answer to {page.request.what} is {shape_of(item)}, "

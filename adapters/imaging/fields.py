@@ -70,3 +70,10 @@ class Fields:
             return str(value)
         self.problems.append(f"{self.names[name]} is neither text nor a number")
         return None
+
+
+def id_of(item: dict[str, Any], names: Names) -> int | None:
+    value = item.get(names["Id"])
+    if type(value) is int and 0 <= value < 10**_MOST_ID_DIGITS:  # spares reading each entry twice
+        return value
+    return Fields(item, names, []).integer("Id")

@@ -11,10 +11,14 @@ _NO = {
 _NOTHING = {"", "none", "null", "false", "0", "n", "no", "ok", "noerror"}
 
 _FLAGS = {"success", "succeeded", "successful", "successflag", "successstatuscode", "ok"}
-_DONE = {"marked", "processed", "updated"}
-_ERRORS = {"error", "errors", "errormessage", "errormessages", "exceptionmessage"}
+_DONE = {"marked", "processed", "updated", "done"}
+_ERRORS = {
+    "error", "errors", "errorcode", "errormessage", "errormessages", "exceptionmessage", "failure",
+}  # fmt: skip
 _STATUSES = {"status", "statuscode", "outcome", "resultcode"}
-_ENVELOPES = {"result", "results", "value", "$values", "data", "d", "response", "items"}
+# WCF names its envelope after the operation: MarkProcessedResult.
+_ENVELOPE = re.compile(r".*results?|(return)?value|\$values|data|d|response|payload|items")
+_COMPLAINT = re.compile(r"\s*(error|failed|failure)\b", re.IGNORECASE)
 _DEEPEST = 4
 
 
@@ -25,7 +29,7 @@ def yes_or_no(value: Any) -> bool | None:
         return not word.startswith("-") and word.strip("0") != ""
     if word in _YES:
         return True
-    return False if word in _NO or word in ("n", "no") else None
+    return False if _is_no(value) or word in ("n", "no") else None
 
 
 def says_no(answer: Any, depth: int = _DEEPEST) -> bool:
@@ -36,13 +40,13 @@ def says_no(answer: Any, depth: int = _DEEPEST) -> bool:
     if isinstance(answer, list):
         return depth > 0 and any(says_no(entry, depth - 1) for entry in answer)
     if not isinstance(answer, dict):
-        return _word(answer) in _NO
+        return _is_no(answer)
     fields = _fields(answer)
     return (
         reports_failure(answer, depth=0)
         or _is_filled(fields.get("failed"))
         or any(yes_or_no(fields[name]) is False for name in _DONE & fields.keys())
-        or (depth > 0 and any(says_no(fields[n], depth - 1) for n in _ENVELOPES & fields.keys()))
+        or (depth > 0 and any(says_no(inner, depth - 1) for inner in _enclosed(fields)))
     )
 
 
@@ -53,18 +57,25 @@ def reports_failure(answer: Any, depth: int = _DEEPEST) -> bool:
     fields = _fields(answer)
     flags = [yes_or_no(fields[name]) for name in _FLAGS & fields.keys()]
     has_error = any(_is_filled(fields[name]) for name in _ERRORS & fields.keys())
-    inner = (fields[name] for name in _ENVELOPES & fields.keys())
     return (
         False in flags
         or (has_error and True not in flags)  # beside a yes, it is a warning
         or any(_is_bad_status(fields[name]) for name in _STATUSES & fields.keys())
-        or (depth > 0 and any(reports_failure(envelope, depth - 1) for envelope in inner))
+        or (depth > 0 and any(reports_failure(inner, depth - 1) for inner in _enclosed(fields)))
     )
+
+
+def _enclosed(fields: dict[str, Any]) -> list[Any]:
+    return [value for name, value in fields.items() if _ENVELOPE.fullmatch(name)]
+
+
+def _is_no(value: Any) -> bool:
+    return _word(value) in _NO or (isinstance(value, str) and bool(_COMPLAINT.match(value)))
 
 
 def _is_bad_status(value: Any) -> bool:
     word = _word(value)
-    return word in _NO or (len(word) == 3 and "400" <= word <= "599")
+    return _is_no(value) or (len(word) == 3 and "400" <= word <= "599")
 
 
 def _is_filled(error: Any) -> bool:

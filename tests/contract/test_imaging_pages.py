@@ -94,8 +94,8 @@ def test_each_kind_of_next(start_site, next_page, first, last):
     assert site.imaging.marks == [1, 2]
 
 
-@pytest.mark.parametrize("link", ["?page=2", "?page=2&tenant=a+b"])
-def test_every_page_has_the_query_of_the_url_once(start_site, link):
+@pytest.mark.parametrize(("link", "tenant"), [("?page=2", "a b"), ("?page=2&tenant=c", "c")])
+def test_a_link_gains_what_it_lacks_of_the_urls_query(start_site, link, tenant):
     site, asked = start_site(backlog(records=2)), []
     site.settings["imaging"]["url"] += "?tenant=a%20b"
 
@@ -105,7 +105,7 @@ def test_every_page_has_the_query_of_the_url_once(start_site, link):
 
     site.intercept("Imaging", answer, is_listing)
     site.run("keywords").ok()
-    assert asked == ["a b", "a b"]
+    assert asked == ["a b", tenant]
 
 
 def test_an_empty_page_is_not_the_end(start_site):

@@ -3,7 +3,7 @@
 import pytest
 
 from adapters.imaging.refusals import says_no
-from adapters.sandbox.server import json_response
+from adapters.sandbox.server import Response, json_response
 from tests.site import backlog, is_mark
 
 
@@ -28,6 +28,10 @@ from tests.site import backlog, is_mark
         {"Result": "Not Found"},
         {"value": False},
         {"d": False},
+        {"MarkProcessedResult": False},
+        {"Result": "Error: the row is locked"},
+        {"IsFailure": True},
+        {"ErrorCode": 17},
         {"Result": {"Ok": False}},
         {"Success": True, "Data": False},
         {"Status": "Error"},
@@ -54,6 +58,7 @@ def test_a_no(answer):
         404,
         "OK",
         {},
+        {"ErrorCode": 0, "IsFailure": False, "Result": "Errors: none"},
         [1, 2],
         {"Success": True, "Errors": ["The record was already marked"]},
         {"Error": None, "Errors": [], "HasErrors": False, "ErrorMessage": "", "Failed": 0},
@@ -65,6 +70,17 @@ def test_a_no(answer):
 )
 def test_no_no(answer):
     assert not says_no(answer)
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [("OK", ""), ("True\r\n", ""), ("False", "said no"), ("Hm", "something else")],
+)
+def test_a_mark_answered_in_plain_text(start_site, text, error):
+    site = start_site(backlog(records=1))
+    site.answer("Imaging", Response(body=text.encode(), content_type="text/plain"), is_mark)
+    outcome = site.run("keywords")
+    assert outcome.failed(error) if error else outcome.ok()
 
 
 @pytest.mark.parametrize("job", ["keywords", "retention"])

@@ -137,10 +137,10 @@ def test_items_that_find_no_list_are_no_empty_listing(start_site, answer, cause)
     site.run("keywords").failed(cause)
 
 
-@pytest.mark.parametrize("answer", [2, False, {"Processed": 0}, [4, 5]])
-def test_a_clearing_that_lists_no_records(start_site, answer):
+@pytest.mark.parametrize("body", [b"2", b"false", b'{"Processed": 0}', b"[4, 5]", b"", b"2 gone"])
+def test_a_clearing_that_lists_no_records(start_site, body):
     site = start_site(backlog(records=1))
-    site.answer("Imaging", json_response(answer), lambda request: request.path == CLEAR)
+    site.answer("Imaging", Response(body=body), lambda request: request.path == CLEAR)
     site.run("keywords").failed("set imaging.routes.clear.items = false")
 
     site.settings["imaging"]["routes"] = {"clear": {"items": False}}
