@@ -17,6 +17,7 @@ from adapters.http.deadline import Deadline
 
 _CHUNK = 64 * 1024
 _LONGEST_HEAD = 100 * 1024
+_PORTS = {"http": 80, "https": 443}
 
 
 class Channel:
@@ -27,9 +28,9 @@ class Channel:
         self.certificate: bytes | None = None
         self._http = h11.Connection(h11.CLIENT, _LONGEST_HEAD)
 
-        host, is_secure = url.raw_host.decode(), url.scheme == "https"
-        self._socket = _connect(host, url.port or (443 if is_secure else 80), deadline)
-        if is_secure:
+        host, usual_port = url.raw_host.decode(), _PORTS[url.scheme]
+        self._socket = _connect(host, url.port or usual_port, deadline)
+        if url.scheme == "https":
             with self._socket:  # spent once wrapped; closed if that fails
                 self._socket.settimeout(deadline.remaining_s())
                 self._socket = trust.wrap_socket(self._socket, server_hostname=host)

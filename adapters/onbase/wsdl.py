@@ -11,6 +11,7 @@ from zeep.transports import Transport
 from zeep.wsdl import Document
 from zeep.wsdl.bindings import Soap11Binding
 
+from adapters.http.channel import origin_of
 from adapters.http.connection import Connection
 from adapters.http.remote import shown
 from application.errors import SettingsError, SyncError
@@ -50,7 +51,7 @@ class _Transport(Transport):
         self._connection = connection
         self._retries = retries
         urls = [url for url in (connection.remote.url, wsdl) if isinstance(url, str)]
-        self._origins = set(map(_origin, urls))
+        self._origins = {origin_of(httpx.URL(url)) for url in urls}
 
     def load(self, url: str) -> bytes:
         label = describe(self._wsdl, self._connection)
@@ -59,7 +60,7 @@ class _Transport(Transport):
                 return self._wsdl.read_bytes()
             except OSError as error:
                 raise SettingsError(f"{label} cannot be read: {error.strerror}.") from error
-        if _origin(url) not in self._origins:
+        if origin_of(httpx.URL(url)) not in self._origins:
             raise SettingsError(
                 f"{label} imports {url}, which is a local file or on another host. Use the "
                 "service's ?singleWsdl, which has no imports."
@@ -73,8 +74,3 @@ class _Transport(Transport):
         if reply.is_web_page:
             raise reply.unexpected(what, "a WSDL")
         return reply.body
-
-
-def _origin(url: str) -> tuple[str, str, int | None]:
-    parsed = httpx.URL(url)
-    return parsed.scheme, parsed.host, parsed.port

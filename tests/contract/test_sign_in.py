@@ -2,6 +2,7 @@
 
 import base64
 import ssl
+import sys
 
 import pytest
 import spnego
@@ -30,6 +31,8 @@ def demanding(value, header="Authorization"):
 
 def demanding_windows(scheme, *, lasts=True, **protection):
     """Like IIS: the handshake must stay on one connection, which may then need no more."""
+    if sys.platform == "win32":
+        pytest.skip("on Windows, pyspnego asks the system, which knows no made-up account")
     contexts = {}
 
     def gate(request, app):
@@ -182,6 +185,8 @@ def test_tls_is_verified(start_site, stack, tmp_path, monkeypatch, trust):
     stack.callback(server.stop)
     site.settings["imaging"]["url"] = server.url.replace("http", "https") + "/api/"
     if trust == "system store":
+        if sys.platform != "linux":
+            pytest.skip("no variable names this system's store")
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))  # OpenSSL's own store
     elif trust != "none":
         site.settings["imaging"]["ca_bundle"] = "ca.pem"

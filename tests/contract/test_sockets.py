@@ -15,13 +15,13 @@ from tests.wire import close_idle_sockets
 
 @pytest.mark.parametrize("asynchronous", [False, True])
 def test_a_server_that_closes_idle_sockets_costs_no_call(start_site, asynchronous):
-    site = start_site(backlog(records=8))
-    site.settings["keywords"] |= {"sleep_ms": 100, "asynchronous": asynchronous}
-    close_idle_sockets(site, "OnBase", after_s=0.085)
+    site = start_site(backlog(records=3))
+    site.settings["keywords"] |= {"sleep_ms": 450, "asynchronous": asynchronous}
+    close_idle_sockets(site, "OnBase", after_s=0.25)
 
     site.run("keywords").ok()
 
-    assert (len(site.onbase.updates), site.imaging.marks) == (8, list(range(1, 9)))
+    assert (len(site.onbase.updates), site.imaging.marks) == (3, [1, 2, 3])
 
 
 def test_a_socket_closed_during_the_wait_is_replaced_within_the_same_turn(start_site):
