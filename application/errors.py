@@ -91,6 +91,26 @@ class DamagedJournalError(JournalError):
     code = "journal-damaged"
 
 
+class WrongJournalError(JournalError):
+    """It is lost, restored or another system's, and nobody has adopted it."""
+
+    code = "wrong-journal"
+
+
+class JournalGoneError(JournalError):
+    code = "journal-gone"
+
+    def __init__(self, journal: str) -> None:
+        super().__init__(
+            f"the journal {journal} was moved, emptied or replaced while this run was using it, so "
+            "the run made no further call. Keep this log, and run: onbase-sync status"
+        )
+
+
+class TraceError(JournalError):
+    code = "trace-unusable"
+
+
 class CallError(SyncError):
     """A call did not succeed. Unless a subclass says more, the answer was about this call alone."""
 

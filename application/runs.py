@@ -9,10 +9,13 @@ from application.errors import ExitCode, JournalError, SyncError, as_error
 from application.ports.journal import Journal, Lock, Store
 from application.ports.system import Log
 from application.retries import Retries
+from application.trust.tracing import Tracing
+from application.trust.trust import Trust
 from application.upgrade import Upgrade
 from domain.journal.history import Event, Subject
 from domain.journal.run import Identity, Job, Run
 from domain.keywords.events import Skipped
+from domain.retention.events import Attempted
 
 T = TypeVar("T")
 
@@ -20,13 +23,16 @@ T = TypeVar("T")
 class ActiveRun:
     """A run that holds its lock."""
 
-    def __init__(self, history: Run, journal: Journal, lock: Lock, retries: Retries) -> None:
+    def __init__(
+        self, history: Run, journal: Journal, lock: Lock, tracing: Tracing, retries: Retries
+    ) -> None:
         self.history = history
         self.name = history.name
         self.journal = journal
         self.counts: Counter[str] = Counter()
         self._unsaved: list[Event] = []
         self._lock = lock
+        self._tracing = tracing
         self._retries = retries
 
     def save(self, *subjects: Subject) -> None:
@@ -35,6 +41,9 @@ class ActiveRun:
         if events:
             self.journal.append(events)
             self.counts.update(_outcome(e) for e in events if e.originator_id != self.history.id)
+        for event in events:
+            if isinstance(event, Attempted):
+                self._tracing.attempted(event)
 
     def save_with_next(self, subject: Subject) -> None:
         """Spares a write to disk, for events that can wait a moment."""
@@ -58,10 +67,17 @@ class ActiveRun:
 
 class Runs:
     def __init__(
-        self, store: Store, upgrade: Upgrade, identity: Identity, log: Log, retries: Retries
+        self,
+        store: Store,
+        trust: Trust,
+        upgrade: Upgrade,
+        identity: Identity,
+        log: Log,
+        retries: Retries,
     ) -> None:
         self.identity = identity
         self._store = store
+        self._trust = trust
         self._upgrade = upgrade
         self._log = log
         self._retries = retries
@@ -73,19 +89,29 @@ class Runs:
         settings: dict[str, Any],
         summary: Callable[[Counter[str]], str] | None = None,
     ) -> Iterator[ActiveRun]:
+        if job.stops_with:  # before anything creates or upgrades the journal
+            self._trust.require(job.stops_with)
         self._upgrade()
         with self._store.lock(job.lock) as lock, self._store.write() as journal:
-            run = Run.begin(job, self.identity, settings)
+            tracing = Tracing(self._store, journal, self._log)
+            if job.stops_with:
+                tracing.starting(job.stops_with)
+            run = Run.begin(job, self.identity, settings, journal.database)
             journal.append(run.new_events())
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
 
-            active = ActiveRun(run, journal, lock, self._retries)
+            active = ActiveRun(run, journal, lock, tracing, self._retries)
             try:
                 yield active
             except Exception as error:
                 self._finish(active, summary, as_error(error))
+                tracing.sealed()
                 raise
             self._finish(active, summary, None)
+            if job is Job.ADOPT:
+                tracing.adopted()
+            else:
+                tracing.sealed()
 
     def _finish(
         self,

@@ -89,13 +89,13 @@ class World:
     def _wire(self, session, journal):
         with bootstrap.wire(session, journal) as container:
             keywords, store = container.keywords, container.journal.store
-            if self.settings["imaging"]["url"] == NEVER_CALLED:
+            if self.settings["imaging"]["url"].startswith(NEVER_CALLED):
                 container.imaging.api.override(self.imaging)
                 container.imaging.survey.override(FakeSurvey(self.imaging))
             keywords.onbase.set_provides(
                 lambda: self.onbase.keyword_service(asynchronous=keywords.settings().asynchronous)
             )
-            if self.settings["retention"]["url"].startswith(NEVER_CALLED):
+            if self.settings.get("retention", {}).get("url", "").startswith(NEVER_CALLED):
                 container.retention.onbase.set_provides(self.onbase.archive_service)
             readback = container.readback
             readback.documents.set_provides(

@@ -12,6 +12,7 @@ from adapters.cli import (
     demo,
     history,
     jobs,
+    journal,
     legal_hold,
     operator,
     pages,
@@ -37,6 +38,7 @@ _COMMANDS: list[Callable[..., None]] = [
         operator.resolve,
         operator.reindex,
     ),
+    *(journal.adopt, journal.backup),
     *(history.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
 ]
 _INTERRUPTED = 130  # what Typer makes of Ctrl-C

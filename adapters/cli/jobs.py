@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ import typer
 from adapters.cli.options import DryRun, Reason
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SettingsError
+from domain.journal.run import Job
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
@@ -34,7 +36,8 @@ def keywords(
     def run() -> None:
         with session.services() as services:
             job = services.keywords.dry_run() if dry_run else services.keywords.run()
-            job(limit=limit, keep_going=keep_going)
+            with services.journal.trust().dry_run(Job.KEYWORDS) if dry_run else nullcontext():
+                job(limit=limit, keep_going=keep_going)
 
     with session.signals.listening():
         if interval_s is None:
@@ -60,7 +63,8 @@ def resend(
     records, of_run = [*(record or ()), *(further_records or ())], run and run.strip()
     with session.signals.listening(), session.services() as services:
         job = services.keywords.resend()
-        (job.preview if dry_run else job)(records, of_run, reason)
+        with services.journal.trust().dry_run(Job.KEYWORDS) if dry_run else nullcontext():
+            (job.preview if dry_run else job)(records, of_run, reason)
 
 
 def _repeat(session: Session, run: Callable[[], None], interval_s: float) -> None:

@@ -12,7 +12,7 @@ from domain.text import is_blank
 def _not_blank(reason: str | None) -> str | None:
     if reason is None:
         return None
-    if is_blank(reason) or reason.strip() == "...":
+    if is_blank(reason.replace(".", "")):
         raise ArgumentError("--reason must say why, in words that an auditor will read.")
     return reason.strip()
 

@@ -1,6 +1,7 @@
 """`retention`, and the date that it is for."""
 
 import re
+from contextlib import nullcontext
 from datetime import date
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import typer
 from adapters.cli.options import DryRun
 from adapters.cli.session import Session
 from application.errors import ArgumentError
+from domain.journal.run import Job
 from domain.retention.selection import Request
 
 _EARLIEST_YEAR = 1900
@@ -40,7 +42,8 @@ def retention(
         raise ArgumentError("--catch-up runs every missed date and today, so it takes no date.")
     with session.signals.listening(), session.services() as services:
         job = services.retention.dry_run() if dry_run else services.retention.run()
-        job(Request(services.retention.today(), given_date, approve, catch_up, keep_going))
+        with services.journal.trust().dry_run(Job.RETENTION) if dry_run else nullcontext():
+            job(Request(services.retention.today(), given_date, approve, catch_up, keep_going))
 
 
 def _date(year: int | None, month: int | None, day: int | None, iso: str | None) -> date | None:

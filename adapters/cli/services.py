@@ -11,6 +11,7 @@ from application.keywords.confirm.run import Confirm
 from application.keywords.dry_run import PreviewKeywords
 from application.keywords.resend import Resend
 from application.keywords.run import SyncKeywords
+from application.operations.adopt import Adopt
 from application.operations.check import Check
 from application.operations.dismiss import Dismiss
 from application.operations.legal_holds import ChangeLegalHolds
@@ -20,6 +21,7 @@ from application.ports.journal import Store
 from application.ports.system import Advance
 from application.retention.dry_run import PreviewRetention
 from application.retention.run import ProcessRetention
+from application.trust.trust import Trust
 from application.upgrade import Upgrade
 
 
@@ -61,6 +63,8 @@ class Sandbox(Protocol):
 class JournalServices(Protocol):
     def location(self) -> Path | str: ...
     def store(self) -> Store: ...
+    def trust(self) -> Trust: ...
+    def adopt(self) -> Adopt: ...
     def upgrade(self) -> Upgrade: ...
 
 

@@ -20,8 +20,10 @@ _MOST_SHOWN = 10  # of one cause
 def status(ctx: typer.Context, journal: Journal = None, as_json: AsJson = False) -> None:
     """Show the last runs, and what is stuck with the command that frees it."""
     session: Session = ctx.obj
-    with session.services(journal) as services, services.journal.store().read() as reader:
-        found = read_status(reader)
+    with session.services(journal) as services:
+        stops = services.journal.trust().standing_stops()
+        with services.journal.store().read() as reader:
+            found = read_status(reader, stops)
     config = f" --config {quoted(session.config)}" if session.config and not journal else ""
     if as_json:
         session.terminal.show(json.dumps(_for_monitor(found, config), default=datetime.isoformat))

@@ -37,6 +37,8 @@ class Database(Protocol):
     def transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:
         """A write excludes every other, so positions are committed in order."""
 
+    def identity(self) -> str | None: ...
+
     def structural_faults(self) -> list[str]: ...
 
 

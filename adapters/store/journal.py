@@ -1,9 +1,11 @@
 """Writing the journal. An event and its index entries are stored together, or not at all."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from adapters.store.database import INDEX_TABLES, Database, Transaction, create_index
 from adapters.store.reader import PAGE, SqlReader
+from application.errors import JournalGoneError
 from application.index import FORMAT, index_entry, unfinished_after
 from application.ports.journal import Selection
 from domain.journal.history import Event
@@ -13,25 +15,38 @@ from domain.journal.seal import Sealed, Span, Stored
 class SqlJournal(SqlReader):
     def __init__(self, database: Database, format_: int) -> None:
         super().__init__(database, format_, is_writer=True)
+        self._inserted: tuple[int, str] | None = None  # the last event's position and stream
+        self._committed: tuple[int, str] | None = None
 
     def append(self, events: Sequence[Event]) -> None:
-        with self._database.transaction(write=True) as transaction:
+        with self._writing() as transaction:
             self._append(transaction, events)
 
     def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
         """Holds the write lock throughout, so a seal covers exactly what comes before it."""
-        with self._database.transaction(write=True) as transaction:
+        with self._writing() as transaction:
             return self._seal(transaction, run, closing)
 
     def upgrade(self, run: str, events: Sequence[Event]) -> Sealed:
-        with self._database.transaction(write=True) as transaction:
+        with self._writing() as transaction:
             self._reindex(transaction)
             transaction.run("UPDATE journal_format SET version = ?", [FORMAT])
             return self._seal(transaction, run, events)
 
     def reindex(self) -> int:
-        with self._database.transaction(write=True) as transaction:
+        with self._writing() as transaction:
             return self._reindex(transaction)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Transaction]:
+        """Notices tables that were emptied or restored in place, which a connection outlives."""
+        self._inserted = self._committed
+        with self._database.transaction(write=True) as transaction:
+            sql = f"SELECT 1 FROM {self._database.events} e WHERE e.position = ? AND e.stream = ?"
+            if self._committed and not transaction.run(sql, self._committed):
+                raise JournalGoneError(self._database.name)
+            yield transaction
+        self._committed = self._inserted
 
     def _seal(self, transaction: Transaction, run: str, closing: Sequence[Event]) -> Sealed:
         if closing:
@@ -56,6 +71,8 @@ class SqlJournal(SqlReader):
 
     def _append(self, transaction: Transaction, events: Sequence[Event]) -> None:
         positions = transaction.insert_events([self._mapper.to_stored_event(e) for e in events])
+        if events:
+            self._inserted = positions[-1], events[-1].originator_id.hex
         _index(transaction, positions, events)
 
     def _pages_from(self, transaction: Transaction, first: int | None) -> Iterator[list[Stored]]:

@@ -1,14 +1,17 @@
 """The journal in PostgreSQL, where a standby host can take over."""
 
+import hashlib
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import psycopg
 from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
+from platformdirs import user_state_path
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, tuple_row
 
@@ -16,6 +19,7 @@ from adapters.http.remote import is_loopback
 from adapters.store.database import check_format, create_tables, unusable
 from adapters.store.journal import SqlJournal
 from adapters.store.reader import SqlReader
+from adapters.store.trace_file import SqliteTraceFile
 from application.errors import (
     AlreadyRunningError,
     JournalError,
@@ -41,6 +45,17 @@ _SERVER_OPTIONS = (
     "-c tcp_user_timeout=60000 -c synchronous_commit=on"
 )
 
+# A dump restores to a new table or database, a rebuilt server is a new cluster, and recovery to a
+# point in time or a failover starts a new timeline.
+_IDENTITY = """
+    SELECT concat_ws('/', system_identifier, timeline, d.oid, 'stored_events'::regclass::oid)
+    FROM pg_control_system(), pg_database d, (
+        SELECT CASE WHEN pg_is_in_recovery() THEN lpad(upper(to_hex(timeline_id)), 8, '0')
+            ELSE left(pg_walfile_name(pg_current_wal_lsn()), 8) END AS timeline
+        FROM pg_control_checkpoint()
+    ) t WHERE d.datname = current_database()
+"""
+
 
 class PostgresStore:
     def __init__(self, url: str) -> None:
@@ -60,7 +75,8 @@ class PostgresStore:
         is_local = all(not host or host.startswith("/") or is_loopback(host) for host in hosts)
         if not is_local and "PGSSLMODE" not in os.environ:
             self._parameters.setdefault("sslmode", "verify-full")
-        self._name = f"postgresql://{','.join(hosts)}/{given.get('dbname', '')}"
+        self.name = f"postgresql://{','.join(hosts)}/{given.get('dbname', '')}"
+        self.trace = SqliteTraceFile(_trace_path(given))
 
     @contextmanager
     def lock(self, job: Job) -> Iterator["_AdvisoryLock"]:
@@ -82,7 +98,7 @@ class PostgresStore:
                 "has_schema_privilege(current_schema(), 'CREATE'))",
             )
         if not may_write:
-            raise JournalError(f"this role may not write the journal {self._name}.")
+            raise JournalError(f"this role may not write the journal {self.name}.")
 
     @contextmanager
     def write(self) -> Iterator[SqlJournal]:
@@ -102,26 +118,36 @@ class PostgresStore:
         with self._open(self._parameters | {"options": options}) as database:
             yield SqlReader(database, database.check_format())
 
+    def copy(self, file: Path) -> NoReturn:
+        raise JournalError(f"backup copies a SQLite journal. For {self.name}, use pg_dump.")
+
     def _open(self, parameters: dict[str, Any]) -> closing["_Database"]:
         # Connecting directly first gives libpq's own error, where the pool would only time out.
         with self._session() as session:
             schema = self._ask(session, "SELECT current_schema()")
         try:
-            return closing(_Database(self._name, parameters, schema or "public"))
+            return closing(_Database(self.name, parameters, schema or "public"))
         except PersistenceError as error:
-            raise unusable(self._name, error) from error
+            raise unusable(self.name, error) from error
 
     def _session(self) -> closing[psycopg.Connection[Any]]:
         try:
             return closing(psycopg.connect(autocommit=True, **self._parameters))
         except psycopg.Error as error:
-            raise unusable(self._name, error) from error
+            raise unusable(self.name, error) from error
 
     def _ask(self, session: psycopg.Connection[Any], sql: str, *parameters: object) -> Any:
         try:
             return session.execute(sql, parameters).fetchall()[0][0]
         except psycopg.Error as error:
-            raise unusable(self._name, error) from error
+            raise unusable(self.name, error) from error
+
+
+def _trace_path(given: dict[str, Any]) -> Path:
+    """There is no file to lie beside, so it is in the account's folder for programs' state."""
+    place = [given.get(name) for name in ("service", "host", "port", "dbname", "user", "options")]
+    name = hashlib.sha256(repr(place).encode()).hexdigest()[:16]
+    return user_state_path("onbase-sync", appauthor=False).absolute() / f"{name}.trace"
 
 
 def _lock_key(name: str) -> int:
@@ -221,6 +247,11 @@ class _Database:
             raise unusable(self.name, error) from error
         with self.transaction(write=True) as transaction:
             create_tables(self, transaction)
+
+    def identity(self) -> str:
+        with self.transaction(write=False) as transaction:
+            [(identity,)] = transaction.run(_IDENTITY)
+        return str(identity)
 
     def structural_faults(self) -> list[str]:
         return []  # PostgreSQL has no such check without the amcheck extension

@@ -37,6 +37,10 @@ class SqlReader:
         snapshots = Snapshots(database) if format_ >= 2 else None
         self._histories = Histories(database, snapshots, is_writer=is_writer)
 
+    @cached_property
+    def database(self) -> str | None:
+        return self._database.identity()
+
     # Subjects
 
     def recall(self, blank: S, version: int | None = None) -> S:

@@ -16,12 +16,15 @@ from eventsourcing.sqlite import (
 )
 
 from adapters.store.access import is_readable, is_writable
+from adapters.store.backup import drafted_copy
 from adapters.store.database import check_format, create_tables, unusable
 from adapters.store.file_lock import HeldFile, file_lock
 from adapters.store.journal import SqlJournal
+from adapters.store.open_files import OpenFiles
 from adapters.store.reader import SqlReader
 from adapters.store.sqlite_file import journal_mode, uri_of, way_to_read
-from application.errors import JournalError, NoJournalError, SettingsError
+from adapters.store.trace_file import SqliteTraceFile
+from application.errors import JournalError, JournalGoneError, NoJournalError, SettingsError
 from domain.journal.run import Job
 
 _BUSY_S = 60
@@ -30,6 +33,10 @@ _BUSY_S = 60
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self._path = path.resolve()  # two names for one journal must share its locks
+        self.name = str(self._path)
+        # Named so that `journal.db*` neither moves nor restores it along with the journal.
+        trace = self._path.parent / f".{self._path.name}.trace"
+        self.trace = SqliteTraceFile(trace, journal=self._path)
 
     def lock(self, job: Job) -> AbstractContextManager[HeldFile]:
         self.check_writable()
@@ -60,6 +67,7 @@ class SqliteStore:
                     database.create()
                 database.pragma(f"journal_mode = {journal_mode(self._path)}")
                 database.pragma("synchronous = FULL")
+                database.files = OpenFiles(self._path)
             yield SqlJournal(database, database.check_format())
 
     @contextmanager
@@ -77,6 +85,15 @@ class SqliteStore:
             database = stack.enter_context(closing(_Database(self._path, uri)))
             database.pragma("query_only = ON")
             yield SqlReader(database, database.check_format())
+
+    @contextmanager
+    def copy(self, file: Path) -> Iterator[SqlReader]:
+        with (
+            self.read(),
+            drafted_copy(self._path, file) as draft,
+            SqliteStore(draft).read() as copy,
+        ):
+            yield copy
 
 
 class _Pool(SQLiteConnectionPool):
@@ -121,6 +138,7 @@ class _Database:
 
     def __init__(self, name: Path, uri: str) -> None:
         self.name = str(name)
+        self.files: OpenFiles | None = None  # a writer's
         self._datastore = SQLiteDatastore(uri)
         self._datastore.pool = _Pool(db_name=uri, pool_size=1, max_overflow=0)
         self.recorder = _Recorder(self._datastore)
@@ -134,6 +152,9 @@ class _Database:
             if write:  # the library's BEGIN is deferred; this takes the write lock, in turn
                 transaction.run("DELETE FROM journal_format WHERE 0")
             yield transaction
+        # Afterwards, so that a journal which is moved back holds the reply that had just come.
+        if write and self.files and not self.files.are_in_place():
+            raise JournalGoneError(self.name)
 
     def pragma(self, setting: str) -> list[Any]:
         try:
@@ -155,6 +176,9 @@ class _Database:
             for statement in self.recorder.create_table_statements:
                 transaction.run(statement)
             create_tables(self, transaction)
+
+    def identity(self) -> None:
+        return None
 
     def structural_faults(self) -> list[str]:
         return [row[0] for row in self.pragma("integrity_check(5)") if row[0] != "ok"]

@@ -4,29 +4,54 @@ from pathlib import Path
 
 from dependency_injector.providers import Factory, Singleton
 
+from adapters.settings.imaging import ImagingSection
+from adapters.settings.sections import RetentionSection
 from adapters.settings.settings import journal_location
 from adapters.store.sqlite import SqliteStore
 from adapters.wiring import Part
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
+from application.operations.adopt import Adopt
 from application.ports.journal import Store
 from application.runs import Runs
+from application.trust.trust import Trust
 from application.upgrade import Upgrade
+from domain.journal.addresses import Addresses
+from domain.journal.run import Job
 
 
 class JournalPart(Part):
     def __init__(self, process: ProcessPart, option: str | None) -> None:
         super().__init__()
+        self._process, self._has_settings = process, option is None
         self.location = Singleton(lambda: journal_location(option, process.settings))
         self.store = Singleton(lambda: store_at(self.location()))
+        self.trust = Factory(
+            lambda: Trust(self.store(), self._addresses_of, process.clock(), process.log())
+        )
         self.upgrade = Factory(
             lambda: Upgrade(self.store(), process.identity(), process.log(), process.shutdown())
         )
         self.runs = Factory(
             lambda: Runs(
-                self.store(), self.upgrade(), process.identity(), process.log(), process.retries()
+                self.store(),
+                self.trust(),
+                self.upgrade(),
+                process.identity(),
+                process.log(),
+                process.retries(),
             )
         )
+        self.adopt = Factory(lambda: Adopt(self.runs(), self.trust(), process.log()))
+
+    def _addresses_of(self, job: Job) -> Addresses:
+        if not self._has_settings:
+            return Addresses()
+        settings = self._process.settings()
+        sections = {"imaging": settings.section(ImagingSection).for_journal()}
+        if job is Job.RETENTION or (job is Job.ADOPT and settings.has(RetentionSection)):
+            sections["retention"] = settings.section(RetentionSection).for_journal()
+        return Addresses.in_settings(sections)
 
 
 def store_at(location: Path | str) -> Store:

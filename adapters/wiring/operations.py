@@ -34,6 +34,7 @@ class OperationsPart(Part):
             lambda: Check(
                 load_settings=process.settings,
                 store=journal.store,
+                trust=journal.trust,
                 imaging=ImagingCheck(
                     imaging.survey,
                     lambda: keywords.settings().decision_settings,

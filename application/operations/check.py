@@ -8,6 +8,7 @@ from application.errors import NoJournalError, SyncError
 from application.operations.check_imaging import ImagingCheck
 from application.operations.findings import Finding, Grade, failure, tried
 from application.ports.journal import Store
+from application.trust.trust import Trust
 from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
 
 
@@ -25,6 +26,7 @@ class JobProbes:
 class Check:
     load_settings: Callable[[], object]
     store: Callable[[], Store]
+    trust: Callable[[], Trust]
     imaging: ImagingCheck
     batch_size: Callable[[], str]
     next_retention_run: Callable[[date], str]
@@ -53,6 +55,8 @@ class Check:
     def _journal(self) -> str:
         store = self.store()
         store.check_writable()
+        if stops := self.trust().stops():
+            raise SyncError(*(problem for stop in stops for problem in stop.error().problems))
         try:
             with store.read() as journal:
                 return f"writable, at event {journal.last_position():,}"

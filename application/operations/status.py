@@ -1,5 +1,6 @@
 """How each job last fared, and what is stuck."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -11,6 +12,7 @@ from application.remedies import (
     dismiss_command,
 )
 from application.retention.stuck import stuck_in_retention
+from application.trust.stop import ADOPT_COMMAND, Stop
 from domain.journal.history import Step
 from domain.journal.run import Job, Run
 from domain.keywords.sync import KeywordSync
@@ -42,7 +44,7 @@ class JobStatus:
 
 @dataclass(frozen=True)
 class Stuck:
-    kind: str  # "record", "batch" or "date"
+    kind: str  # "record", "batch", "date" or "journal"
     id: int | str
     cause: str
     since: datetime
@@ -68,7 +70,7 @@ class Status:
         return groups
 
 
-def read_status(journal: JournalReader) -> Status:
+def read_status(journal: JournalReader, stops: Sequence[Stop] = ()) -> Status:
     read_back = read_back_status(journal, datetime.now(UTC))
     jobs = {
         job: JobStatus(_last(journal, started_tag(job)), _last(journal, succeeded_tag(job)))
@@ -76,6 +78,10 @@ def read_status(journal: JournalReader) -> Status:
     }
     records = sorted(journal.unfinished(KeywordSync), key=lambda sync: sync.record_id)
     stuck = [
+        *(
+            Stuck("journal", s.journal, s.cause, s.since, s.advice, (ADOPT_COMMAND,), True)
+            for s in stops
+        ),
         *(Stuck(*item) for item in stuck_in_retention(journal, datetime.now(UTC))),
         *(_stuck_record(sync, sync.open_since) for sync in records if sync.open_since),
         *(Stuck("record", *call) for call in read_back.calls),

@@ -4,10 +4,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
 from application.index import IndexEntry, Unfinished
+from application.ports.trace import TraceFile
 from domain.catalogue import AnyEvent
 from domain.journal.history import Event, Subject
 from domain.journal.run import Job
@@ -51,6 +53,10 @@ class JournalReader(Protocol):
     @property
     def format(self) -> int:
         """A reader takes an earlier format as it is. Only `upgrade` may write to one."""
+
+    @property
+    def database(self) -> str | None:
+        """What a restore of the database would change. A file has no such identity."""
 
     def recall(self, blank: S, version: int | None = None) -> S:
         """Applies the subject's stored history to it, all of it or up to a version."""
@@ -118,7 +124,7 @@ class Lock(Protocol):
 
 class Journal(JournalReader, Protocol):
     def append(self, events: Sequence[Event]) -> None:
-        """Durable on return; all or none."""
+        """Durable on return; all or none. Raises JournalGoneError if the journal has gone away."""
 
     def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
         """Stores the closing events and the seal at once, so that no crash can part them."""
@@ -133,6 +139,12 @@ class Journal(JournalReader, Protocol):
 class Store(Protocol):
     """Where the journal is kept."""
 
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def trace(self) -> TraceFile: ...
+
     def lock(self, job: Job) -> AbstractContextManager[Lock]:
         """Raises AlreadyRunningError at once if it is taken. A crash frees it."""
 
@@ -141,6 +153,9 @@ class Store(Protocol):
 
     def read(self) -> AbstractContextManager[JournalInspector]:
         """Changes nothing. Raises NoJournalError if there is none."""
+
+    def copy(self, file: Path) -> AbstractContextManager[JournalInspector]:
+        """Opens a copy of the journal, which becomes the new file if the block ends well."""
 
     def check_writable(self) -> None:
         """Raises JournalError if a run could not write here. Changes nothing."""

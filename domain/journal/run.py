@@ -17,6 +17,7 @@ class Job(StrEnum):
     RESOLVE = "resolve"
     LEGAL_HOLD = "legal-hold"
     UPGRADE = "upgrade"
+    ADOPT = "adopt"
     RESEND = "resend"
     REPAIR = "repair"
     CONFIRM = "confirm"
@@ -26,6 +27,13 @@ class Job(StrEnum):
     def lock(self) -> "Job":
         return _LOCK_OF.get(self, self)
 
+    @property
+    def stops_with(self) -> "Job | None":
+        """The scheduled job with which it stops, if the journal may be the wrong one (OPS-011)."""
+        if self in _JOURNAL_ONLY:
+            return None
+        return self if self is Job.RETENTION else Job.KEYWORDS
+
 
 # An operator's action changes a job's unfinished work, so it must not overlap that job.
 _LOCK_OF = {
@@ -33,8 +41,11 @@ _LOCK_OF = {
     Job.RESEND: Job.KEYWORDS,
     Job.REPAIR: Job.KEYWORDS,
     Job.RESOLVE: Job.RETENTION,
+    Job.ADOPT: Job.RETENTION,
     Job.WAIVE: Job.CONFIRM,
 }
+# These call no other system, so they may mend a journal before it is adopted.
+_JOURNAL_ONLY = {Job.DISMISS, Job.RESOLVE, Job.LEGAL_HOLD, Job.WAIVE, Job.UPGRADE, Job.ADOPT}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +63,7 @@ class Started(Event):
     job: Job
     identity: Identity
     settings: dict[str, Any]
+    database: str | None = None  # PostgreSQL's identity
 
 
 class Upgraded(Event):
@@ -86,6 +98,17 @@ class ReadUpTo(Event):
     position: int
 
 
+class Adopted(Event):
+    """An operator vouched for the journal, despite the causes for which the jobs had stopped."""
+
+    TOPIC = "Run.Adopted"
+    RULES = (rules.RIGHT_JOURNAL,)
+
+    account: str
+    reason: str
+    causes: tuple[str, ...]
+
+
 class Finished(Event):
     """`error` and `code` are those of its first problem."""
 
@@ -98,7 +121,7 @@ class Finished(Event):
     code: str | None = None
 
 
-AnyRunEvent = Started | Upgraded | ReadUpTo | ClearingAsked | ClearingAnswered | Finished
+AnyRunEvent = Started | Upgraded | Adopted | ReadUpTo | ClearingAsked | ClearingAnswered | Finished
 
 
 class Run(Subject):
@@ -116,14 +139,20 @@ class Run(Subject):
         return stream_id("run", name)
 
     @classmethod
-    def begin(cls, job: Job, identity: Identity, settings: dict[str, Any]) -> Self:
+    def begin(
+        cls, job: Job, identity: Identity, settings: dict[str, Any], database: str | None = None
+    ) -> Self:
         """Starts a run under a new name."""
         run = cls(f"{Started.create_timestamp():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
-        run.start(job, identity, settings)
+        run.start(job, identity, settings, database)
         return run
 
-    def start(self, job: Job, identity: Identity, settings: dict[str, Any]) -> None:
-        self._record(Started, self.name, job=job, identity=identity, settings=settings)
+    def start(
+        self, job: Job, identity: Identity, settings: dict[str, Any], database: str | None = None
+    ) -> None:
+        self._record(
+            Started, self.name, job=job, identity=identity, settings=settings, database=database
+        )
 
     def upgrade(self, old_format: int, new_format: int) -> None:
         self._record(Upgraded, self.name, old_format=old_format, new_format=new_format)
@@ -136,6 +165,9 @@ class Run(Subject):
 
     def read_up_to(self, position: int) -> None:
         self._record(ReadUpTo, self.name, position=position)
+
+    def adopt(self, account: str, reason: str, causes: tuple[str, ...]) -> None:
+        self._record(Adopted, self.name, account=account, reason=reason, causes=causes)
 
     def finish(
         self,
@@ -165,7 +197,7 @@ class Run(Subject):
                 self.unanswered_clearings += 1
             case ClearingAnswered():
                 self.unanswered_clearings -= 1
-            case Upgraded() | ReadUpTo():
+            case Upgraded() | Adopted() | ReadUpTo():
                 pass
             case _:
                 assert_never(event)

@@ -99,7 +99,7 @@ def test_a_journal_cut_short_or_sealed_again_shows_only_against_the_log(sealed, 
     for _ in ("cut short", "sealed again"):
         sealed.read("verify").ok()
         sealed.read("verify", "--seal", f"Seal: {sealed.seals[1].upper()}").failed("no intact", 4)
-        sealed.run("keywords").ok()
+        sealed.run("adopt", "--reason", "Nothing to see").ok()
 
 
 def test_removing_the_seals_does_not_pass_for_a_crash(sealed):

@@ -60,6 +60,7 @@ def _(world, old, new):
 @given("the journal is replaced by a new one")
 def _(world):
     world.journal.unlink()
+    world.store.trace.discard()
     world.run("keywords").ok()
 
 

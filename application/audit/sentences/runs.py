@@ -2,8 +2,9 @@
 
 from typing import assert_never
 
-from application.wording import counted
+from application.wording import counted, sentence
 from domain.journal.run import (
+    Adopted,
     AnyRunEvent,
     ClearingAnswered,
     ClearingAsked,
@@ -31,6 +32,13 @@ def describe(event: AnyRunEvent | Sealed) -> str:
             return f"Imaging cleared {counted(event.records, 'record')}."
         case ReadUpTo():
             return f"The next read-back begins after event {event.position:,}."
+        case Adopted():
+            causes = (
+                f" Until then, the jobs stopped because {'; '.join(event.causes)}."
+                if event.causes
+                else ""
+            )
+            return f"{event.account} adopted the journal: {sentence(event.reason)}{causes}"
         case Finished():
             counts = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(event.counts.items()))
             ending = f"The run ended with exit code {event.exit_code}: {counts or 'nothing done'}."

@@ -1,0 +1,26 @@
+"""Notices a SQLite journal going away. SQLite itself writes on to a file that has lost its name."""
+
+import os
+from pathlib import Path
+
+
+class OpenFiles:
+    """The journal and its -wal, which stay the same files for as long as a writer is connected."""
+
+    def __init__(self, journal: Path) -> None:
+        self._journal = journal
+        self._opened: dict[Path, os.stat_result] = {journal: journal.stat()}
+        self._size = 0
+
+    def are_in_place(self) -> bool:
+        log = Path(f"{self._journal}-wal")
+        try:
+            if log not in self._opened and log.exists():
+                self._opened[log] = log.stat()
+            now = {path: path.stat() for path in self._opened}
+        except OSError:
+            return False
+        # A journal only grows, unless something is copied over it.
+        has_shrunk = now[self._journal].st_size < self._size
+        self._size = max(self._size, now[self._journal].st_size)
+        return not has_shrunk and all(os.path.samestat(now[p], self._opened[p]) for p in now)

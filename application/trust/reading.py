@@ -1,0 +1,79 @@
+"""Reads from a journal the facts on which it is trusted or not."""
+
+from contextlib import suppress
+
+from application.errors import DamagedJournalError
+from application.index import started_tag, succeeded_tag
+from application.ports.journal import Entry, JournalReader, Selection
+from domain.journal.addresses import Addresses
+from domain.journal.run import Job, Run, Started
+from domain.journal.trust import Found, Trace, Written, fingerprint
+
+_MOST_FRUITLESS_RUNS = 100  # so that a long outage does not slow each start
+
+
+def find(journal: JournalReader, trace: Trace | None, job: Job | None = None) -> Found:
+    """The addresses are looked up only for a job: keywords, or retention."""
+    adoption = _newest_start(journal, succeeded_tag(Job.ADOPT))
+    runs = [_newest_start(journal, started_tag(j)) for j in (Job.KEYWORDS, Job.RETENTION)]
+    newest = max(filter(None, (adoption, *runs)), key=_position, default=None)
+    return Found(
+        _fingerprints(journal, trace.written if trace else []),
+        database=journal.database,
+        last_database=newest[1].database if newest else None,
+        adoption=adoption[1] if adoption else None,
+        addresses=_last_addresses(journal, job, adoption) if job else None,
+    )
+
+
+def written(entry: Entry) -> Written:
+    stored, event = entry
+    return Written(stored.position, fingerprint(stored), event.timestamp, event.subject)
+
+
+_Start = tuple[int, Started]
+
+
+def _position(start: _Start) -> int:
+    return start[0]
+
+
+def _fingerprints(journal: JournalReader, events: list[Written]) -> dict[int, str]:
+    found = {}
+    for position in (event.position for event in events):
+        with suppress(DamagedJournalError):  # then it is not the event that was written
+            for entry in journal.entries(
+                Selection(first_position=position, last_position=position)
+            ):
+                found[position] = fingerprint(entry.stored)
+    return found
+
+
+def _last_addresses(journal: JournalReader, job: Job, adoption: _Start | None) -> Addresses | None:
+    """The job's own, as each may have its settings file; the other job's until it has run."""
+    for each in (job, Job.KEYWORDS if job is Job.RETENTION else Job.RETENTION):
+        is_adopted = adoption and (each is Job.KEYWORDS or Job.RETENTION in adoption[1].settings)
+        since = adoption if is_adopted else None
+        if started := _last_use(journal, each, since):
+            return Addresses.in_settings(started.settings)
+    return None
+
+
+def _last_use(journal: JournalReader, job: Job, adoption: _Start | None) -> Started | None:
+    """A run that failed before it did anything, as at a mistyped address, used nothing."""
+    starts = Selection(tag=started_tag(job), first_position=adoption[0] if adoption else None)
+    for number, entry in enumerate(
+        journal.entries(starts, newest_first=True, limit=_MOST_FRUITLESS_RUNS), start=1
+    ):
+        run = journal.recall(Run(entry.event.run))
+        is_fruitless = run.finished and run.finished.exit_code and not run.finished.counts
+        if not is_fruitless or number == _MOST_FRUITLESS_RUNS:
+            return run.started
+    return adoption[1] if adoption else None
+
+
+def _newest_start(journal: JournalReader, tag: str) -> _Start | None:
+    for stored, event in journal.entries(Selection(tag=tag), newest_first=True, limit=1):
+        if started := journal.recall(Run(event.run), version=1).started:
+            return stored.position, started
+    return None

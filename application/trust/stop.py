@@ -1,0 +1,87 @@
+"""Why a job will not act on the journal, what to look at, and the command that frees it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import assert_never
+
+from application.errors import WrongJournalError
+from application.wording import utc
+from domain.journal.addresses import Addresses
+from domain.journal.trust import Found, Mismatch, Trace
+
+ADOPT_COMMAND = 'onbase-sync adopt --reason "..."'
+
+_OTHER_SYSTEM = (Mismatch.OTHER_IMAGING, Mismatch.OTHER_ONBASE)
+
+
+@dataclass(frozen=True)
+class Stop:
+    mismatches: list[Mismatch]
+    journal: str
+    trace_file: str
+    trace: Trace | None
+    found: Found | None
+    addresses: Addresses
+    since: datetime
+
+    @property
+    def causes(self) -> list[str]:
+        return [self._cause(mismatch) for mismatch in self.mismatches]
+
+    @property
+    def cause(self) -> str:
+        return f"the journal {self.journal} may be the wrong one: {'; '.join(self.causes)}"
+
+    @property
+    def advice(self) -> str:
+        """Leads up to the command."""
+        steps = []
+        if any(mismatch not in _OTHER_SYSTEM for mismatch in self.mismatches):
+            steps.append(self._after_a_restore())
+        if any(mismatch in _OTHER_SYSTEM for mismatch in self.mismatches):
+            steps.append(
+                "Another system has other claims under the same ids, so it needs a new journal: "
+                "name one in journal.url. Adopt this one only if the same system has moved."
+            )
+        return f"{' '.join(steps)} To adopt the journal as it is, run:"
+
+    def error(self) -> WrongJournalError:
+        return WrongJournalError(
+            f"{self.cause}. No job sends or marks anything. {self.advice} {ADOPT_COMMAND}"
+        )
+
+    def _cause(self, mismatch: Mismatch) -> str:
+        last = (self.found and self.found.addresses) or Addresses()
+        match mismatch:
+            case Mismatch.MISSING:
+                return f"it is missing or empty, but {self._last_written()}"
+            case Mismatch.BEHIND:
+                return (
+                    f"it was restored, rewritten or replaced, and lacks what {self._last_written()}"
+                )
+            case Mismatch.UNREADABLE_TRACE:
+                return f"its trace {self.trace_file} cannot be read, so a restore would not show"
+            case Mismatch.OTHER_DATABASE:
+                return "it is not in the database where it was last used, as after a restore"
+            case Mismatch.OTHER_IMAGING:
+                return (
+                    f"it was last used with Imaging at {last.imaging}, not {self.addresses.imaging}"
+                )
+            case Mismatch.OTHER_ONBASE:
+                return f"it was last used with OnBase at {last.onbase}, not {self.addresses.onbase}"
+            case _:
+                assert_never(mismatch)
+
+    def _last_written(self) -> str:
+        assert self.trace
+        return f"this host wrote at {utc(self.trace.written[-1].time)} (see {self.trace_file})"
+
+    def _after_a_restore(self) -> str:
+        attempt = self.trace and self.trace.attempt
+        last = f" (the last tried was {attempt.subject}, at {utc(attempt.time)})" if attempt else ""
+        return (
+            "If the right journal still exists, put it back. If not, read the logs of the runs "
+            f"that this one lacks. Look for batches that were archived and not marked{last}, and "
+            "have their ids marked in Imaging, or they will be archived again. Place again any "
+            "legal holds that it lacks."
+        )

@@ -1,0 +1,60 @@
+"""What can befall a journal, on either store."""
+
+import shutil
+from pathlib import Path
+
+from tests.doctor import sql
+
+
+def back_up(journal):
+    """Returns the backup, for `restore`."""
+    if isinstance(journal, Path):
+        return Path(shutil.copy(journal, journal.with_name("backup.db")))
+    _on_server(journal, "DROP DATABASE IF EXISTS {name}_backup")
+    _on_server(journal, "CREATE DATABASE {name}_backup TEMPLATE {name}")
+    return f"{journal}_backup"
+
+
+def restore(journal, backup):
+    if isinstance(journal, Path):
+        delete(journal)
+        shutil.copy(backup, journal)
+    else:
+        _create_anew(journal, backup.rpartition("/")[2])
+
+
+def discard_backup(journal):
+    if not isinstance(journal, Path):
+        _on_server(journal, "DROP DATABASE IF EXISTS {name}_backup WITH (FORCE)")
+
+
+def empty(journal):
+    if isinstance(journal, Path):
+        journal.write_bytes(b"")
+    else:
+        _create_anew(journal, "template0")
+
+
+def delete(file):
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{file}{suffix}").unlink(missing_ok=True)
+
+
+def cut_back(journal, position):
+    """In place, so the file or the database stays the same one."""
+    sql(
+        journal,
+        f"DELETE FROM stored_events WHERE {{position}} > {position}",
+        *(f"DELETE FROM {t} WHERE position > {position}" for t in ("event_index", "event_tags")),
+        "DELETE FROM unfinished",
+    )
+
+
+def _create_anew(url, template):
+    _on_server(url, "DROP DATABASE {name} WITH (FORCE)")
+    _on_server(url, f"CREATE DATABASE {{name}} TEMPLATE {template}")
+
+
+def _on_server(url, statement):
+    server, _, name = url.rpartition("/")
+    sql(f"{server}/postgres", statement.format(name=name))

@@ -1,0 +1,220 @@
+"""Steps about losing, restoring, repointing, adopting and backing up the journal."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+from pytest_bdd import given, then, when
+
+import bootstrap
+from tests import fakes, journals
+from tests.doctor import sql
+from tests.program import invoke
+from tests.steps.language import phrase
+from tests.world import NEVER_CALLED, World, change, due
+
+ADOPT = 'onbase-sync adopt --reason "..."'
+
+
+def first_seal(world):
+    query = "SELECT MIN({position}) FROM stored_events WHERE topic = 'Journal.Sealed'"
+    return sql(world.journal, query)[0][0]
+
+
+def replace_by_a_longer_one(world):
+    (world.folder / "other").mkdir()
+    other = World(world.folder / "other")
+    other.queue(*map(change, range(1, 20)))
+    other.run("keywords").ok()
+    journals.restore(world.journal, other.journal)
+
+
+FATES = {
+    "moved away": lambda world: world.journal.rename(world.folder / "elsewhere.db"),
+    "deleted": lambda world: journals.delete(world.journal),
+    "emptied": lambda world: journals.empty(world.journal),
+    "cleared of its events": lambda world: journals.cut_back(world.journal, 0),
+    "cut back to its first seal": lambda world: journals.cut_back(world.journal, first_seal(world)),
+    "replaced by the backup": lambda world: journals.restore(world.journal, world.backup),
+    "replaced by a longer one": replace_by_a_longer_one,
+}
+FATE = f"(?P<fate>{'|'.join(FATES)})"
+
+
+@given(**phrase("the journal is on (?P<store>SQLite|PostgreSQL)"))
+def _(world, request, store):
+    if store == "PostgreSQL":
+        world.journal = world.settings["journal"]["url"] = request.getfixturevalue("postgres_url")
+
+
+@given("a backup is taken")
+def _(world, request):
+    world.backup = journals.back_up(world.journal)
+    request.addfinalizer(lambda: journals.discard_backup(world.journal))
+
+
+@given("a batch was archived, and its mark failed")
+def _(world):
+    world.imaging.claims = due("05000001B", "05000002B")
+    world.faults.add("before mark", fakes.refuse("Imaging"), times=1)
+    world.run("retention").failed("It is archived")
+    [world.batch] = [item["id"] for item in world.status()["stuck"] if item["kind"] == "batch"]
+
+
+@given("a run was killed just after OnBase archived a batch")
+def _(world):
+    world.imaging.claims = due("05000001B")
+    world.faults.add("after call", fakes.crash, times=1)
+    assert world.run("retention").exit_code is None
+
+
+@given("a change is waiting")
+def _(world):
+    world.queue(change(1))
+
+
+@given("a record has failed")
+def _(world):
+    world.queue(change(1, dtg="UNKNOWN"))
+    world.run("keywords").failed("UNKNOWN")
+
+
+@given(**phrase(f'the journal is {FATE} during the call for "(?P<key>.+)"', fate=FATES.get))
+def _(world, fate, key):
+    world.faults.add("after call", lambda: fate(world), key, times=1)
+
+
+@when(**phrase(f"the journal is {FATE}", fate=FATES.get))
+def _(world, fate):
+    fate(world)
+
+
+@when("the trace is damaged")
+def _(world):
+    (world.folder / ".journal.db.trace").write_text("Not what it was. " * 20)
+
+
+@when(**phrase("the settings name (?P<which>another Imaging|the first Imaging again)"))
+def _(world, which):
+    world.settings["imaging"]["url"] = NEVER_CALLED + "production" * ("another" in which)
+
+
+@when("the settings name another OnBase for retention")
+def _(world):
+    world.settings["retention"]["url"] = NEVER_CALLED + "production"
+
+
+@when("the standby host takes over")
+def _(world, monkeypatch):
+    world.first_host = os.environ["XDG_STATE_HOME"]
+    monkeypatch.setenv("XDG_STATE_HOME", str(world.folder / "standby"))
+
+
+@when("the first host takes over again")
+def _(world, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", world.first_host)
+
+
+@when("an operator places a legal hold")
+def _(world):
+    world.run("legal-hold", "add", "05000009B", "--reason", "Litigation")
+
+
+@given("a legal hold was placed")
+def _(world):
+    world.run("legal-hold", "add", "05000001B", "--reason", "Litigation").ok()
+
+
+@when("an operator gives that record up")
+def _(world):
+    world.run("dismiss", 1, "--reason", "Set by hand")
+
+
+@given(**phrase('an operator adopts the journal, because "(?P<reason>.+)"'))
+@when(**phrase('an operator adopts the journal, because "(?P<reason>.+)"'))
+def _(world, reason):
+    assert "Warning" not in world.run("adopt", "--reason", reason).ok().stdout
+
+
+@then(**phrase('both jobs stop, again and again, because "(?P<cause>.+)"'))
+def _(world, cause):
+    world.faults.trace.clear()
+    for _ in range(2):
+        for outcome in (world.run("keywords"), world.run("retention")):
+            assert outcome.failed(cause).error.endswith(ADOPT)
+            assert "Seal:" not in outcome.stdout
+    assert world.faults.trace == []
+
+
+@then("both jobs run")
+def _(world):
+    for outcome in (world.run("keywords"), world.run("retention")):
+        assert "Warning" not in outcome.ok().stdout
+    assert world.status()["healthy"]
+
+
+@then(**phrase('the check, the dry runs and the status all say "(?P<text>.+)"'))
+def _(world, text):
+    for command in (["check"], ["keywords", "--dry-run"], ["retention", "--dry-run"]):
+        outcome = world.run(*command)
+        assert outcome.exit_code == 5
+        assert text in outcome.stdout + outcome.stderr
+    for outcome in (world.run("status"), world.read("status")):
+        assert text in outcome.stdout + outcome.stderr
+        assert ADOPT in outcome.stdout + outcome.stderr
+    monitor = world.read("status", "--json")
+    assert monitor.exit_code == 5 or not monitor.objects[0]["healthy"]
+
+
+@then("nothing can be resent")
+def _(world):
+    for dry_run in ((), ("--dry-run",)):
+        outcome = world.run("resend", "--record", 1, "--reason", "Lost", *dry_run)
+        outcome.failed("may be the wrong one")
+    assert len(world.onbase.updates) == 1
+
+
+@then("the operator is told to look for that batch")
+def _(world):
+    world.run("retention").failed(f"not marked (the last tried was batch {world.batch}")
+
+
+@then("no seal is printed")
+def _(world):
+    assert "Seal:" not in world.outcome.stdout
+
+
+# Backups
+
+
+@given(**phrase('a backup is taken during the call for "(?P<key>.+)"'))
+def _(world, key):
+    arguments = ["backup", world.folder / "backup.db", "--journal", world.journal]
+    command = [sys.executable, bootstrap.__file__, *arguments]
+    world.faults.add("after call", lambda: subprocess.run(command, check=True), key)
+
+
+@given("a stored value was altered")
+def _(world):
+    altered = "CAST(replace(CAST(state AS TEXT), 'Okafor', 'Nguyen') AS BLOB)"
+    sql(world.journal, f"UPDATE stored_events SET state = {altered}")
+
+
+@when("the operator asks for a backup")
+def _(world):
+    world.files = set(world.folder.iterdir())
+    world.run("backup", world.folder / "backup.db")
+
+
+@then("no file is left behind")
+def _(world):
+    assert set(world.folder.iterdir()) == world.files
+
+
+@then(**phrase('an auditor who has only the backup can verify it, and finds "(?P<key>.+)" in it'))
+def _(world, tmp_path_factory, key):
+    copy = shutil.copy(world.folder / "backup.db", tmp_path_factory.mktemp("auditor"))
+    invoke("verify", "--journal", copy).ok()
+    assert key in invoke("history", "--key", key, "--journal", copy).ok().stdout
+    assert "adopt" not in invoke("status", "--journal", copy).ok().stdout
