@@ -35,7 +35,7 @@ class Container:
         self.operations = OperationsPart(
             self.process, self.journal, self.imaging, self.keywords, self.retention, self.readback
         )
-        self.audit = AuditPart(self.journal, FEATURES)
+        self.audit = AuditPart(self.process, self.journal, FEATURES)
         self.sandbox = SandboxPart()
 
 

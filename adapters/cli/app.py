@@ -10,6 +10,7 @@ import typer
 from adapters.cli import (
     audit,
     demo,
+    evidence,
     history,
     jobs,
     journal,
@@ -39,7 +40,15 @@ _COMMANDS: list[Callable[..., None]] = [
         operator.reindex,
     ),
     *(journal.adopt, journal.backup),
-    *(history.history, audit.replay, audit.verify, audit.export, pages.console, pages.rules),
+    *(
+        history.history,
+        audit.replay,
+        audit.verify,
+        evidence.export,
+        evidence.report,
+        pages.console,
+        pages.rules,
+    ),
 ]
 _INTERRUPTED = 130  # what Typer makes of Ctrl-C
 

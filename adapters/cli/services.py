@@ -5,7 +5,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Protocol
 
-from application.audit.export import Export, Format
 from application.audit.rulebook import Rule
 from application.keywords.confirm.run import Confirm
 from application.keywords.dry_run import PreviewKeywords
@@ -17,8 +16,9 @@ from application.operations.dismiss import Dismiss
 from application.operations.legal_holds import ChangeLegalHolds
 from application.operations.resolve import Resolve
 from application.operations.waive import Waive
+from application.ports.evidence import EvidenceFiles
 from application.ports.journal import Store
-from application.ports.system import Advance
+from application.ports.system import Clock
 from application.retention.dry_run import PreviewRetention
 from application.retention.run import ProcessRetention
 from application.trust.trust import Trust
@@ -95,7 +95,8 @@ class OperationsServices(Protocol):
 class AuditServices(Protocol):
     def rules(self) -> list[Rule]: ...
     def what_if(self, assignments: list[str]) -> dict[str, Any]: ...
-    def write_evidence(self, export: Export, kind: Format, to: Path, advance: Advance) -> None: ...
+    def clock(self) -> Clock: ...
+    def files(self) -> EvidenceFiles: ...
     def write_rule_pages(self, folder: Path) -> Path: ...
     def console(self, port: int) -> Console: ...
 

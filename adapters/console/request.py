@@ -33,7 +33,7 @@ def asked_filters() -> Filters:
 
 
 def render(name: str, /, **values: Any) -> str:
-    return _templates().get_template(f"{name}.html").render(section=request.endpoint, **values)
+    return _templates().get_template(f"{name}.html").render({"section": request.endpoint} | values)
 
 
 @cache

@@ -1,1 +1,1 @@
-"""Exports as CSV, JSON Lines and workbooks."""
+"""Exports as CSV, JSON Lines and workbooks, and the report's workbook."""

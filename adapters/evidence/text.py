@@ -1,8 +1,9 @@
 """CSV and JSON Lines. Each ends with its summary, so a file cut short shows."""
 
+import codecs
 import csv
-import io
 import json
+from functools import lru_cache
 from typing import BinaryIO
 
 from application.audit.export import Export
@@ -16,16 +17,13 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 def write_csv(export: Export, file: BinaryIO, advance: Advance) -> None:
     # The byte order mark tells Excel that this is UTF-8.
-    with io.TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
-        writer = csv.writer(text)
-        writer.writerow(COLUMNS)
-        for row in export.rows(advance):
-            writer.writerow(
-                [_cell(cell) if isinstance(cell, str) else cell for cell in row.cells()]
-            )
-        for label, value in export.summary_lines():
-            cells = {"event": "Summary", "description": _cell(f"{label}: {value}")}
-            writer.writerow(map(cells.get, COLUMNS))
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
+    writer.writerow(COLUMNS)
+    for row in export.rows(advance):
+        writer.writerow([_cell(cell) if isinstance(cell, str) else cell for cell in row.cells()])
+    for label, value in export.summary_lines():
+        cells = {"event": "Summary", "description": _cell(f"{label}: {value}")}
+        writer.writerow(map(cells.get, COLUMNS))
 
 
 def write_json_lines(export: Export, file: BinaryIO, advance: Advance) -> None:
@@ -33,6 +31,7 @@ def write_json_lines(export: Export, file: BinaryIO, advance: Advance) -> None:
     file.write(json.dumps({"event": "Summary", **export.summary()}).encode() + b"\n")
 
 
+@lru_cache(maxsize=1024)  # most cells repeat one from a few rows before
 def _cell(text: str) -> str:
     text = visible(text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

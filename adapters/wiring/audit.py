@@ -8,27 +8,28 @@ from dependency_injector.providers import Singleton
 from adapters.settings.settings import what_if
 from adapters.wiring import Part
 from adapters.wiring.journal import JournalPart
-from application.audit.export import Export, Format
+from adapters.wiring.process import ProcessPart
 from application.audit.rulebook import Rule
-from application.ports.system import Advance
+from application.ports.evidence import EvidenceFiles
 
 if TYPE_CHECKING:
     from adapters.console.server import ConsoleServer
 
 
 class AuditPart(Part):
-    def __init__(self, journal: JournalPart, features: Path) -> None:
+    def __init__(self, process: ProcessPart, journal: JournalPart, features: Path) -> None:
         super().__init__()
         self._journal = journal
+        self.clock = process.clock
         self.rules = Singleton(lambda: _read_rules(features))
 
     def what_if(self, assignments: list[str]) -> dict[str, Any]:
         return what_if(assignments)
 
-    def write_evidence(self, export: Export, kind: Format, to: Path, advance: Advance) -> None:
-        from adapters.evidence.files import write_evidence
+    def files(self) -> EvidenceFiles:
+        from adapters.evidence.files import Files
 
-        write_evidence(export, kind, to, advance)
+        return Files()
 
     def write_rule_pages(self, folder: Path) -> Path:
         from adapters.console.rendering import write_rule_pages
@@ -39,7 +40,7 @@ class AuditPart(Part):
         from adapters.console.pages import create_app
         from adapters.console.server import ConsoleServer
 
-        pages = create_app(self._journal.store().read, self.rules(), self.write_evidence)
+        pages = create_app(self._journal.store().read, self.rules(), self.files(), self.clock())
         return ConsoleServer(pages, port)
 
 

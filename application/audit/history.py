@@ -1,7 +1,7 @@
 """Events as rows that a person or a spreadsheet can read."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from operator import attrgetter, methodcaller
@@ -86,13 +86,12 @@ def _as_stored(event: AnyEvent) -> str:
 def rows(
     journal: JournalReader,
     entries: Iterable[Entry],
-    account_of: Callable[[str], str] | None = None,
     *,
     key: str | None = None,
 ) -> Iterator[Row]:
     """With a key, only the rows that are about it, and nothing in them about another."""
     runs, context = RunFacts(journal), Context(journal)
-    account_of, one_key = account_of or runs.account_of, key and OneKey(journal, key)
+    one_key = key and OneKey(journal, key)
     for entry in entries:
         (stored, whole), basis, part = entry, context.basis_of(entry), None
         if one_key and not (part := one_key.part_of(whole, basis)):
@@ -107,7 +106,7 @@ def rows(
             event.rules,
             describe_part(part) if part else describe(event),
             event.run,
-            account_of(event.run),
+            runs.account_of(event.run),
             # Not by equality, which overlooks a malformed record's text.
             stored.state if event is whole or repr(event) == repr(whole) else event,
             further_rules(whole),

@@ -1,7 +1,10 @@
 @AUD-004 @departure
-Feature: An export accounts for every record in it
+Feature: An export is verified as it is made, and accounts for its period
+  Brought forward + new = closed + carried forward, for records and for batches. A record that is
+  listed again after an ending, resent or repaired is new again. If a clock steps back, an event
+  counts no earlier than the one before it in its own history.
 
-  Background:
+  Scenario: The reconciliation
     Given 10 changes are queued
     And these changes are queued:
       | id | doc type group | person | for claim |
@@ -12,13 +15,65 @@ Feature: An export accounts for every record in it
     And the keyword job has run and kept going
     And Imaging has deleted record 12
     And the keyword job has run
-
-  Scenario: The reconciliation
     When the auditor exports the journal
-    Then the export says "13 records seen = 10 processed + 1 cleared + 1 withdrawn + 1 still open"
+    Then the export says "0 brought forward + 13 new = 10 sent + 0 skipped + 0 dismissed + 1 cleared + 1 withdrawn + 1 carried forward"
+    And the export says "13 records seen = 10 processed + 1 cleared + 1 withdrawn + 1 still open"
+    And the export says "Verification: passed as it was read"
     And the export carries the seal in the log
 
+  Scenario: Work that is stuck throughout a period is in its totals, though it has no event there
+    Given it is 2025-02-27 09:00
+    And these changes are queued:
+      | id | doc type group | for claim |
+      | 1  | LEGAL          | 7000001A  |
+    And the claims "05000001B" are due
+    And OnBase's reply for "05000001B" is lost
+    And the keyword job has run
+    And the retention job has run
+    When the auditor exports March
+    Then the export says "Records: 1 brought forward + 0 new = 0 sent + 0 skipped + 0 dismissed + 0 cleared + 0 withdrawn + 1 carried forward"
+    And the export says "Batches: 1 brought forward + 0 new = 0 marked + 0 superseded + 0 withdrawn + 1 carried forward"
+    And the export says "1 record seen = 0 processed + 0 cleared + 0 withdrawn + 1 still open"
+
+  Scenario: A record that was dismissed before the period, and marked inside it
+    Given it is 2025-02-27 09:00
+    And these changes are queued:
+      | id | doc type group | for claim |
+      | 1  | LEGAL          | 7000001A  |
+    And the keyword job has run
+    When an operator dismisses record 1, because "Legal files are not in OnBase"
+    And it is 2025-03-02 09:00
+    And the keyword job runs
+    And the auditor samples 1 from March
+    Then the export says "Records: 1 brought forward + 0 new = 0 sent + 0 skipped + 1 dismissed"
+    And the export holds the whole histories of 1 records
+
+  Scenario: The clock steps back over the end of a period
+    Given it is 2025-04-01 00:05
+    And 1 change is queued
+    And OnBase refuses every call
+    And the keyword job has run
+    When the trouble is over
+    And it is 2025-03-31 23:50
+    And the keyword job runs
+    And the auditor exports March
+    Then the export says "Records: 0 brought forward + 0 new = 0 sent"
+    When the auditor exports April
+    Then the export says "Records: 0 brought forward + 1 new = 1 sent"
+
   Scenario: A sample for a test of controls
+    Given 10 changes are queued
+    And the keyword job has run
     When the auditor exports a sample of 4 with seed 7
     Then the export holds the whole histories of 4 records
+    And the export says "Sampled records: 0 brought forward + 4 new = 4 sent"
+    And the export says "Records: 0 brought forward + 10 new = 10 sent"
     And the same seed draws the same records again, and seed 8 draws others
+
+  Scenario: A doctored journal yields no evidence
+    Given 1 change is queued
+    And the keyword job has run
+    And someone changes "7000001A" to "7000009A" in the journal's record of a call
+    When the auditor asks for an export of the journal
+    Then it ends with exit code 4
+    And no file is written

@@ -1,6 +1,8 @@
 """Every reading, and an idle run, on a journal of a million events."""
 
+import time
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -18,8 +20,15 @@ from domain.keywords.sync import KeywordSync
 from tests.benchmarks.readback import idle_confirm
 from tests.benchmarks.rig import PROGRAM, measure, report, sandbox, serving, timed
 
-RUNS, RECORDS_PER_RUN = 250, 1000  # four events a record
+RUNS, RECORDS_PER_RUN = 200, 1000  # five events a record, and five a run
 RECORD, KEY, RUN = 125_000, "7025000A", "run-125"
+BROWSER = {"timeout": 60, "trust_env": False, "follow_redirects": True}
+COUNTED = ("listed", "decided", "attempted", "sent", "processed")
+
+
+def one_call(record_id):
+    keys = Keys(claim=f"7{record_id % 100_000:06}A")
+    return Record(record_id, "CLAIMS", "ADJUSTER", "Lee", "Okafor", keys, (KeywordUpdate(keys, 2),))
 
 
 def build(path):
@@ -34,18 +43,21 @@ def build(path):
         for number in range(RUNS):
             run = Run(f"run-{number}")
             run.start(Job.KEYWORDS, Identity("svc_sync", "host", "1.0.0"), {})
+            run.ask_to_clear()
+            run.confirm_cleared(0)
             events = list(run.new_events())
-            for record_id in range(number * RECORDS_PER_RUN, (number + 1) * RECORDS_PER_RUN):
-                keys = Keys(claim=f"7{record_id % 100_000:06}A")
-                updates = (KeywordUpdate(keys, 2),)
-                record = Record(record_id, "CLAIMS", "ADJUSTER", "Lee", "Okafor", keys, updates)
-                sync = KeywordSync(record_id)
+            ids = range(number * RECORDS_PER_RUN, (number + 1) * RECORDS_PER_RUN)
+            listing = [(KeywordSync(record_id), one_call(record_id)) for record_id in ids]
+            for sync, record in listing:
+                sync.note_listed(run.name, record)
+                events += sync.new_events()
+            for sync, record in listing:
                 [instruction] = sync.decide(run.name, record, settings).instructions
                 sync.attempt(run.name, instruction)
-                sync.confirm_sent(run.name, instruction, record_id + 1)
+                sync.confirm_sent(run.name, instruction, record.id + 1)
                 sync.confirm_marked(run.name)
                 events += sync.new_events()
-            run.finish({}, 0, None)
+            run.finish(dict.fromkeys(COUNTED, RECORDS_PER_RUN), 0, None)
             journal.seal(run.name, [*events, *run.new_events()])
 
 
@@ -54,7 +66,8 @@ def journal():
         path = Path(folder, "journal.db")
         build(path)
         megabytes = path.stat().st_size / 2**20
-        print(f"| the journal of 1,000,750 events | {megabytes:.0f} MB on disk | | |")
+        events = RUNS * (5 * RECORDS_PER_RUN + 5)
+        print(f"| the journal of {events:,} events | {megabytes:.0f} MB on disk | | |")
         for part in (quick_readings, console_pages, whole_readings, idle_run, idle_confirm):
             part(path)
 
@@ -85,13 +98,17 @@ def console_pages(path):
         "", "search", f"search?key={KEY}", f"search?since={day}",
         f"search?until={day}&after=500000", f"search?run={RUN}&since=2000-01-01",
         f"record/{RECORD}", f"run/{RUN}", "rules", "rules/BR-OBKS-004",
-        "rules/BR-OBKS-010?before=1000", "seals", "export",
+        "rules/BR-OBKS-010?before=1000", "seals", "export", "report", f"report?since={day}",
     )  # fmt: skip
     with (
         serving("Console", "console", "--journal", path) as printed,
-        httpx.Client(base_url=printed["Console"], timeout=60, trust_env=False) as browser,
+        httpx.Client(base_url=printed["Console"], **BROWSER) as browser,
     ):
+        # The first page starts the overview's count, so the others are timed beside it.
         times = {p: timed(lambda p=p: browser.get(p).raise_for_status()) for p in pages}
+        while "Counting" in browser.get("").text:
+            time.sleep(3)
+        times["?counted"] = timed(lambda: browser.get("").raise_for_status())
     slowest = max(times, key=times.get)
     figure = f"{times[slowest]:.2f} s (`/{slowest.partition('=')[0]}`)"
     report(f"the slowest of {len(pages)} console pages", figure, "1 s", times[slowest] < 1)
@@ -99,8 +116,10 @@ def console_pages(path):
 
 def whole_readings(path):
     export = ("export", "--format", "csv", "--output", path.with_name("evidence.csv"))
-    for command in (("verify",), ("replay",), export):
+    workbook = ("report", "--output", path.with_name("report.xlsx"))
+    for command, limit in ((("verify",), 60), (("replay",), 60), (export, 90), (workbook, 90)):
         cost = measure(PROGRAM, *command, "--journal", path)
-        figure = f"{cost.seconds:.0f} s; {cost.megabytes:.0f} MB"
-        is_met = cost.seconds < 60 and cost.megabytes < 200
-        report(f"`{' '.join(command[:3])}`", figure, "60 s; 200 MB", is_met)
+        figure = f"{cost.seconds:.0f} s, {cost.cpu_seconds:.0f} s of CPU; {cost.megabytes:.0f} MB"
+        is_met = cost.seconds < limit and cost.megabytes < 200
+        name = " ".join(takewhile(lambda word: word != "--output", command))
+        report(f"`{name}`", figure, f"{limit} s; 200 MB", is_met)

@@ -57,16 +57,14 @@ def page(browser, console):
 
 
 def test_the_overview_charts_outcomes_and_says_what_is_stuck(page):
-    assert [title.partition(": ")[2] for title in page.locator("rect title").all_text_contents()][
-        -2:
-    ] == ["39 sent", "2 failed"]
+    expect(page.locator("rect title")).to_contain_text(["39 sent", "1 failed", "1 failed"])
     expect(page.get_by_role("code").filter(has_text="onbase-sync dismiss 40")).to_be_visible()
     page.get_by_role("link", name=re.compile("^batch ")).click()
     expect(page.get_by_text("Now: in doubt")).to_be_visible()
 
 
 def test_from_a_claim_to_its_rule_and_back_by_keyboard(page):
-    for _ in range(7):  # the skip link and five sections come first
+    for _ in range(8):  # the skip link and six sections come first
         page.keyboard.press("Tab")
     page.keyboard.type("7000001a\n")
     expect(page.locator("td .badge")).to_have_text(

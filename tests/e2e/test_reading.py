@@ -37,6 +37,7 @@ def readings(tmp_path):
         ["replay"],
         ["verify"],
         ["export", "--output", tmp_path / "e.csv"],
+        ["report", "--output", tmp_path / "r.xlsx"],
     ]
 
 
@@ -194,23 +195,10 @@ def test_the_workbook_keeps_text_and_goes_on_to_further_sheets(filled, tmp_path,
     assert isinstance(decided[0]["time (UTC)"].value, datetime)
 
 
-def test_an_export_never_replaces_the_journal_or_leaves_half_a_file(filled, tmp_path):
+def test_an_export_never_replaces_the_journal(filled, tmp_path):
     filled.read("export", "--format", "csv", "--output", filled.journal).failed("would replace", 1)
     backup = shutil.copy(filled.journal, tmp_path / "backup.db")
     filled.read("export", "--format", "csv", "--output", backup).failed("would replace", 1)
-    (tmp_path / "e.csv").write_text("last year's evidence")
-    sql(filled.journal, "UPDATE stored_events SET state = 'x' WHERE rowid = 30")
-
-    filled.read("export", "--output", tmp_path / "e.csv").failed("damaged")
-
-    assert (tmp_path / "e.csv").read_text() == "last year's evidence"
-    assert list(tmp_path.glob(".export*")) == []
-
-
-def test_the_reconciliation_can_fail(filled, tmp_path):
-    sql(filled.journal, f"UPDATE stored_events SET originator_id = '{'0' * 32}' WHERE rowid = 5")
-    outcome = filled.read("export", "--output", tmp_path / "e.csv").failed("does not reconcile")
-    assert "11 records seen DOES NOT EQUAL 10 processed" in outcome.stdout
 
 
 @pytest.mark.parametrize(

@@ -6,19 +6,23 @@ from adapters.console.pages import (
     export,
     overview,
     problems,
+    report,
     rules,
     seals,
     search,
     stuck,
     timelines,
 )
-from adapters.console.pages.export import WriteEvidence
 from adapters.console.rendering import STYLESHEET
 from application.audit.rulebook import Rule
+from application.ports.evidence import EvidenceFiles
 from application.ports.journal import OpenReader
+from application.ports.system import Clock
 
 
-def create_app(open_journal: OpenReader, book: list[Rule], write_evidence: WriteEvidence) -> Flask:
+def create_app(
+    open_journal: OpenReader, book: list[Rule], files: EvidenceFiles, clock: Clock
+) -> Flask:
     """Each request opens the journal afresh, to read only."""
     with open_journal():  # a wrong path is an error now, not on every page
         pass
@@ -29,7 +33,8 @@ def create_app(open_journal: OpenReader, book: list[Rule], write_evidence: Write
     timelines.add_to(app, open_journal)
     rules.add_to(app, open_journal, book)
     seals.add_to(app, open_journal)
-    export.add_to(app, open_journal, write_evidence)
+    report.add_to(app, open_journal, files, clock)
+    export.add_to(app, open_journal, files, clock)
     app.register_error_handler(Exception, problems.explain)
 
     @app.get("/style.css")

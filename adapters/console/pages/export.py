@@ -1,36 +1,51 @@
-"""The export's form, and its file."""
+"""The export's form, the wait while it is verified, and its file."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
-from flask import Flask, Response, request
+from flask import Flask, redirect, request, url_for
+from flask.typing import ResponseReturnValue
 
+from adapters.console.prepared import Preparations
 from adapters.console.request import asked_filters, number_argument, render
-from application.audit.export import Export, Format, Sample
-from application.ports.journal import OpenReader
-from application.ports.system import Advance
+from application.audit.export import Export, Format
+from application.audit.sample import Sample
+from application.errors import ArgumentError
+from application.ports.evidence import EvidenceFiles
+from application.ports.journal import JournalInspector, OpenReader
+from application.ports.system import Advance, Clock
 
-WriteEvidence = Callable[[Export, Format, Path, Advance], None]
 
+def add_to(app: Flask, open_journal: OpenReader, files: EvidenceFiles, clock: Clock) -> None:
+    exports = Preparations[list[tuple[str, str]]](open_journal)
 
-def add_to(app: Flask, open_journal: OpenReader, write_evidence: WriteEvidence) -> None:
     @app.get("/export")
     def export() -> str:
-        return render("export", filters=asked_filters().given())
+        return render("export", typed=request.args, mistakes=())
 
     @app.get("/export/download")
-    def download() -> Response:
+    def download() -> ResponseReturnValue:
         kind = next((f for f in Format if f == request.args.get("format")), Format.XLSX)
-        sample = Sample.asked(number_argument("sample"), number_argument("seed"))
-        folder = TemporaryDirectory()
-        path = Path(folder.name, f"onbase-sync-evidence.{kind}")
-        with open_journal() as journal:
-            write_evidence(Export(journal, asked_filters(), sample), kind, path, lambda _: None)
+        try:
+            filters = asked_filters()
+            filters.selection()
+            sample = Sample.asked(number_argument("sample"), number_argument("seed"))
+        except ArgumentError as mistake:
+            return render("export", typed=request.args, mistakes=mistake.messages), 400
 
-        def stream() -> Iterator[bytes]:
-            with folder, path.open("rb") as file:
-                yield from iter(lambda: file.read(2**16), b"")
+        def make(
+            journal: JournalInspector, file: BinaryIO, advance: Advance
+        ) -> list[tuple[str, str]]:
+            made = Export(journal, filters, sample, clock)
+            files.write_export(made, kind, file, advance)
+            return made.summary_lines()
 
-        headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
-        return Response(stream(), headers=headers, mimetype="application/octet-stream")
+        ticket = exports.start(f"onbase-sync-evidence.{kind}", make)
+        return redirect(url_for("exported", ticket=ticket))
+
+    @app.get("/export/<ticket>")
+    def exported(ticket: str) -> str:
+        return render("exported", section="export", ticket=ticket, work=exports[ticket])
+
+    @app.get("/export/<ticket>/file")
+    def exported_file(ticket: str) -> ResponseReturnValue:
+        return exports[ticket].download()

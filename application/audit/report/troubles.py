@@ -1,0 +1,57 @@
+"""Which events make an exception of a record, a call, a batch or a date, and which end one."""
+
+from typing import NamedTuple
+
+from application.audit.sentences import describe
+from domain.catalogue import AnyEvent
+from domain.keywords import events as record
+from domain.keywords.readback import events as read_back
+from domain.retention import dates
+from domain.retention import events as batch
+
+UNANSWERED = "OnBase was asked, and no answer is on record."
+
+_TROUBLES = (
+    *(record.Failed, record.Held, record.Interrupted),
+    *(read_back.Lost, read_back.Doubled, read_back.Changed),
+    *(batch.Failed, dates.Braked, dates.Missed),
+)
+
+
+class Closing(NamedTuple):
+    """Without an account, it was the job that closed it."""
+
+    why: str
+    account: str | None = None
+
+
+def is_asking(event: AnyEvent) -> bool:
+    return isinstance(event, record.Attempted | batch.Attempted)
+
+
+def is_answer(event: AnyEvent) -> bool:
+    return isinstance(event, record.Sent | record.Failed | batch.Archived | batch.Failed)
+
+
+def cause_in(event: AnyEvent) -> str | None:
+    is_unsent = isinstance(event, record.Withdrawn) and event.unsent
+    return describe(event) if is_unsent or isinstance(event, _TROUBLES) else None
+
+
+def closing_in(event: AnyEvent) -> Closing | None:
+    """Asked only while there is an exception to close."""
+    match event:
+        case record.Dismissed() | record.Acknowledged():
+            return Closing(f"Dismissed: {event.reason}", event.account)
+        case read_back.Waived():
+            return Closing(f"Waived: {event.reason}", event.account)
+        case batch.Resolved(document_id=found):
+            outcome = "not archived" if found is None else f"archived, document {found}"
+            return Closing(f"Resolved as {outcome}: {event.reason}", event.account)
+        case dates.Approved():
+            return Closing(describe(event), event.account)
+        case record.Withdrawn(unsent=True):  # it waits for an operator's word
+            return None
+        case read_back.Doubled() | read_back.Changed():
+            return Closing("Reported once. Nothing mends it, and it is not read again.", "nobody")
+    return None if event.LEAVES_OPEN else Closing(describe(event))

@@ -1,0 +1,188 @@
+@AUD-006 @departure
+Feature: A period's control report
+  It tells how things stood at the period's end, so it reads the same whenever it is made. It is
+  verified and rolled forward as an export is (AUD-004). Lengths of time are hours and minutes.
+
+  Background:
+    Given it is 2025-03-02 09:00
+
+  Scenario: The roll-forward of both jobs
+    Given 2 changes are queued
+    And the claims "05000001B, 05000002B, 05000003B" are due
+    And a legal hold on "05000003B", because "Litigation"
+    And OnBase refuses calls for "7000002A"
+    And the keyword job has run
+    And the retention job has run
+    When the auditor reports on March
+    Then the report's table "Keyword job" is:
+      | Movement                    | Records |
+      | Brought forward             | 0       |
+      | New                         | 2       |
+      | New again, after an ending  | 0       |
+      | Closed: sent                | 1       |
+      | Closed: skipped             | 0       |
+      | Closed: dismissed           | 0       |
+      | Closed: cleared             | 0       |
+      | Closed: withdrawn           | 0       |
+      | Carried forward             | 1       |
+      | Difference, which must be 0 | 0       |
+    And the report's table "Claims" is:
+      | In the period               | Claims |
+      | Archived...                 | 2      |
+      | Left out under a legal hold | 1      |
+
+  Scenario: How long changes took, and how long the rest have waited
+    Given 4 changes are queued
+    And OnBase refuses calls for "7000003A"
+    And the keyword job has run
+    When the trouble is over
+    And it is 2025-03-02 11:30
+    And the program is started with "keywords --limit 1"
+    And the auditor reports on March
+    Then the report's table "From queued to sent" is:
+      | Keyword  | Records | Median | Longest | The slowest |
+      | ADJUSTER | 3       | 0:00   | 2:30    | record 3    |
+    And the report's table "Still open at the end" is:
+      | Keyword  | Records | Longest wait | The oldest |
+      | ADJUSTER | 1       | 711:00       | record 4   |
+
+  Scenario: Each exception has its cause, its age, and who closed it and why
+    Given these changes are queued:
+      | id | doc type group | for claim |
+      | 1  | LEGAL          | 7000001A  |
+      | 2  | CLAIMS         | 7000002A  |
+      | 3  | LEGAL          | 7000003A  |
+    And OnBase refuses calls for "7000002A"
+    And the keyword job has run and kept going
+    When it is 2025-03-03 09:00
+    And an operator dismisses record 1, because "Not in OnBase"
+    And it is 2025-03-04 09:00
+    And the trouble is over
+    And the keyword job runs and keeps going
+    And it is 2025-04-02 09:00
+    And an operator dismisses record 3, because "Nor this"
+    And the auditor reports on March
+    Then the report's table "Exceptions" is:
+      | About    | State  | Age    | Cause                | Closed by                | Why                          |
+      | record 3 | open   | 711:00 | ...LEGAL...          |                          |                              |
+      | record 1 | closed | 24:00  | ...LEGAL...          | night_operator           | Dismissed: Not in OnBase     |
+      | record 2 | closed | 48:00  | ...OnBase said no... | a run, as night_operator | Imaging marked it processed. |
+    When the auditor reports on April
+    Then the report's table "Exceptions" is:
+      | About    | State  | Since            | Why                 |
+      | record 3 | closed | 2025-03-02 09:00 | Dismissed: Nor this |
+
+  Scenario: A record that was withdrawn unsent is an exception until an operator has spoken
+    Given 2 changes are queued
+    And the program was started with "keywords --limit 1"
+    And Imaging has deleted record 2
+    And the keyword job has run
+    When the auditor reports on March
+    Then the report's table "Exceptions" is:
+      | About    | State | Cause                  |
+      | record 2 | open  | ...no longer lists it. |
+
+  Scenario: A kill records no failure, and is an exception and an interruption all the same
+    Given the claims "05000001B" are due
+    And the job crashes just after it calls OnBase for "05000001B"
+    And the retention job has run
+    When the trouble is over
+    And it is 2025-04-01 09:00
+    And an operator resolves the batch as document 5001, because "Found it"
+    And the retention job runs
+    And the auditor reports on March
+    Then the report's table "Exceptions" is:
+      | About     | State | Cause                                         |
+      | batch ... | open  | OnBase was asked, and no answer is on record. |
+    And the report's table "Runs that did not succeed" is:
+      | Job       | Ending      |
+      | retention | interrupted |
+    When the auditor reports on April
+    Then the report's table "Exceptions" is:
+      | About     | Closed by      | Why                                           |
+      | batch ... | night_operator | Resolved as archived, document 5001: Found it |
+
+  Scenario: The brake, its approval and a legal hold
+    Given nobody approves a run unasked
+    And the claims "05000001B" are due
+    And the retention job has run
+    When the program is started with "retention --approve 1"
+    And an operator places a legal hold on "05000009B", because "Litigation"
+    And the auditor reports on March
+    Then the report's table "Exceptions" is:
+      | About    | State  | Closed by      |
+      | date ... | closed | night_operator |
+    And the report's table "Operators' actions" is:
+      | Account        | Action   | About           |
+      | night_operator | Approved | date ...        |
+      | night_operator | Placed   | claim 05000009B |
+
+  Scenario: The longest gap may run to the end of the period
+    Given the keyword job has run
+    When it is 2025-03-20 09:00
+    And the keyword job runs
+    And these changes have been queued since:
+      | id | doc type group | for claim |
+      | 1  | LEGAL          | 7000001A  |
+    And it is 2025-03-30 09:00
+    And the keyword job runs
+    And the auditor reports on March
+    Then the report's table "By job" is:
+      | Job       | Runs | Succeeded | Failed |
+      | keywords  | 3    | 2         | 1      |
+      | retention | 0    | 0         | 0      |
+    And the report's table "Longest gaps" is:
+      | Job      | Without          | Longest gap | From             | To               |
+      | keywords | a run            | 432:00      | 2025-03-02 09:00 | 2025-03-20 09:00 |
+      | keywords | a successful run | 432:00      | 2025-03-02 09:00 | 2025-03-20 09:00 |
+    When the auditor reports on April
+    Then the report's table "Longest gaps" is:
+      | Without          | Longest gap | To               |
+      | a run            | 720:00      | 2025-05-01 00:00 |
+      | a successful run | 720:00      | 2025-05-01 00:00 |
+
+  Scenario: Runs that fail alike share a row, until one succeeds
+    Given these changes are queued:
+      | id | doc type group | for claim |
+      | 1  | LEGAL          | 7000001A  |
+    And the keyword job has run 3 times
+    When the auditor reports on March
+    Then the report's table "Runs that did not succeed" is:
+      | Job      | Runs | Ending | Exit code | First error  |
+      | keywords | 3    | failed | 5         | record 1:... |
+
+  Scenario: A change of settings is told in words, and a run's own options are none
+    Given the keyword job has run and kept going
+    When the custom queries become "CLAIMS|Claims by Number~LEGAL|Legal Query"
+    And it is 2025-04-01 09:00
+    And the keyword job runs
+    And the auditor reports on April
+    Then the report's table "Changes of settings" is:
+      | First used       | Change                                                                            |
+      | 2025-04-01 09:00 | keywords.custom_queries.CLAIMS changed from "Claims Query" to "Claims by Number". |
+      | 2025-04-01 09:00 | keywords.custom_queries.LEGAL was not set, and is now "Legal Query".              |
+    When the auditor reports on March
+    Then the report's table "Changes of settings" is empty
+
+  Scenario: Read-back
+    Given the site reads OnBase back
+    And 2 changes are queued
+    And OnBase loses the next call for "7000002A"
+    And the keyword job has run
+    When OnBase is read back 10 minutes later
+    And an operator waives record 2, because "Mended by hand"
+    And the auditor reports on March
+    Then the report's table "Read-back" is:
+      | Keyword  | Calls accepted | Confirmed | Lost | Lost, then waived |
+      | ADJUSTER | 2              | 1         | 1    | 1                 |
+    And the report's table "Exceptions" is:
+      | About    | Cause                   | Closed by      | Why                    |
+      | record 2 | OnBase lost the call... | night_operator | Waived: Mended by hand |
+
+  Scenario: A doctored journal yields no report
+    Given 1 change is queued
+    And the keyword job has run
+    And someone changes "7000001A" to "7000009A" in the journal's record of a call
+    When the auditor asks for a report of the journal
+    Then it ends with exit code 4
+    And no file is written
