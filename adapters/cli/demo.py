@@ -56,6 +56,7 @@ def demo(
         f"replay --set keywords.count_documents=false {option}",
         f"verify {option}",
         f"export --format xlsx --output {quoted(folder / 'evidence.xlsx')} {option}",
+        f"report --output {quoted(folder / 'report.xlsx')} {option}",
         "rules",
     ):
         show(f"{program} {command}")

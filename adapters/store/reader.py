@@ -141,11 +141,6 @@ class SqlReader:
         query = self._query(selection, needs_events=False)
         return self._number(f"SELECT COUNT(*) {query.source}", query.parameters)
 
-    def count_records(self, selection: Selection) -> int:
-        query = self._query(selection)
-        sql = f"SELECT COUNT(DISTINCT e.originator_id) {query.source} AND e.topic LIKE ?"
-        return self._number(sql, [*query.parameters, "KeywordSync.%"])
-
     def last_position(self) -> int:
         return self._number(f"SELECT MAX(position) FROM {self._database.events} e")
 

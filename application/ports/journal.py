@@ -91,9 +91,6 @@ class JournalReader(Protocol):
 
     def count(self, selection: Selection) -> int: ...
 
-    def count_records(self, selection: Selection) -> int:
-        """How many different Imaging records the selected events are about."""
-
     def last_position(self) -> int: ...
 
     def last_seal(self) -> Entry | None: ...

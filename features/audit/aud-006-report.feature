@@ -117,6 +117,28 @@ Feature: A period's control report
       | night_operator | Approved | date ...        |
       | night_operator | Placed   | claim 05000009B |
 
+  Scenario: An adoption
+    Given the keyword job has run
+    When the journal is moved away
+    And an operator adopts the journal, because "Unrecoverable"
+    And the auditor reports on March
+    Then the report's table "Exceptions" is:
+      | Cause         | Closed by      | Why                    |
+      | ...missing... | night_operator | Adopted: Unrecoverable |
+    And the report's table "Operators' actions" is:
+      | Account        | Action  |
+      | night_operator | Adopted |
+
+  Scenario: A clearing whose answer never came may have dropped records unseen
+    Given the keyword job has run
+    And the job crashes just after Imaging clears
+    And the keyword job has run
+    When the auditor reports on March
+    Then the report's table "By job" is:
+      | Job       | Runs | Unfinished | Unanswered clearings |
+      | keywords  | 2    | 1          | 1                    |
+      | retention | 0    | 0          | 0                    |
+
   Scenario: The longest gap may run to the end of the period
     Given the keyword job has run
     When it is 2025-03-20 09:00

@@ -102,7 +102,6 @@ def test_selections_hold_across_pages(store, monkeypatch):
             newest = journal.entries(selection, newest_first=True, limit=4)
             assert [entry.event for entry in newest] == wanted[::-1][:4]
             assert journal.count(selection) == len(wanted)
-            assert journal.count_records(selection) == len({e.record_id for e in wanted})
 
 
 def test_a_lock_is_for_one_job_and_ends_with_its_holder(store):

@@ -26,7 +26,7 @@ def test_the_demo_leaves_a_journal_on_which_its_suggestions_work(tmp_path, monke
     codes = {
         command[0]: invoke(*command).exit_code for command in commands if command[0] != "console"
     }
-    assert codes == {"history": 0, "replay": 4, "verify": 0, "export": 0, "rules": 0}
+    assert codes == {"history": 0, "replay": 4, "verify": 0, "export": 0, "report": 0, "rules": 0}
     assert "onbase-sync-demo-2" in invoke("demo").ok().stdout
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import openpyxl
 from pytest_bdd import given, then, when
 
+from tests import fakes
 from tests.steps.audit import export
 from tests.steps.language import phrase
 
@@ -26,6 +27,11 @@ def set_clock(world, time):
 @when(**phrase(r"it is (?P<time>\d{4}-.+)", time=datetime.fromisoformat))
 def _(world, time):
     set_clock(world, time)
+
+
+@given("the job crashes just after Imaging clears")
+def _(world):
+    world.faults.add("after clear", fakes.crash)
 
 
 @when(**phrase(f"the auditor exports {MONTH}"), target_fixture="evidence")

@@ -25,9 +25,12 @@ class Period:
     last_position: int | None = None
 
     def place(self, position: int, time: datetime) -> Place:
-        if (self.before and time >= self.before) or position > (self.last_position or position):
+        is_beyond = self.last_position is not None and position > self.last_position
+        if is_beyond or (self.before and time >= self.before):
             return Place.AFTER
-        if (self.since and time < self.since) or position < (self.first_position or position):
+        if (self.since and time < self.since) or (
+            self.first_position and position < self.first_position
+        ):
             return Place.BEFORE
         return Place.WITHIN
 

@@ -19,8 +19,9 @@ from domain.keywords.instruction import Instruction
 
 _NOTE = (
     "Each record, call, batch or retention date that failed, was held, braked, missed or left in "
-    "doubt, or that read-back found wrong, as it stood at the period's end. Open ones come first, "
-    "then the oldest. The age runs until it was closed, or to the period's end."
+    "doubt, or that read-back found wrong, and each stop that an adoption cleared, as it stood at "
+    "the period's end. Open ones come first, then the oldest. "
+    "The age runs until it was closed, or to the period's end."
 )
 _COLUMNS = ("About", "State", "Since", "Age", "Cause", "Closed", "Closed by", "Why")
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from application.audit.period.dating import Dated, Place
 from application.audit.report.tables import Cell, Named, Part, Table
-from domain.journal.run import Finished, Job, Started
+from domain.journal.run import ClearingAnswered, ClearingAsked, Finished, Job, Started
 
 SUCCEEDED, FAILED, INTERRUPTED = "succeeded", "failed", "interrupted"
 UNFINISHED = "unfinished"
@@ -15,9 +15,12 @@ UNFINISHED = "unfinished"
 _SCHEDULED = (Job.KEYWORDS, Job.RETENTION, Job.CONFIRM)
 _BY_JOB = (
     "A run counts in the period in which it started. It was interrupted if it recorded no ending, "
-    "and a later run has had its lock. An unfinished one may still be at work."
+    "and a later run has had its lock. An unfinished one may still be at work. After a clearing "
+    "with no answer, Imaging may have dropped records that the journal never saw."
 )
-_BY_JOB_COLUMNS = ("Job", "Runs", "Succeeded", "Failed", "Interrupted", "Unfinished")
+_BY_JOB_COLUMNS = (
+    "Job", "Runs", "Succeeded", "Failed", "Interrupted", "Unfinished", "Unanswered clearings",
+)  # fmt: skip
 _GAPS = (
     "The longest stretch of the period, after the job's first run ever, in which no such run "
     "started. In an old copy of the journal, the last stretch may be only the age of the copy."
@@ -54,12 +57,16 @@ class Runs:
         self._unfinished: dict[str, _Run] = {}
         self._latest: dict[Job, _Run] = {}
         self._not_succeeded: dict[str, _Run] = {}
+        self._unanswered: Counter[Job] = Counter()
         self._starts: defaultdict[Job, _Starts] = defaultdict(_Starts)
 
     def add(self, dated: Dated) -> None:
         event, time, place = dated
         if isinstance(event, Started):
             self._start(_Run(event.run, event.job, time, event.identity.account, place))
+        elif isinstance(event, ClearingAsked | ClearingAnswered):
+            if (run := self._unfinished.get(event.run)) and run.place is Place.WITHIN:
+                self._unanswered[run.job] += 1 if isinstance(event, ClearingAsked) else -1
         elif isinstance(event, Finished) and (run := self._unfinished.pop(event.run, None)):
             run.ending = FAILED if event.exit_code else SUCCEEDED
             run.exit_code, run.error = event.exit_code, event.error
@@ -93,7 +100,7 @@ class Runs:
         for job in Job:
             if (endings := self.endings(job)).total() or job in (Job.KEYWORDS, Job.RETENTION):
                 counts = (endings[e] for e in (SUCCEEDED, FAILED, INTERRUPTED, UNFINISHED))
-                by_job.append((job.value, endings.total(), *counts))
+                by_job.append((job.value, endings.total(), *counts, self._unanswered[job]))
         gaps = [row for job in _SCHEDULED for row in self._gaps(job, since, end)]
         tables = [
             Table("By job", _BY_JOB, _BY_JOB_COLUMNS, by_job),

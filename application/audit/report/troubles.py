@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from application.audit.sentences import describe
 from domain.catalogue import AnyEvent
+from domain.journal.run import Adopted
 from domain.keywords import events as record
 from domain.keywords.readback import events as read_back
 from domain.retention import dates
@@ -34,6 +35,8 @@ def is_answer(event: AnyEvent) -> bool:
 
 
 def cause_in(event: AnyEvent) -> str | None:
+    if isinstance(event, Adopted) and event.causes:  # a stopped job writes nothing itself
+        return f"For a time that the journal cannot tell, {'; '.join(event.causes)}."
     is_unsent = isinstance(event, record.Withdrawn) and event.unsent
     return describe(event) if is_unsent or isinstance(event, _TROUBLES) else None
 
@@ -48,6 +51,8 @@ def closing_in(event: AnyEvent) -> Closing | None:
         case batch.Resolved(document_id=found):
             outcome = "not archived" if found is None else f"archived, document {found}"
             return Closing(f"Resolved as {outcome}: {event.reason}", event.account)
+        case Adopted():
+            return Closing(f"Adopted: {event.reason}", event.account)
         case dates.Approved():
             return Closing(describe(event), event.account)
         case record.Withdrawn(unsent=True):  # it waits for an operator's word
