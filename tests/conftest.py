@@ -1,4 +1,5 @@
 import os
+import shutil
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
@@ -62,6 +63,15 @@ def world(tmp_path):
 @pytest.fixture
 def start_site(tmp_path, stack):
     return lambda *args, **kwargs: stack.enter_context(Site(tmp_path, *args, **kwargs))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or needs("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

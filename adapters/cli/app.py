@@ -21,6 +21,7 @@ from adapters.cli import (
     retention,
     sandbox,
     status,
+    verify,
 )
 from adapters.cli.session import CONFIG_VARIABLE, Session
 from adapters.cli.terminal import LogFormat
@@ -43,7 +44,7 @@ _COMMANDS: list[Callable[..., None]] = [
     *(
         history.history,
         audit.replay,
-        audit.verify,
+        verify.verify,
         evidence.export,
         evidence.report,
         pages.console,

@@ -1,14 +1,11 @@
-"""The commands that only read the journal."""
+"""`replay`."""
 
 from typing import Annotated
 
 import typer
 
-from adapters.cli.options import (
-    Journal,
-)
+from adapters.cli.options import Journal
 from adapters.cli.session import Session
-from application.audit import verify as verification
 from application.audit.replay import Replay
 from application.errors import DifferenceError
 from application.wording import counted
@@ -44,25 +41,3 @@ def replay(
         settings = " with those settings" if changes else ""
         raise DifferenceError(f"the replay{settings} differs from {differing}.")
     terminal.show("No differences.")
-
-
-def verify(
-    ctx: typer.Context,
-    seal: Annotated[
-        str | None,
-        typer.Option(metavar="HASH", help="A seal from a run's log, which must be there."),
-    ] = None,
-    journal: Journal = None,
-) -> None:
-    """Check the seals and the index."""
-    session: Session = ctx.obj
-    expected = None if seal is None else verification.parse_seal(seal)
-    with (
-        session.services(journal) as services,
-        services.journal.store().read() as reader,
-        session.terminal.progress("Verifying", reader.last_position()) as advance,
-    ):
-        result = verification.verify(reader, expected, advance)
-    session.terminal.show(*result.report())
-    if result.findings:
-        raise DifferenceError(*result.findings)

@@ -1,5 +1,6 @@
 """What the commands ask of the container. mypy holds `bootstrap.Container` to it."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
@@ -23,6 +24,7 @@ from application.retention.dry_run import PreviewRetention
 from application.retention.run import ProcessRetention
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
+from domain.journal.seal import Sealed
 
 
 class Console(Protocol):
@@ -97,6 +99,7 @@ class AuditServices(Protocol):
     def what_if(self, assignments: list[str]) -> dict[str, Any]: ...
     def clock(self) -> Clock: ...
     def files(self) -> EvidenceFiles: ...
+    def signature_check(self, public_keys: list[Path]) -> Callable[[Sealed], bool]: ...
     def write_rule_pages(self, folder: Path) -> Path: ...
     def console(self, port: int) -> Console: ...
 

@@ -17,6 +17,7 @@ from typing import TextIO
 
 from application.errors import Problem, SyncError
 from application.ports.system import Advance
+from application.seal_lines import SEAL_LINE
 from application.wording import visible
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is Windows' word for it
@@ -102,6 +103,9 @@ class Terminal:
             )
         else:
             return
+        if "seal" not in context:  # a value that looks like a seal must not pass for one
+            colon = r"\x3a" if self.format is LogFormat.TEXT else r"\u003a"
+            line = SEAL_LINE.sub(lambda match: match[0].replace(":", colon), line)
         with self._lock:
             try:
                 stream.write(line + "\n")

@@ -1,7 +1,7 @@
 """Reading a large journal whole takes a minute, which is too long for a page to wait."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Generic, TypeVar
 
@@ -32,6 +32,12 @@ class Background(Generic[T]):
     @property
     def is_running(self) -> bool:
         return self._thread.is_alive()
+
+    def progress(self) -> Iterator[int]:
+        """The events checked so far, every second until it ends."""
+        while self.is_running:
+            yield self.checked
+            self._thread.join(1)
 
     def abandon(self) -> None:
         """Stops it soon, for when nobody will look at its result."""

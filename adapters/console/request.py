@@ -1,10 +1,11 @@
 """What a request asks, and the page that answers it."""
 
+from collections.abc import Iterator
 from dataclasses import fields
 from functools import cache
 from typing import Any
 
-from flask import request, url_for
+from flask import request, stream_with_context, url_for
 from jinja2 import Environment
 
 from adapters.console.rendering import templates
@@ -34,6 +35,11 @@ def asked_filters() -> Filters:
 
 def render(name: str, /, **values: Any) -> str:
     return _templates().get_template(f"{name}.html").render({"section": request.endpoint} | values)
+
+
+def render_gradually(name: str, /, **values: Any) -> Iterator[str]:
+    """For a page that waits for something while the browser shows what it has so far."""
+    return stream_with_context(_templates().get_template(f"{name}.html").generate(values))
 
 
 @cache

@@ -88,6 +88,7 @@ class JournalSection(Section):
     NAME = "journal"
 
     url: JournalLocation = Field("journal.db", validate_default=True)
+    signing_key_file: FilePath | None = None
 
 
 class RemoteSection(Section):

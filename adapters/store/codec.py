@@ -1,7 +1,7 @@
 """Events as plain JSON, which an auditor can read without this program."""
 
 import json
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any
@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from application.errors import DamagedJournalError
 from domain.catalogue import EVENTS, AnyEvent
+from domain.journal.seal import Sealed
 
 
 class PlainJson(Transcoder):
@@ -36,6 +37,12 @@ class EventMapper(Mapper[UUID]):
 
     def __init__(self) -> None:
         super().__init__(PlainJson())
+
+    def to_stored_event(self, domain_event: DomainEventProtocol[UUID]) -> StoredEvent:
+        stored = super().to_stored_event(domain_event)
+        if isinstance(domain_event, Sealed):  # unsigned, it has one spelling in every format
+            return replace(stored, state=stored.state.replace(b',"signature":null', b""))
+        return stored
 
     def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[UUID]:
         s = stored_event

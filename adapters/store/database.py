@@ -1,7 +1,7 @@
 """What the journal needs of SQLite or PostgreSQL, and the tables that it adds to the library's."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -9,6 +9,10 @@ from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from application.errors import DamagedJournalError, JournalError, NoJournalError
 from application.index import FORMAT
+from domain.journal.seal import Sign
+
+# Asked only before writing, so that a reader needs no access to the key.
+LoadKey = Callable[[], Sign | None]
 
 INDEX_TABLES = ("event_index", "event_tags", "unfinished", "record_changes", "snapshots")
 

@@ -9,12 +9,13 @@ from application.errors import JournalGoneError
 from application.index import FORMAT, index_entry, unfinished_after
 from application.ports.journal import Selection
 from domain.journal.history import Event
-from domain.journal.seal import Sealed, Span, Stored
+from domain.journal.seal import Sealed, Sign, Span, Stored
 
 
 class SqlJournal(SqlReader):
-    def __init__(self, database: Database, format_: int) -> None:
+    def __init__(self, database: Database, format_: int, sign: Sign | None) -> None:
         super().__init__(database, format_, is_writer=True)
+        self._sign = sign
         self._inserted: tuple[int, str] | None = None  # the last event's position and stream
         self._committed: tuple[int, str] | None = None
 
@@ -55,7 +56,7 @@ class SqlJournal(SqlReader):
         for page in self._pages_from(transaction, previous.position if previous else None):
             for stored in page:
                 span.add(stored)
-        seal = span.seal(previous.version + 1 if previous else 1, run)
+        seal = span.seal(previous.version + 1 if previous else 1, run, self._sign)
         self._append(transaction, [seal])
         return seal
 

@@ -16,7 +16,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, tuple_row
 
 from adapters.http.remote import is_loopback
-from adapters.store.database import check_format, create_tables, unusable
+from adapters.store.database import LoadKey, check_format, create_tables, unusable
 from adapters.store.journal import SqlJournal
 from adapters.store.reader import SqlReader
 from adapters.store.trace_file import SqliteTraceFile
@@ -58,7 +58,8 @@ _IDENTITY = """
 
 
 class PostgresStore:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, load_key: LoadKey = lambda: None) -> None:
+        self._load_key = load_key
         try:
             given = conninfo_to_dict(url)
         except psycopg.Error:
@@ -90,6 +91,7 @@ class PostgresStore:
                     session.execute("SELECT pg_advisory_unlock_all()")
 
     def check_writable(self) -> None:
+        self._load_key()
         with self._session() as session:
             may_write = self._ask(
                 session,
@@ -102,6 +104,7 @@ class PostgresStore:
 
     @contextmanager
     def write(self) -> Iterator[SqlJournal]:
+        sign = self._load_key()
         with ExitStack() as stack:
             with self._session() as session:  # both jobs may start at once
                 self._ask(session, "SELECT pg_advisory_lock(%s)", _lock_key("setup"))
@@ -110,7 +113,7 @@ class PostgresStore:
                     database.check_format()
                 except NoJournalError:
                     database.create()
-            yield SqlJournal(database, database.check_format())
+            yield SqlJournal(database, database.check_format(), sign)
 
     @contextmanager
     def read(self) -> Iterator[SqlReader]:

@@ -17,7 +17,7 @@ from eventsourcing.sqlite import (
 
 from adapters.store.access import is_readable, is_writable
 from adapters.store.backup import drafted_copy
-from adapters.store.database import check_format, create_tables, unusable
+from adapters.store.database import LoadKey, check_format, create_tables, unusable
 from adapters.store.file_lock import HeldFile, file_lock
 from adapters.store.journal import SqlJournal
 from adapters.store.open_files import OpenFiles
@@ -31,7 +31,8 @@ _BUSY_S = 60
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, load_key: LoadKey = lambda: None) -> None:
+        self._load_key = load_key
         self._path = path.resolve()  # two names for one journal must share its locks
         self.name = str(self._path)
         # Named so that `journal.db*` neither moves nor restores it along with the journal.
@@ -43,6 +44,7 @@ class SqliteStore:
         return file_lock(self._path, job)
 
     def check_writable(self) -> None:
+        self._load_key()
         path, folder = self._path, self._path.parent
         if not folder.is_dir():  # not created: a mistyped path would start an empty history
             raise SettingsError(f"the journal's folder {folder} does not exist. Create it.")
@@ -53,6 +55,7 @@ class SqliteStore:
 
     @contextmanager
     def write(self) -> Iterator[SqlJournal]:
+        sign = self._load_key()
         with ExitStack() as stack:
             with file_lock(self._path, "setup", _BUSY_S):  # both jobs may start at once
                 if not self._path.exists():
@@ -68,7 +71,7 @@ class SqliteStore:
                 database.pragma(f"journal_mode = {journal_mode(self._path)}")
                 database.pragma("synchronous = FULL")
                 database.files = OpenFiles(self._path)
-            yield SqlJournal(database, database.check_format())
+            yield SqlJournal(database, database.check_format(), sign)
 
     @contextmanager
     def read(self) -> Iterator[SqlReader]:

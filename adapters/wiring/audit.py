@@ -1,5 +1,6 @@
 """The auditor's and the analyst's side."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
 from application.audit.rulebook import Rule
 from application.ports.evidence import EvidenceFiles
+from domain.journal.seal import Sealed
 
 if TYPE_CHECKING:
     from adapters.console.server import ConsoleServer
@@ -30,6 +32,11 @@ class AuditPart(Part):
         from adapters.evidence.files import Files
 
         return Files()
+
+    def signature_check(self, public_keys: list[Path]) -> Callable[[Sealed], bool]:
+        from adapters.signing import signature_check
+
+        return signature_check(public_keys)
 
     def write_rule_pages(self, folder: Path) -> Path:
         from adapters.console.rendering import write_rule_pages

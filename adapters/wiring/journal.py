@@ -5,8 +5,9 @@ from pathlib import Path
 from dependency_injector.providers import Factory, Singleton
 
 from adapters.settings.imaging import ImagingSection
-from adapters.settings.sections import RetentionSection
+from adapters.settings.sections import JournalSection, RetentionSection
 from adapters.settings.settings import journal_location
+from adapters.store.database import LoadKey
 from adapters.store.sqlite import SqliteStore
 from adapters.wiring import Part
 from adapters.wiring.process import ProcessPart
@@ -18,6 +19,7 @@ from application.trust.trust import Trust
 from application.upgrade import Upgrade
 from domain.journal.addresses import Addresses
 from domain.journal.run import Job
+from domain.journal.seal import Sign
 
 
 class JournalPart(Part):
@@ -25,7 +27,7 @@ class JournalPart(Part):
         super().__init__()
         self._process, self._has_settings = process, option is None
         self.location = Singleton(lambda: journal_location(option, process.settings))
-        self.store = Singleton(lambda: store_at(self.location()))
+        self.store = Singleton(lambda: store_at(self.location(), self._signing_key))
         self.trust = Factory(
             lambda: Trust(self.store(), self._addresses_of, process.clock(), process.log())
         )
@@ -44,6 +46,14 @@ class JournalPart(Part):
         )
         self.adopt = Factory(lambda: Adopt(self.runs(), self.trust(), process.log()))
 
+    def _signing_key(self) -> Sign | None:
+        file = self._process.settings().section(JournalSection).signing_key_file
+        if file is None:
+            return None
+        from adapters.signing import signer
+
+        return signer(file)
+
     def _addresses_of(self, job: Job) -> Addresses:
         if not self._has_settings:
             return Addresses()
@@ -54,13 +64,13 @@ class JournalPart(Part):
         return Addresses.in_settings(sections)
 
 
-def store_at(location: Path | str) -> Store:
+def store_at(location: Path | str, load_key: LoadKey = lambda: None) -> Store:
     if isinstance(location, Path):
-        return SqliteStore(location)
+        return SqliteStore(location, load_key)
     try:
         from adapters.store.postgres import PostgresStore
     except ImportError as error:
         raise SettingsError(
             'a PostgreSQL journal needs its extra: pip install ".[postgres]"'
         ) from error
-    return PostgresStore(location)
+    return PostgresStore(location, load_key)

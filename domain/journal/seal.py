@@ -1,6 +1,7 @@
 """The hash chain over the journal (AUD-003). `docs/journal.md` gives the same recipe in words."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from domain import rules
 from domain.journal.history import Event, stream_id
 
 SEAL_STREAM = stream_id("seal", "chain")
+
+Sign = Callable[[str], str]  # from a digest to its signature, both in hex
 
 
 class Stored(NamedTuple):
@@ -26,9 +29,13 @@ class Sealed(Event):
     """Covers the previous seal and every event since. Its version is its number in the chain."""
 
     TOPIC = "Journal.Sealed"
-    RULES = (rules.SEALS,)
 
     digest: str
+    signature: str | None = None
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return (rules.SEALS, rules.SIGNED_SEALS) if self.signature else (rules.SEALS,)
 
 
 class Span:
@@ -45,9 +52,10 @@ class Span:
         self.last = position
         self.count += 1
 
-    def seal(self, number: int, run: str) -> Sealed:
+    def seal(self, number: int, run: str, sign: Sign | None = None) -> Sealed:
         now = Sealed.create_timestamp()
-        return Sealed(SEAL_STREAM, number, now, run, self._digest(number, run, now))
+        digest = self._digest(number, run, now)
+        return Sealed(SEAL_STREAM, number, now, run, digest, sign(digest) if sign else None)
 
     def matches(self, seal: Sealed) -> bool:
         expected = self._digest(seal.originator_version, seal.run, seal.timestamp)

@@ -20,6 +20,12 @@ Feature: Each run seals the journal, so that a later change shows
     When the auditor verifies the journal against the seal in the log
     Then it ends with exit code 4
 
+  Scenario: A newer seal does not stand in for an older one
+    Given the journal is rewritten, and a later run adds its seal to the same log
+    When the auditor verifies the journal against the whole log
+    Then it ends with exit code 4
+    And the error says "job.log, line"
+
   Scenario: A crash is not tampering
     Given 3 changes are queued
     And the job crashes just after it calls OnBase for "7000001A"

@@ -29,6 +29,7 @@ def idle_confirm(path):
     """The first `confirm` finds the week's calls unknown, since the sandbox has no documents."""
     with sandbox() as site:
         settings = {"config": site.settings, "journal__url": path}
+        measure(PROGRAM, "adopt", "--reason", "Another sandbox", **settings)
         measure(PROGRAM, "confirm", **settings)
         calls = sum(_last_counts(site, "--journal", path).values())
         seconds = median(measure(PROGRAM, "confirm", **settings).seconds for _ in range(9))

@@ -1,7 +1,6 @@
 """The console in a real browser, and its guards over plain HTTP."""
 
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,11 +8,10 @@ from pathlib import Path
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import bootstrap
 from tests import fakes
-from tests.conftest import needs
 from tests.program import invoke
 from tests.world import World, change, due
 
@@ -36,13 +34,6 @@ def console(tmp_path_factory):
         yield world
         process.terminate()
     assert world.journal.read_bytes() == before
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or needs("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -99,14 +90,6 @@ def test_paging_reaches_every_event_once(page, console):
     assert [event for shown in pages for event in shown] == console.events("--run", run)
     page.get_by_role("link", name="Earlier").first.click()
     expect(page.locator("td .badge")).to_have_text(pages[-2])
-
-
-def test_seals_are_verified_on_request(page):
-    page.get_by_role("link", name="Seals").click()
-    for seal, verdict in (("0" * 64, "Altered"), ("", "Intact")):
-        page.get_by_label("A seal from the log").fill(seal)
-        page.get_by_role("button", name="Verify now").click()
-        expect(page.get_by_text(verdict, exact=True)).to_be_visible(timeout=30_000)
 
 
 def test_a_timeline_is_exported(page, console):

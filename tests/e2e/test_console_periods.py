@@ -16,7 +16,7 @@ from adapters.console.pages import create_app
 from adapters.evidence.files import Files
 from tests import fakes
 from tests.doctor import sql
-from tests.e2e.test_console import HOSTILE, browser  # noqa: F401  (a fixture)
+from tests.e2e.test_console import HOSTILE
 from tests.steps.periods import set_clock
 from tests.world import World, change, due
 
@@ -68,7 +68,7 @@ def site(spring, world):
 
 
 @pytest.fixture
-def page(browser, site):  # noqa: F811
+def page(browser, site):
     with browser.new_page(base_url=site.url) as page:
         yield page
 

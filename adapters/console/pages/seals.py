@@ -1,33 +1,62 @@
-"""The chain of seals, and its verification."""
+"""The chain of seals, and its verification. No verdict is kept, so none can be out of date."""
 
-from flask import Flask, redirect, request, url_for
-from werkzeug import Response
+from dataclasses import dataclass
+from typing import Any
 
-from adapters.console.paging import page_of
-from adapters.console.request import render
-from adapters.console.verification import BackgroundVerification
-from application.audit.verify import parse_seal
+from flask import Flask, Response, request
+
+from adapters.console.background import Background
+from adapters.console.paging import Page, page_of
+from adapters.console.request import render_gradually
+from application.audit.seals import Anchors
+from application.audit.verify import verify as verify_journal
+from application.errors import ArgumentError, JournalError
 from application.index import rule_tag
 from application.ports.journal import OpenReader, Selection
+from application.seal_lines import parse_seals
+from domain.journal.history import Event
 from domain.rules import SEALS
 
 
-def add_to(app: Flask, open_journal: OpenReader) -> None:
-    check: BackgroundVerification | None = None
+@dataclass(frozen=True)
+class _Chain:
+    last_seal: Event | None
+    unsealed: int
+    page: Page
 
+
+def add_to(app: Flask, open_journal: OpenReader) -> None:
     @app.get("/seals")
-    def seals() -> str:
-        with open_journal() as journal:
-            last = journal.last_seal()
-            tail = Selection(first_position=last.stored.position + 1 if last else None)
-            unsealed = journal.count(tail)
-            page = page_of(journal, Selection(tag=rule_tag(SEALS)), start_at_end=True)
-        return render("seals", seal=last and last.event, unsealed=unsealed, page=page, check=check)
+    def seals() -> Response:
+        try:
+            return _page(chain=_chain(open_journal))
+        except JournalError as error:  # which is when an auditor most needs to verify it
+            return _page(unreadable=str(error))
 
     @app.get("/seals/verify")
     def verify() -> Response:
-        nonlocal check
+        """The page arrives at once, and its verdict when it is reached."""
         text = request.args.get("seal", "").strip()
-        if not (check and check.is_running):
-            check = BackgroundVerification(open_journal, parse_seal(text) if text else None)
-        return redirect(url_for("seals"))
+        try:
+            anchors = Anchors(dict.fromkeys(parse_seals(text) if text else (), ""))
+        except ArgumentError as error:
+            return _page(400, text=text, mistake=str(error))
+        check = Background(
+            open_journal, lambda journal, advance: verify_journal(journal, anchors, advance)
+        )
+        page = _page(text=text, check=check)
+        page.call_on_close(check.abandon)
+        return page
+
+
+def _chain(open_journal: OpenReader) -> _Chain:
+    with open_journal() as journal:
+        last = journal.last_seal()
+        tail = Selection(first_position=last.stored.position + 1 if last else None)
+        page = page_of(journal, Selection(tag=rule_tag(SEALS)), start_at_end=True)
+        return _Chain(last.event if last else None, journal.count(tail), page)
+
+
+def _page(status: int = 200, **values: Any) -> Response:
+    blank = dict.fromkeys(("chain", "unreadable", "text", "mistake", "check"), "")
+    return Response(render_gradually("seals", **blank | values, section="seals"), status)

@@ -44,7 +44,8 @@ def describe(event: AnyRunEvent | Sealed) -> str:
             ending = f"The run ended with exit code {event.exit_code}: {counts or 'nothing done'}."
             return f"{ending} Error: {event.error}" if event.error else ending
         case Sealed():
-            return f"Seal {event.originator_version}: {event.digest}"
+            signed = " (signed)" if event.signature else ""
+            return f"Seal {event.originator_version}: {event.digest}{signed}"
         case _:
             assert_never(event)
 

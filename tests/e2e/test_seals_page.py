@@ -1,0 +1,144 @@
+"""The console's Seals page, in a real browser."""
+
+import threading
+from queue import Queue
+
+import pytest
+from playwright.sync_api import expect
+from waitress.wasyncore import close_all
+
+import bootstrap
+from adapters.cli.session import Session
+from adapters.console.pages import seals
+from tests import journals
+from tests.doctor import sql
+from tests.world import change
+
+WRONG = "0" * 64
+
+
+@pytest.fixture
+def page(browser, world):
+    """Served from this process, so that a test can hold a verification up."""
+    world.queue(change(1))
+    world.seals = [world.run("keywords").ok().seal for _ in range(2)]
+    with bootstrap.wire(Session("", None, None), str(world.journal)) as container:
+        console = container.audit.console(port=0)
+        threading.Thread(target=console.serve, daemon=True).start()
+        page = browser.new_page()
+        page.goto(f"{console.url}seals")
+        yield page
+        page.close()
+        waitress = console._server
+        waitress.trigger.pull_trigger(lambda: close_all(waitress._map))
+
+
+@pytest.fixture
+def held_up(monkeypatch):
+    """Verifications wait until `release` is set. `endings` has how each one ended."""
+    release, endings, verify = threading.Event(), Queue(), seals.verify_journal
+
+    def slow(journal, anchors, advance):
+        try:
+            while not release.wait(0.02):
+                advance(0)
+            return verify(journal, anchors, advance)
+        finally:
+            endings.put("finished" if release.is_set() else "abandoned")
+
+    monkeypatch.setattr(seals, "verify_journal", slow)
+    yield release, endings
+    release.set()
+
+
+def submit(page, text=""):
+    page.get_by_label("A seal from the log").fill(text)
+    page.get_by_role("button", name="Verify now").click()
+
+
+def expect_verdict(page, verdict):
+    badges = page.get_by_role("status").locator(".badge:visible")
+    expect(badges).to_have_text([verdict], timeout=30_000)
+
+
+def test_a_wrong_seal_submitted_during_a_check_is_checked(page, held_up):
+    release, endings = held_up
+    submit(page)
+    expect_verdict(page, "Verifying")
+    submit(page, WRONG)
+    expect_verdict(page, "Verifying")
+    assert endings.get(timeout=30) == "abandoned"
+    release.set()
+
+    expect_verdict(page, "Altered")
+    expect(page.get_by_text(f"no intact seal {WRONG}")).to_be_visible()
+
+
+@pytest.mark.parametrize("fate", ["edited", "replaced"])
+def test_intact_is_never_shown_again_without_a_new_check(page, world, fate):
+    submit(page, world.seals[1])
+    expect_verdict(page, "Intact")
+    if fate == "edited":
+        sql(world.journal, "UPDATE stored_events SET state = replace(state, 'OKAFOR', 'NGUYEN')")
+    else:
+        journals.delete(world.journal)
+        world.run("adopt", "--reason", "Nothing to see").ok()
+
+    page.get_by_role("link", name="Seals", exact=True).click()
+    expect_verdict(page, "Not verified yet")
+    page.go_back()
+    page.reload()
+    expect_verdict(page, "Altered")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM stored_events WHERE rowid = 1",
+        "UPDATE stored_events SET state = 'x' WHERE topic = 'Journal.Sealed'",
+        "DROP TABLE event_tags",
+    ],
+)
+def test_a_damaged_journal_can_be_verified(page, world, damage):
+    sql(world.journal, damage)
+    assert page.reload().status == 200
+    submit(page)
+    expect_verdict(page, "Altered")
+
+
+def test_a_journal_that_is_gone_is_not_called_intact(page, world):
+    journals.delete(world.journal)
+    submit(page)
+    expect_verdict(page, "Could not verify")
+
+
+@pytest.mark.parametrize(
+    ("pasted", "verdict"),
+    [
+        ("Seal: {1}", "Intact"),
+        ("Mar 01 02:00:07 batch01 onbase-sync[4411]: Seal: {1} ", "Intact"),
+        ('{{"message": "Seal: {0}", "seal": "{0}"}}', "Intact"),
+        ("Seal: {0}\nSeal: {1}", "Intact"),
+        (f"Seal: {WRONG}\nSeal: {{1}}", "Altered"),
+    ],
+)
+def test_seals_are_taken_as_they_are_pasted(page, world, pasted, verdict):
+    submit(page, pasted.format(*world.seals))
+    expect_verdict(page, verdict)
+
+
+def test_a_mistyped_seal_stays_in_the_form_as_text(page):
+    typed = '"><img src=x> 9d1b'
+    submit(page, typed)
+    expect_verdict(page, "Not verified")
+    expect(page.get_by_label("A seal from the log")).to_have_value(typed)
+    assert page.locator("img").count() == 0
+
+
+def test_a_narrow_screen_does_not_scroll_sideways(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    submit(page, WRONG)
+    expect_verdict(page, "Altered")
+    assert page.evaluate(
+        "[...document.querySelectorAll('html, .card')].every(e => e.scrollWidth <= e.clientWidth)"
+    )
