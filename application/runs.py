@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from application.errors import ExitCode, JournalError, SyncError, as_error
@@ -12,9 +12,9 @@ from application.retries import Retries
 from application.trust.tracing import Tracing
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
+from domain.catalogue import outcome_of
 from domain.journal.history import Event, Subject
 from domain.journal.run import Identity, Job, Run
-from domain.keywords.events import Skipped
 from domain.retention.events import Attempted
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class ActiveRun:
         events += [event for subject in subjects for event in subject.new_events()]
         if events:
             self.journal.append(events)
-            self.counts.update(_outcome(e) for e in events if e.originator_id != self.history.id)
+            self.counts.update(outcome_of(e) for e in events if e.originator_id != self.history.id)
         for event in events:
             if isinstance(event, Attempted):
                 self._tracing.attempted(event)
@@ -81,6 +81,18 @@ class Runs:
         self._upgrade = upgrade
         self._log = log
         self._retries = retries
+
+    def prepare(self, job: Job, build: Callable[[], T]) -> T:
+        """Builds a job. If its settings stop it, a journal that exists records a failed run."""
+        try:
+            return build()
+        except SyncError as error:
+            with suppress(SyncError):
+                with self._store.read():  # fails if there is none, where a run would create one
+                    pass
+                with self.start(job, {}):
+                    raise error
+            raise
 
     @contextmanager
     def start(
@@ -132,8 +144,3 @@ class Runs:
             problems = [*(error.problems if error else ()), *unwritten.problems]
             raise JournalError(*dict.fromkeys(problems)) from unwritten
         self._log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)
-
-
-def _outcome(event: Event) -> str:
-    name = event.name.lower()
-    return f"{name} ({event.reason})" if isinstance(event, Skipped) else name

@@ -1,6 +1,6 @@
 """How values and numbers are put before people."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 
 def visible(text: str) -> str:
@@ -30,7 +30,11 @@ def utc(time: datetime) -> str:
 
 
 def age(since: datetime) -> str:
-    minutes = max(int((datetime.now(UTC) - since).total_seconds()) // 60, 0)
+    return span(datetime.now(UTC) - since)
+
+
+def span(time: timedelta) -> str:
+    minutes = max(time // timedelta(minutes=1), 0)
     if minutes < 120:
         return counted(minutes, "minute") if minutes else "under a minute"
     return counted(minutes // 60, "hour") if minutes < 48 * 60 else counted(minutes // 1440, "day")

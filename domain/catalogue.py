@@ -2,10 +2,10 @@
 
 from typing import assert_never, get_args
 
-from domain.journal.history import Subject
+from domain.journal.history import Event, Subject
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
-from domain.keywords.events import AnyRecordEvent
+from domain.keywords.events import AnyRecordEvent, Skipped
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.sync import KeywordSync
@@ -45,3 +45,9 @@ def blank_subject(event: AnyEvent) -> Subject:
     if isinstance(event, AnyRunEvent | Sealed):
         return Run(event.run)
     assert_never(event)
+
+
+def outcome_of(event: Event) -> str:
+    """The name under which its run counts it."""
+    name = event.name.lower()
+    return f"{name} ({event.reason})" if isinstance(event, Skipped) else name

@@ -38,6 +38,9 @@ unreachable = raising(lambda: UnavailableError("no connection", Delivery.NOT_DEL
 shut_out = raising(lambda: UnavailableError("401 Unauthorized", Delivery.REFUSED))
 
 
+forwarded_503 = raising(lambda: UnavailableError("503", Delivery.IN_DOUBT, transient=True))
+
+
 def refuse(who):
     return raising(lambda: RejectedError(f"{who} said no"))
 

@@ -83,7 +83,17 @@ class World:
         return [row["event"] for row in self.read("history", "--json", *filters).ok().objects]
 
     def status(self):
-        return self.read("status", "--json").ok().objects[0]
+        return (
+            invoke("status", "--json", "--journal", self.journal, wire=self._clocked)
+            .ok()
+            .objects[0]
+        )
+
+    @contextmanager
+    def _clocked(self, session, journal):
+        with bootstrap.wire(session, journal) as container:
+            container.process.clock.override(self.clock)
+            yield container
 
     @contextmanager
     def _wire(self, session, journal):

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import typer
 
 from adapters.cli import (
-    audit,
     demo,
     evidence,
     history,
@@ -18,6 +17,7 @@ from adapters.cli import (
     operator,
     pages,
     readback,
+    replay,
     retention,
     sandbox,
     status,
@@ -43,7 +43,7 @@ _COMMANDS: list[Callable[..., None]] = [
     *(journal.adopt, journal.backup),
     *(
         history.history,
-        audit.replay,
+        replay.replay,
         verify.verify,
         evidence.export,
         evidence.report,

@@ -1,6 +1,5 @@
 """`keywords`, once or again and again, and `resend`."""
 
-import re
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -8,12 +7,10 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import DryRun, Reason
+from adapters.cli.options import DryRun, Reason, seconds_in
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SettingsError
 from domain.journal.run import Job
-
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 
 
 def keywords(
@@ -31,11 +28,15 @@ def keywords(
 ) -> None:
     """Send Imaging's queued keyword changes to OnBase."""
     session: Session = ctx.obj
-    interval_s = None if every is None else _seconds(every)
+    interval_s = None if every is None else seconds_in("--every", every)
 
     def run() -> None:
         with session.services() as services:
-            job = services.keywords.dry_run() if dry_run else services.keywords.run()
+            job = (
+                services.keywords.dry_run()
+                if dry_run
+                else services.journal.runs().prepare(Job.KEYWORDS, services.keywords.run)
+            )
             with services.journal.trust().dry_run(Job.KEYWORDS) if dry_run else nullcontext():
                 job(limit=limit, keep_going=keep_going)
 
@@ -81,10 +82,3 @@ def _repeat(session: Session, run: Callable[[], None], interval_s: float) -> Non
         is_first = False
         session.signals.sleep(started + interval_s - time.monotonic())
     session.terminal.info("Stopped.")
-
-
-def _seconds(text: str) -> float:
-    match = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]+)?) ?([smh]?)", text.strip().lower())
-    if match is None or not float(match[1]):
-        raise ArgumentError(f'--every takes a time such as 60s, 5m or 1h, not "{text}".')
-    return float(match[1]) * _SECONDS[match[2]]

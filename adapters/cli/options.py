@@ -1,5 +1,6 @@
 """Options that several commands take."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -7,6 +8,15 @@ import typer
 from application.audit.outcome_filter import OUTCOMES
 from application.errors import ArgumentError
 from domain.text import is_blank
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+
+def seconds_in(option: str, text: str) -> float:
+    match = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]+)?) ?([smhd]?)", text.strip().lower())
+    if match is None or not float(match[1]):
+        raise ArgumentError(f'{option} takes a time such as 60s, 5m or 1h, not "{text}".')
+    return float(match[1]) * _SECONDS[match[2]]
 
 
 def _not_blank(reason: str | None) -> str | None:

@@ -41,7 +41,11 @@ def retention(
     if given_date and catch_up:
         raise ArgumentError("--catch-up runs every missed date and today, so it takes no date.")
     with session.signals.listening(), session.services() as services:
-        job = services.retention.dry_run() if dry_run else services.retention.run()
+        job = (
+            services.retention.dry_run()
+            if dry_run
+            else services.journal.runs().prepare(Job.RETENTION, services.retention.run)
+        )
         with services.journal.trust().dry_run(Job.RETENTION) if dry_run else nullcontext():
             job(Request(services.retention.today(), given_date, approve, catch_up, keep_going))
 

@@ -22,6 +22,7 @@ from application.ports.journal import Store
 from application.ports.system import Clock
 from application.retention.dry_run import PreviewRetention
 from application.retention.run import ProcessRetention
+from application.runs import Runs
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
 from domain.journal.seal import Sealed
@@ -62,7 +63,12 @@ class Sandbox(Protocol):
     def retention_document_of(self, claim: str) -> int | None: ...
 
 
+class ProcessServices(Protocol):
+    def clock(self) -> Clock: ...
+
+
 class JournalServices(Protocol):
+    def runs(self) -> Runs: ...
     def location(self) -> Path | str: ...
     def store(self) -> Store: ...
     def trust(self) -> Trust: ...
@@ -111,6 +117,8 @@ class SandboxServices(Protocol):
 
 
 class Services(Protocol):
+    @property
+    def process(self) -> ProcessServices: ...
     @property
     def journal(self) -> JournalServices: ...
     @property

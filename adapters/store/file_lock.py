@@ -12,6 +12,7 @@ from application.errors import AlreadyRunningError, JournalError, LockLostError
 
 # On Windows, 0o600 would become an ACL: a killed run's file would shut out every other account.
 _MODE = 0o666 if sys.platform == "win32" else 0o600
+_A_LOOK_S = 0.3  # far longer than `is_locked` holds a lock
 
 
 class HeldFile:
@@ -31,8 +32,8 @@ class HeldFile:
 
 
 @contextmanager
-def file_lock(journal: Path, name: str, wait_s: float = 0) -> Iterator[HeldFile]:
-    path = journal.with_name(f"{journal.name}.{name}.lock")
+def file_lock(journal: Path, name: str, wait_s: float = _A_LOOK_S) -> Iterator[HeldFile]:
+    path = _lock_file(journal, name)
     lock = FileLock(path, timeout=wait_s, mode=_MODE, fallback_to_soft=False)
     try:
         lock.acquire()
@@ -44,3 +45,20 @@ def file_lock(journal: Path, name: str, wait_s: float = 0) -> Iterator[HeldFile]
         yield HeldFile(path)
     finally:
         lock.release()
+
+
+def is_locked(journal: Path, name: str) -> bool:
+    """A copy of the journal has no lock file, and is given none."""
+    if not _lock_file(journal, name).exists():
+        return False
+    try:
+        with file_lock(journal, name):
+            return False
+    except AlreadyRunningError:
+        return True
+    except JournalError:  # a copy of the whole folder, which this account may only read
+        return False
+
+
+def _lock_file(journal: Path, name: str) -> Path:
+    return journal.with_name(f"{journal.name}.{name}.lock")

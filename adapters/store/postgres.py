@@ -16,7 +16,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, tuple_row
 
 from adapters.http.remote import is_loopback
-from adapters.store.database import LoadKey, check_format, create_tables, unusable
+from adapters.store.database import LoadKey, check_format, create_tables, select, unusable
 from adapters.store.journal import SqlJournal
 from adapters.store.reader import SqlReader
 from adapters.store.trace_file import SqliteTraceFile
@@ -255,6 +255,16 @@ class _Database:
         with self.transaction(write=False) as transaction:
             [(identity,)] = transaction.run(_IDENTITY)
         return str(identity)
+
+    def is_locked(self, job: str) -> bool:
+        return bool(
+            select(
+                self,
+                "SELECT 1 FROM pg_locks JOIN pg_database d ON d.oid = database WHERE granted AND "
+                "locktype = 'advisory' AND objid::bigint = ? AND d.datname = current_database()",
+                [_lock_key(job)],
+            )
+        )
 
     def structural_faults(self) -> list[str]:
         return []  # PostgreSQL has no such check without the amcheck extension

@@ -18,6 +18,7 @@ from application.index import WAITING, IndexEntry, Unfinished, change_in, time_a
 from application.ports.journal import Entry, Extent, S, Selection
 from domain.catalogue import AnyEvent
 from domain.journal.history import Subject
+from domain.journal.run import Job
 from domain.journal.seal import SEAL_STREAM, Sealed, Stored
 from domain.keywords.events import Attempted, Dismissed, Skipped
 from domain.keywords.sync import KeywordSync
@@ -143,6 +144,9 @@ class SqlReader:
 
     def last_position(self) -> int:
         return self._number(f"SELECT MAX(position) FROM {self._database.events} e")
+
+    def is_locked(self, job: Job) -> bool:
+        return self._database.is_locked(job)
 
     def last_seal(self) -> Entry | None:
         with self._database.transaction(write=False) as transaction:

@@ -18,7 +18,7 @@ from eventsourcing.sqlite import (
 from adapters.store.access import is_readable, is_writable
 from adapters.store.backup import drafted_copy
 from adapters.store.database import LoadKey, check_format, create_tables, unusable
-from adapters.store.file_lock import HeldFile, file_lock
+from adapters.store.file_lock import HeldFile, file_lock, is_locked
 from adapters.store.journal import SqlJournal
 from adapters.store.open_files import OpenFiles
 from adapters.store.reader import SqlReader
@@ -182,6 +182,9 @@ class _Database:
 
     def identity(self) -> None:
         return None
+
+    def is_locked(self, job: str) -> bool:
+        return is_locked(Path(self.name), job)
 
     def structural_faults(self) -> list[str]:
         return [row[0] for row in self.pragma("integrity_check(5)") if row[0] != "ok"]

@@ -1,67 +1,56 @@
-"""How each job last fared, and what is stuck."""
+"""How each job last fared, what waits, what is stuck, and whether all that is healthy."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
 
-from application.index import started_tag, succeeded_tag
+from application.keywords.stuck import stuck_records
+from application.operations.job_status import JobStatus, job_status
 from application.operations.unapplied import read_back_status
-from application.ports.journal import JournalReader, Selection
-from application.remedies import (
-    KEYWORDS_COMMAND,
-    dismiss_command,
-)
+from application.ports.journal import JournalReader
 from application.retention.stuck import stuck_in_retention
+from application.stuck import Stuck
 from application.trust.stop import ADOPT_COMMAND, Stop
-from domain.journal.history import Step
-from domain.journal.run import Job, Run
-from domain.keywords.sync import KeywordSync
+from application.wording import counted, span
+from domain.journal.run import Job
 
+# An age under None is the keyword job's, or retention's at a site that runs only that.
+MaxAges = Mapping[Job | None, timedelta]
 
-@dataclass(frozen=True)
-class RunOutcome:
-    """A run with no exit code is still going, or was interrupted."""
-
-    run: str
-    started: datetime
-    finished: datetime | None
-    exit_code: int | None
-    error: str | None
-    counts: dict[str, int]
-
-    @property
-    def ending(self) -> str:
-        if self.exit_code is None:
-            return "has not finished: still running, or interrupted"
-        return f"failed with exit code {self.exit_code}" if self.exit_code else "succeeded"
-
-
-@dataclass(frozen=True)
-class JobStatus:
-    last_run: RunOutcome | None
-    last_success: RunOutcome | None
-
-
-@dataclass(frozen=True)
-class Stuck:
-    kind: str  # "record", "batch", "date" or "journal"
-    id: int | str
-    cause: str
-    since: datetime
-    advice: str
-    commands: tuple[str, ...]
-    needs_attention: bool  # False for work that the next run finishes by itself
+_LONGEST_PAUSE = timedelta(minutes=15)  # between two runs, while records wait
 
 
 @dataclass(frozen=True)
 class Status:
+    now: datetime
     jobs: dict[Job, JobStatus]
     stuck: list[Stuck]
+    waiting: int
+    waiting_since: datetime | None
+    max_ages: Mapping[Job, timedelta] = field(default_factory=dict)
 
     @property
     def is_healthy(self) -> bool:
-        failed = any(job.last_run and job.last_run.exit_code for job in self.jobs.values())
-        return not failed and not any(item.needs_attention for item in self.stuck)
+        return not self.reasons
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        """Why it is not healthy. They hold no claim data, since monitors pass them on."""
+        reasons = [
+            f"the last {job} run {state.last_ended.ending}"
+            for job, state in self.jobs.items()
+            if state.last_ended and state.last_ended.went_wrong
+        ]
+        if stuck := sum(item.needs_attention for item in self.stuck):
+            reasons.append(f"{counted(stuck, 'thing')} stuck")
+        if self.waiting_since and self._waits_too_long(self.waiting_since):
+            oldest = span(self.now - self.waiting_since)
+            reasons.append(f"{counted(self.waiting, 'record')} waiting, the oldest for {oldest}")
+        return [*reasons, *self._too_old()]
+
+    def age_s(self, since: datetime) -> int:
+        return int((self.now - since).total_seconds())
 
     def by_cause(self) -> dict[str, list[Stuck]]:
         groups: dict[str, list[Stuck]] = {}
@@ -69,58 +58,44 @@ class Status:
             groups.setdefault(item.cause, []).append(item)
         return groups
 
+    def _waits_too_long(self, since: datetime) -> bool:
+        """A run that is at work, or was stopped a moment ago, is no reason to wake anyone."""
+        job, max_age = self.jobs[Job.KEYWORDS], self.max_ages.get(Job.KEYWORDS)
+        if max_age is not None and self.now - since > max_age:
+            return True
+        if job.is_running or job.last_run is None:
+            return False
+        ended = job.last_run.finished
+        return ended is None or job.was_limited or self.now - ended > (max_age or _LONGEST_PAUSE)
 
-def read_status(journal: JournalReader, stops: Sequence[Stop] = ()) -> Status:
-    read_back = read_back_status(journal, datetime.now(UTC))
-    jobs = {
-        job: JobStatus(_last(journal, started_tag(job)), _last(journal, succeeded_tag(job)))
-        for job in (Job.KEYWORDS, Job.RETENTION, *read_back.jobs)
-    }
-    records = sorted(journal.unfinished(KeywordSync), key=lambda sync: sync.record_id)
+    def _too_old(self) -> Iterator[str]:
+        for job, max_age in self.max_ages.items():
+            success = self.jobs[job].last_success
+            if success is None:
+                yield f"{job} has never succeeded"
+            elif (age := self.now - (success.finished or success.started)) > max_age:
+                yield f"{job} last succeeded {span(age)} ago"
+
+
+def read_status(
+    journal: JournalReader,
+    now: datetime,
+    stops: Sequence[Stop] = (),
+    max_ages: MaxAges | None = None,
+) -> Status:
+    max_ages, read_back = max_ages or {}, read_back_status(journal, now)
+    named = (Job.KEYWORDS, Job.RETENTION, *read_back.jobs, *filter(None, max_ages))
+    jobs = {job: job_status(journal, job) for job in dict.fromkeys(named)}
+    keywords, retention = jobs[Job.KEYWORDS], jobs[Job.RETENTION]
     stuck = [
         *(
             Stuck("journal", s.journal, s.cause, s.since, s.advice, (ADOPT_COMMAND,), True)
             for s in stops
         ),
-        *(Stuck(*item) for item in stuck_in_retention(journal, datetime.now(UTC))),
-        *(_stuck_record(sync, sync.open_since) for sync in records if sync.open_since),
-        *(Stuck("record", *call) for call in read_back.calls),
+        *stuck_in_retention(journal, now, running=retention.running),
+        *stuck_records(journal, now, is_running=keywords.is_running),
+        *read_back.calls,
     ]
-    return Status(jobs, stuck)
-
-
-def _last(journal: JournalReader, tag: str) -> RunOutcome | None:
-    for entry in journal.entries(Selection(tag=tag), newest_first=True, limit=1):
-        run = journal.recall(Run(entry.event.run))
-        started = (run.started or entry.event).timestamp
-        if end := run.finished:
-            return RunOutcome(
-                run.name, started, end.timestamp, end.exit_code, end.error, end.counts
-            )
-        return RunOutcome(run.name, started, None, None, None, {})
-    return None
-
-
-def _stuck_record(sync: KeywordSync, since: datetime) -> Stuck:
-    commands, needs_attention = [KEYWORDS_COMMAND], True
-    if sync.state.dismissed and not (sync.state.failure and sync.state.failure.step is Step.MARK):
-        cause, advice = "dismissed, not yet marked", "The next run marks it."
-        needs_attention = False
-    elif sync.state.held_behind is not None:
-        cause = f"held behind record {sync.state.held_behind}"
-        advice = f"Fix or dismiss record {sync.state.held_behind}, then run again."
-    elif sync.state.failure and sync.state.is_settled:
-        cause, advice = (
-            sync.state.failure.cause,
-            "Only the mark is owed. Run again when Imaging takes it.",
-        )
-    elif sync.state.failure:
-        cause, advice = (
-            sync.state.failure.cause,
-            "Fix the cause and run again, or give the record up.",
-        )
-        commands.append(dismiss_command(sync.record_id))
-    else:
-        cause = "sent, not yet marked" if sync.state.is_settled else "not yet sent in full"
-        advice, needs_attention = "A run is at work on it, or the next run finishes it.", False
-    return Stuck("record", sync.record_id, cause, since, advice, tuple(commands), needs_attention)
+    main = Job.RETENTION if retention.last_run and not keywords.last_run else Job.KEYWORDS
+    ages = {job or main: age for job, age in max_ages.items()}
+    return Status(now, jobs, stuck, *journal.waiting(), ages)

@@ -9,6 +9,7 @@ from application.index import finding_tag, started_tag
 from application.keywords.confirm.due import OLDEST
 from application.keywords.confirm.lookup import bar_to
 from application.ports.journal import JournalReader, Selection
+from application.stuck import Stuck
 from application.wording import counted
 from domain.journal.run import Job
 from domain.keywords.readback.aggregate import ReadBack
@@ -16,18 +17,9 @@ from domain.keywords.readback.events import Found, Lost
 from domain.keywords.readback.finding import Finding
 
 
-class Unapplied(NamedTuple):
-    record_id: int
-    cause: str
-    since: datetime
-    advice: str
-    commands: tuple[str, ...]
-    needs_attention: bool
-
-
 class ReadBackStatus(NamedTuple):
     jobs: tuple[Job, ...]  # none at a site that does not read back, or has stopped
-    calls: list[Unapplied]
+    calls: list[Stuck]
 
 
 def read_back_status(journal: JournalReader, now: datetime) -> ReadBackStatus:
@@ -38,7 +30,7 @@ def read_back_status(journal: JournalReader, now: datetime) -> ReadBackStatus:
     return ReadBackStatus(tuple(Job.CONFIRM for _, run in runs if run.timestamp >= week), calls)
 
 
-def _lost(journal: JournalReader, call: ReadBack, loss: Lost) -> Unapplied:
+def _lost(journal: JournalReader, call: ReadBack, loss: Lost) -> Stuck:
     cause, waive = (
         "a call was accepted and lost",
         f'onbase-sync waive {call.record_id} --reason "..."',
@@ -52,12 +44,12 @@ def _lost(journal: JournalReader, call: ReadBack, loss: Lost) -> Unapplied:
             "onbase-sync confirm --repair",
         )
     since = call.open_since or loss.timestamp
-    return Unapplied(
-        call.record_id, cause, since, f"{describe(loss)} {advice}", (command, waive), True
+    return Stuck(
+        "record", call.record_id, cause, since, f"{describe(loss)} {advice}", (command, waive), True
     )
 
 
-def _recent_differences(journal: JournalReader, since: datetime) -> Iterator[Unapplied]:
+def _recent_differences(journal: JournalReader, since: datetime) -> Iterator[Stuck]:
     """They are never read again, so nothing could clear them if they needed attention."""
     for finding in (Finding.DOUBLED, Finding.CHANGED):
         tag = finding_tag(finding)
@@ -66,6 +58,12 @@ def _recent_differences(journal: JournalReader, since: datetime) -> Iterator[Una
                 calls = counted(journal.count(Selection(tag=tag, since=since)), "call")
                 cause = f"the newest of {calls} found {finding} in the last {OLDEST.days} days"
                 command = f"onbase-sync history --run {newest.run}"
-                yield Unapplied(
-                    newest.record_id, cause, newest.timestamp, describe(newest), (command,), False
+                yield Stuck(
+                    "record",
+                    newest.record_id,
+                    cause,
+                    newest.timestamp,
+                    describe(newest),
+                    (command,),
+                    False,
                 )

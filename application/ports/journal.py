@@ -95,6 +95,9 @@ class JournalReader(Protocol):
 
     def last_seal(self) -> Entry | None: ...
 
+    def is_locked(self, job: Job) -> bool:
+        """Whether some run holds the job's lock now. Asking keeps no run from taking it."""
+
 
 class JournalInspector(JournalReader, Protocol):
     """The journal as stored, with nothing taken on trust."""
@@ -143,7 +146,7 @@ class Store(Protocol):
     def trace(self) -> TraceFile: ...
 
     def lock(self, job: Job) -> AbstractContextManager[Lock]:
-        """Raises AlreadyRunningError at once if it is taken. A crash frees it."""
+        """Raises AlreadyRunningError if it is taken. A crash frees it."""
 
     def write(self) -> AbstractContextManager[Journal]:
         """Creates the journal if there is none."""

@@ -2,44 +2,39 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
-from application.ports.journal import JournalReader
+from application.ports.journal import JournalReader, Selection
 from application.remedies import resolve_commands, retention_command
 from application.retention.problems import brake_advice, brake_cause, brake_commands
+from application.stuck import Stuck
 from application.wording import counted
 from domain.journal.history import Step
 from domain.retention.batch import BatchState, RetentionBatch
 from domain.retention.dates import Braked, Missed, RetentionDate
 
-# Every archive is in doubt until OnBase answers, which must not wake anyone.
-_IN_FLIGHT = timedelta(minutes=15)
 
-
-class Waiting(NamedTuple):
-    kind: str  # "batch" or "date"
-    id: str
-    cause: str
-    since: datetime
-    advice: str
-    commands: tuple[str, ...]
-    needs_attention: bool
-
-
-def stuck_in_retention(journal: JournalReader, now: datetime) -> Iterator[Waiting]:
+def stuck_in_retention(
+    journal: JournalReader, now: datetime, *, running: str | None
+) -> Iterator[Stuck]:
+    """`running` names the run that is alive. Its every archive is in doubt for a moment."""
     for batch in journal.unfinished(RetentionBatch):
-        yield _batch(batch, batch.open_since or now, now)
+        if batch.failure or not (running and _is_of_run(journal, batch, running)):
+            yield _batch(batch, batch.open_since or now)
     for history in sorted(journal.unfinished(RetentionDate), key=lambda each: each.day):
         # A date ahead of today was run under a wrong clock, and cannot be run again until it comes.
         if history.stop and history.day <= (now + timedelta(days=1)).date():
             yield _date(history.stop, history.open_since or now)
 
 
-def _batch(batch: RetentionBatch, since: datetime, now: datetime) -> Waiting:
+def _is_of_run(journal: JournalReader, batch: RetentionBatch, run: str) -> bool:
+    return journal.count(Selection(stream=batch.id, run=run)) > 0
+
+
+def _batch(batch: RetentionBatch, since: datetime) -> Stuck:
     commands: tuple[str, ...]
     if batch.state is BatchState.IN_DOUBT:
         advice = (
-            "Unless a run is at work on it, look in OnBase for a retention document with claim "
+            "Look in OnBase for a retention document with claim "
             f"{batch.claims[0].number}, whose text names this batch."
         )
         commands = resolve_commands(batch.name)
@@ -51,12 +46,11 @@ def _batch(batch: RetentionBatch, since: datetime, now: datetime) -> Waiting:
     else:
         advice, commands = "Fix the cause and run its date again.", (retention_command(batch.day),)
     cause = f"{batch.state}: {batch.failure.cause}" if batch.failure else str(batch.state)
-    may_be_in_flight = batch.state is BatchState.IN_DOUBT and now - since < _IN_FLIGHT
-    needs_attention = bool(batch.failure) or not (batch.is_archived or may_be_in_flight)
-    return Waiting("batch", batch.name, cause, since, advice, commands, needs_attention)
+    needs_attention = bool(batch.failure) or not batch.is_archived
+    return Stuck("batch", batch.name, cause, since, advice, commands, needs_attention)
 
 
-def _date(stop: Braked | Missed, since: datetime) -> Waiting:
+def _date(stop: Braked | Missed, since: datetime) -> Stuck:
     if isinstance(stop, Braked):
         cause = f"stopped by the brake: {brake_cause(stop.claims, stop.limit)}"
         advice = f"{brake_advice(stop.limit)} Then approve them."
@@ -66,4 +60,4 @@ def _date(stop: Braked | Missed, since: datetime) -> Waiting:
         advice = f"Imaging lists {counted(stop.claims, 'claim')} for this date alone."
         catch_up = retention_command(catch_up=True)
         commands = (f"{catch_up} --dry-run", catch_up)
-    return Waiting("date", str(stop.day), cause, since, advice, commands, True)
+    return Stuck("date", str(stop.day), cause, since, advice, commands, True)

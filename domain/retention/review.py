@@ -30,6 +30,7 @@ class ArchiveReview:
         self._is_guarded = False
         self._attempts: dict[str, tuple[_Run, list[Placed]]] = {}  # with the holds then in force
         self._archived: set[int] = set()  # hashes of claims, to keep them small
+        self._documents: dict[int | None, str] = {}
 
     def note(self, event: Event) -> None:
         match event:
@@ -54,7 +55,12 @@ class ArchiveReview:
             run.archived += len(batch.numbers)
         else:
             run.found_archived += len(batch.numbers)
-        return self._twice(batch) or self._under_hold(holds) or _unguarded(batch, run)
+        return (
+            self._twice(batch)
+            or self._shared(batch)
+            or self._under_hold(holds)
+            or _unguarded(batch, run)
+        )
 
     def _start(self, event: Started) -> None:
         settings = event.settings.get("retention")
@@ -71,6 +77,14 @@ class ArchiveReview:
         again = [claim.number for key, claim in claims.items() if key in self._archived]
         self._archived.update(claims)
         return f"an earlier batch has archived {', '.join(again)}" if again else None
+
+    def _shared(self, batch: RetentionBatch) -> str | None:
+        owner = self._documents.setdefault(batch.document_id, batch.name)
+        return (
+            None
+            if owner == batch.name
+            else f"document {batch.document_id} is that of batch {owner}"
+        )
 
     def _under_hold(self, at_attempt: list[Placed]) -> str | None:
         """A run reads the holds once more after its attempt, so one lifted by then is no bar."""

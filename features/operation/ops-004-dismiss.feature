@@ -33,3 +33,17 @@ Feature: An operator can give up a failed record
       | 0  | LEGAL          | 7000001A |
     And the keyword job runs and keeps going
     Then only records 1, 2 are marked
+
+  Scenario: Several records at once, each with what is given up
+    Given these changes are queued:
+      | id | doc type group | claim    | keyword            | to |
+      | 3  | LEGAL          | 7000003A | CLAIM SECURED FLAG | R  |
+    And the keyword job has run and kept going
+    When the program is started with "dismiss 1 3 --reason Hopeless"
+    Then the log has the line "  Given up: ADJUSTER = "Okafor" for claim number 7000001A"
+    And the log has the line "  Given up: CLAIM SECURED FLAG = "Y" for claim number 7000003A"
+
+  Scenario: One mistyped id among them dismisses none
+    When the program is started with "dismiss 1 99 --reason Hopeless"
+    Then the error says "cannot dismiss record 99: the journal has never seen it"
+    And the history of record 1 does not say "dismissed"

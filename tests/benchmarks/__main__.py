@@ -2,7 +2,7 @@
 
 import argparse
 
-from tests.benchmarks import big_journal, hostile, jobs, readback
+from tests.benchmarks import big_journal, faults, hostile, jobs, readback, stuck
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -10,10 +10,12 @@ BENCHMARKS = {
         jobs.throttle,
         jobs.cpu,
         jobs.backlog,
+        stuck.stuck,
         jobs.retention,
         readback.confirm,
         hostile.replies,
         big_journal.journal,
+        faults.faults,
     )
 }
 

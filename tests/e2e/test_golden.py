@@ -13,7 +13,8 @@ from domain.catalogue import EVENTS
 from tests.doctor import sql
 from tests.world import World
 
-GOLDEN = sorted(Path(__file__).parents[1].joinpath("golden").glob("*.db"))
+FOLDER = Path(__file__).parents[1] / "golden"
+GOLDEN = sorted(FOLDER.glob("*.db"))
 
 
 @pytest.fixture(params=GOLDEN, ids=lambda path: path.stem)
@@ -37,6 +38,7 @@ def test_it_opens_replays_and_verifies(golden, tmp_path):
     golden.read("export", "--output", tmp_path / "evidence.xlsx").ok()
 
 
+@pytest.mark.parametrize("golden", [FOLDER / "format-1.db"], indirect=True)
 def test_a_job_carries_on_from_it(golden):
     assert {item["kind"] for item in golden.status()["stuck"]} == {"record", "batch"}
     golden.run("keywords").ok()

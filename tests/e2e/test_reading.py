@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from adapters.evidence import workbook
-from domain.keywords.decision import DecisionSettings
+from domain.journal.run import Identity, Job, Run
 from domain.keywords.sync import KeywordSync
 from tests import fakes
 from tests.doctor import sql
@@ -62,8 +62,10 @@ def test_reading_a_copy_sees_everything_and_changes_nothing(
     folder.mkdir()
     with filled.store.write() as journal:  # while it is open, the newest event is in the -wal file
         sync = KeywordSync(99)
-        sync.decide("crashed", change(99), DecisionSettings(True, {"CLAIMS": "q"}))
-        journal.append(sync.new_events())
+        run, identity = Run("crashed"), Identity("me", "here", "1")
+        run.start(Job.KEYWORDS, identity, {})
+        sync.note_listed(run.name, change(99))
+        journal.append([*run.new_events(), *sync.new_events()])
         for suffix in {"live": ("", "-wal", "-shm"), "live without -shm": ("", "-wal")}.get(
             copy, ()
         ):
@@ -88,7 +90,7 @@ def test_reading_a_copy_sees_everything_and_changes_nothing(
     before = contents()
     for reading in readings(tmp_path):
         invoke(*reading, "--journal", folder / "journal.db").ok()
-    assert "Decided" in invoke("history", "--record", 99, "--journal", folder / "journal.db").stdout
+    assert "Listed" in invoke("history", "--record", 99, "--journal", folder / "journal.db").stdout
     assert contents() == before
     folder.chmod(0o700)
 
@@ -210,7 +212,7 @@ def test_replay_finds_a_history_with_an_event_missing(filled, topic):
         f"DELETE FROM stored_events WHERE rowid = "
         f"(SELECT MAX(rowid) FROM stored_events WHERE topic = '{topic}')",
     )
-    assert "missing" in filled.read("replay").failed("1 history", exit_code=4).stdout
+    assert "missing" in filled.read("replay").failed("differs", exit_code=4).stdout
 
 
 def test_replay_does_not_guess_at_counts_that_were_never_fetched(world):
@@ -252,7 +254,7 @@ def test_replay_finds_what_a_faulty_release_could_have_written(world, old, new, 
     for job in ("keywords", "retention"):
         world.run(job).ok()
     sql(world.journal, f"UPDATE stored_events SET state = replace(state, '{old}', '{new}')")
-    assert objection in world.read("replay").failed("1 history", exit_code=4).stdout
+    assert objection in world.read("replay").failed("differs", exit_code=4).stdout
 
 
 def test_replay_finds_a_claim_archived_twice(filled):

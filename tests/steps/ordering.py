@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from pytest_bdd import given, then, when
 
-from application.errors import RejectedError, UnavailableError
-from domain.journal.history import Delivery
+from application.errors import RejectedError
 from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate
 from tests import fakes
@@ -31,9 +30,7 @@ TROUBLES = {
 MEANWHILE = {
     "the job is killed": fakes.crash,
     "its reply is lost": fakes.lose_reply,
-    "a proxy answers 503": fakes.raising(
-        lambda: UnavailableError("503", Delivery.IN_DOUBT, transient=True)
-    ),
+    "a proxy answers 503": fakes.forwarded_503,
 }
 
 

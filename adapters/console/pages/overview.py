@@ -1,6 +1,7 @@
 """How the jobs stand, what is stuck, and the outcomes by day."""
 
 import threading
+from datetime import UTC, datetime
 
 from flask import Flask
 
@@ -22,7 +23,7 @@ def add_to(app: Flask, open_journal: OpenReader) -> None:
     @app.get("/")
     def overview() -> str:
         with open_journal() as journal:
-            status = read_status(journal)
+            status = read_status(journal, datetime.now(UTC))
             ends = journal.entries(Selection(topic=Finished.TOPIC), newest_first=True, limit=10)
             runs = Page(list(rows(journal, ends)))
         count = counting.up_to_date()

@@ -1,5 +1,6 @@
 """Everything that is stuck, by cause, a page at a time."""
 
+from datetime import UTC, datetime
 from itertools import groupby
 
 from flask import Flask, request
@@ -14,7 +15,7 @@ def add_to(app: Flask, open_journal: OpenReader) -> None:
     @app.get("/stuck")
     def stuck() -> str:
         with open_journal() as journal:
-            by_cause = read_status(journal).by_cause()
+            by_cause = read_status(journal, datetime.now(UTC)).by_cause()
         items = [item for of_cause in by_cause.values() for item in of_cause]
         last = max(len(items) - 1, 0) // PAGE_SIZE * PAGE_SIZE
         start = last if request.args.get("page") == "last" else number_argument("after") or 0

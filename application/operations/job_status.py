@@ -1,0 +1,100 @@
+"""How one job last fared, and whether it is running now."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from application.errors import DamagedJournalError, StoppedError
+from application.index import started_tag, succeeded_tag
+from application.ports.journal import JournalReader, Selection
+from domain.journal.run import Job, Run
+
+
+class RunState(StrEnum):
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    STOPPED = "stopped"  # cleanly, when it was asked to
+    FAILED = "failed"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True)
+class RunOutcome:
+    run: str
+    state: RunState
+    started: datetime
+    finished: datetime | None = None
+    exit_code: int | None = None
+    error: str | None = None
+    code: str | None = None
+    counts: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def ending(self) -> str:
+        return {
+            RunState.RUNNING: "is running",
+            RunState.SUCCEEDED: "succeeded",
+            RunState.STOPPED: "was asked to stop, and did so cleanly",
+            RunState.FAILED: f"failed with exit code {self.exit_code}",
+            RunState.INTERRUPTED: "was interrupted: it never finished, and is not running",
+        }[self.state]
+
+    @property
+    def went_wrong(self) -> bool:
+        return self.state in (RunState.FAILED, RunState.INTERRUPTED)
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    """A run that has only started mends nothing, so health goes by `last_ended`."""
+
+    last_run: RunOutcome | None
+    last_ended: RunOutcome | None
+    last_success: RunOutcome | None
+    was_limited: bool = False
+
+    @property
+    def is_running(self) -> bool:
+        return self.running is not None
+
+    @property
+    def running(self) -> str | None:
+        """The name of the run that is alive."""
+        last = self.last_run
+        return last.run if last and last.state is RunState.RUNNING else None
+
+
+def job_status(journal: JournalReader, job: Job) -> JobStatus:
+    runs = _newest(journal, started_tag(job), 2)
+    if not runs:
+        return JobStatus(None, None, None)
+    last, *earlier = runs
+    is_running = last.finished is None and journal.is_locked(job)
+    if last.finished is None and not is_running:
+        last = journal.recall(Run(last.name))  # it may have ended this very moment
+    last_run = _outcome(last, is_running=is_running)
+    ended = next(map(_outcome, earlier), None) if is_running else last_run
+    success = next(map(_outcome, _newest(journal, succeeded_tag(job), 1)), None)
+    return JobStatus(
+        last_run, ended, success, bool(last.started and last.started.settings.get("limit"))
+    )
+
+
+def _newest(journal: JournalReader, tag: str, count: int) -> list[Run]:
+    entries = journal.entries(Selection(tag=tag), newest_first=True, limit=count)
+    return [journal.recall(Run(event.run)) for _, event in entries]
+
+
+def _outcome(run: Run, *, is_running: bool = False) -> RunOutcome:
+    if run.started is None:
+        raise DamagedJournalError(f"the journal is damaged: run {run.name} has no start.")
+    started, end = run.started.timestamp, run.finished
+    if end is None:
+        state = RunState.RUNNING if is_running else RunState.INTERRUPTED
+        return RunOutcome(run.name, state, started)
+    state = RunState.FAILED if end.exit_code else RunState.SUCCEEDED
+    if end.code == StoppedError.code:
+        state = RunState.STOPPED
+    return RunOutcome(
+        run.name, state, started, end.timestamp, end.exit_code, end.error, end.code, end.counts
+    )

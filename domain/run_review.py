@@ -1,0 +1,110 @@
+"""Holds each event to the run that it names: its job, account, settings and counts."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from domain.catalogue import AnyEvent, outcome_of
+from domain.journal.run import AnyRunEvent, Finished, Job, Started
+from domain.journal.seal import Sealed
+from domain.keywords import events as record
+from domain.keywords.decision import DecisionSettings
+from domain.keywords.records import Record
+from domain.retention import events as batch
+from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
+
+# A write can be stored although its run is told that it failed, and so never counts it.
+_MAY_UNDERCOUNT = "journal-unusable"
+
+
+@dataclass
+class _OpenRun:
+    started: Started
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+class RunReview:
+    """Takes every event of a journal, in order."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, _OpenRun] = {}
+
+    def objection(self, event: AnyEvent) -> str | None:
+        if isinstance(event, Sealed):
+            return None
+        if isinstance(event, Started):
+            self._open[event.run] = _OpenRun(event)
+            return None
+        run = self._open.get(event.run)
+        if run is None:
+            return f"its run {event.run} never started, or had finished"
+        if isinstance(event, Finished):
+            return _to_ending(event, self._open.pop(event.run))
+        if not isinstance(event, AnyRunEvent):
+            run.counts[outcome_of(event)] += 1
+        started = run.started
+        account = getattr(event, "account", started.identity.account)
+        if account != started.identity.account:
+            return f"its run was {started.identity.account}'s, not {account}'s"
+        if started.job not in _jobs_that_write(event, started.job):
+            return f"no {started.job} run does that"
+        setting = _contradicted_setting(event, started.settings)
+        return setting and f"it contradicts its run's setting {setting}"
+
+
+def _to_ending(ending: Finished, run: _OpenRun) -> str | None:
+    stated = Counter(ending.counts)
+    if ending.job is not run.started.job:
+        return f"it started as {run.started.job}"
+    if stated != run.counts and not (ending.code == _MAY_UNDERCOUNT and stated <= run.counts):
+        found = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(run.counts.items()))
+        return f"its events count {found or 'nothing'}"
+    if ending.job is Job.KEYWORDS and run.counts["failed"] and not ending.exit_code:
+        return "a keyword run with a failure does not exit 0"
+    return None
+
+
+def _jobs_that_write(event: AnyEvent, otherwise: Job) -> tuple[Job, ...]:
+    if isinstance(event, record.Dismissed | record.Acknowledged):
+        return (Job.DISMISS,)
+    if isinstance(event, record.Listed | record.Processed | record.Cleared | record.Withdrawn):
+        return (Job.KEYWORDS,)
+    if isinstance(event, record.RecordEvent):
+        return Job.KEYWORDS, Job.RESEND, Job.REPAIR
+    if isinstance(event, batch.BatchEvent):
+        return (Job.RESOLVE if isinstance(event, batch.Resolved) else Job.RETENTION,)
+    return (otherwise,)
+
+
+def _contradicted_setting(event: AnyEvent, settings: dict[str, Any]) -> str | None:
+    keywords, retention = (_table(settings, name) for name in ("keywords", "retention"))
+    holds: dict[str, bool] = {}
+    match event:
+        case (
+            record.Decided(record=Record() as listed, settings=DecisionSettings() as used)
+            | record.Failed(record=Record() as listed, settings=DecisionSettings() as used)
+        ):
+            queries = DecisionSettings(False, _table(keywords, "custom_queries")).narrowed_to(
+                listed
+            )
+            holds["keywords.count_documents"] = (
+                keywords.get("count_documents") is used.count_documents
+            )
+            holds["keywords.custom_queries"] = queries.custom_queries == used.custom_queries
+        case record.Sent():
+            holds["keywords.asynchronous"] = keywords.get("asynchronous") is (
+                event.document_handle is None
+            )
+        case batch.Planned():
+            size = retention.get("batch_size")  # none where the Environment API gave it
+            limit = parse_batch_size(str(size)) or DEFAULT_BATCH_SIZE
+            holds["retention.batch_size"] = size is None or limit == event.size_limit
+            holds["date"] = str(event.day) <= str(settings.get("date", ""))
+        case batch.Marked():
+            holds["retention.audit_user"] = retention.get("audit_user") == event.audit_user
+    return next((name for name, is_true in holds.items() if not is_true), None)
+
+
+def _table(settings: dict[str, Any], name: str) -> dict[str, Any]:
+    table = settings.get(name)
+    return table if isinstance(table, dict) else {}
