@@ -21,6 +21,7 @@ from domain.retention.claims import claim_numbers
 
 Test = Callable[[Any], object]
 
+_LISTING = (Job.KEYWORDS, Job.RETENTION)
 _SENDING = (Job.KEYWORDS, Job.RESEND, Job.REPAIR)
 
 
@@ -28,13 +29,18 @@ def _always(_: Event) -> bool:
     return True
 
 
+def _is_since_release_2(started: Started) -> bool:
+    return not started.identity.version.startswith("1.")
+
+
 def _keyword_setting(started: Started, name: str) -> Any:
     return started.job in _SENDING and started.settings.get("keywords", {}).get(name)
 
 
 def _could_not_list(end: Finished) -> bool:
-    """A bad reply to any other call fails a batch."""
-    return end.job is Job.RETENTION and end.code == "bad-reply" and "failed" not in end.counts
+    """A listing that was read leaves an event, and comes before every other call."""
+    is_bad_reply = end.code in ("bad-reply", "unavailable")
+    return end.job is Job.RETENTION and is_bad_reply and not end.counts
 
 
 def _had_nothing_due(end: Finished) -> bool:
@@ -62,6 +68,8 @@ SHAPED_BY: dict[type[Event], dict[str, Test]] = {
         rules.PAST_BAD_CLAIMS: lambda e: e.job is Job.RETENTION and e.settings.get("keep_going"),
         rules.TRIAL: lambda e: e.settings.get("limit"),
         rules.JOURNAL_FIRST: lambda e: e.job in _SENDING or e.job is Job.RETENTION,
+        rules.WHOLE_LISTING: lambda e: _is_since_release_2(e) and e.job in _LISTING,
+        rules.RIGHT_JOURNAL: lambda e: _is_since_release_2(e) and e.job.stops_with,
         rules.REPAIR: lambda e: e.job is Job.REPAIR,
     },
     Finished: {

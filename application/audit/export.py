@@ -8,6 +8,7 @@ from application.audit.evidence import Evidence, UnverifiedError
 from application.audit.filters import Filters
 from application.audit.history import Row, rows
 from application.audit.look_ups import LookUps
+from application.audit.one_key.standing import Standing, standing_of_key
 from application.audit.period.dating import Dating
 from application.audit.period.movements import Move, Work
 from application.audit.period.roll_forward import Balance, RollForward
@@ -38,12 +39,14 @@ class Export:
         self._made = clock.now()
         self._evidence = Evidence(journal)
         self._rows = 0
+        self._standing: Standing | None = None
 
     def rows(self, advance: Advance) -> Iterator[Row]:
         try:
             for row in rows(self._look_ups.journal, self._entries(advance), key=self._filters.key):
                 self._rows += 1
                 yield row
+            self._standing = standing_of_key(self._look_ups.journal, self._filters)
         except DamagedJournalError as damage:
             raise UnverifiedError(str(damage)) from damage
         self._look_ups.require_verified()
@@ -54,6 +57,7 @@ class Export:
         return {
             "exported": self._made.isoformat(timespec="seconds"),
             "filters": self._filters.given(),
+            "standing": self._standing and self._standing.lines(),
             "sample": draw and {**draw.as_json(), "roll_forward": _as_json(draw.roll_forward)},
             "events": self._rows,
             "last_seal": self._evidence.last_seal,
@@ -76,6 +80,7 @@ class Export:
         return [
             ("Exported", utc(self._made)),
             ("Filters", filters or "none"),
+            *(self._standing.summary_lines() if self._standing else ()),
             ("Sample", str(draw) if draw else "none: every matching event"),
             *((f"Sampled {w}", str(draw.roll_forward.balance(w))) for w in Work if draw),
             ("Events", f"{self._rows:,}"),

@@ -2,7 +2,8 @@
 Feature: The history tells what happened to a claim, and why, across both jobs
 
   Background:
-    Given claim "05000001B" has 3 documents
+    Given the job is in synchronous mode
+    And claim "05000001B" has 3 documents
     And its "ADJUSTER" changed from "Lee" to "Okafor"
     And the claims "05000001B" are due
 

@@ -1,8 +1,9 @@
-@AUD-002 @departure
+@AUD-002 @departure @unrecorded
 Feature: Every decision can be made again from the journal alone
 
   Background:
-    Given these changes are queued:
+    Given document counting is on
+    And these changes are queued:
       | id | claim    | keyword            | from | to     | documents |
       | 1  | 7000001A | ADJUSTER           | Lee  | Okafor | 2         |
       | 2  | 7000002A | CLAIM SECURED FLAG | O    | T      | 2         |

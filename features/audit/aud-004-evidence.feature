@@ -1,8 +1,11 @@
-@AUD-004 @departure
+@AUD-004 @departure @unrecorded
 Feature: An export is verified as it is made, and accounts for its period
   Brought forward + new = closed + carried forward, for records and for batches. A record that is
   listed again after an ending, resent or repaired is new again. If a clock steps back, an event
   counts no earlier than the one before it in its own history.
+
+  Background:
+    Given the custom queries are "CLAIMS|Claims Query"
 
   Scenario: The reconciliation
     Given 10 changes are queued

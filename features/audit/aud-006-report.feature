@@ -1,10 +1,11 @@
-@AUD-006 @departure
+@AUD-006 @departure @unrecorded
 Feature: A period's control report
   It tells how things stood at the period's end, so it reads the same whenever it is made. It is
   verified and rolled forward as an export is (AUD-004). Lengths of time are hours and minutes.
 
   Background:
-    Given it is 2025-03-02 09:00
+    Given the custom queries are "CLAIMS|Claims Query"
+    And it is 2025-03-02 09:00
 
   Scenario: The roll-forward of both jobs
     Given 2 changes are queued

@@ -3,7 +3,8 @@ Feature: Records are processed oldest first
   So the newest value of a keyword is the last to reach OnBase.
 
   Scenario Outline: Imaging lists three changes to one claim out of order
-    Given the job is in <mode> mode
+    Given document counting is on
+    And the job is in <mode> mode
     And these changes are queued:
       | id  | claim    | to     |
       | 100 | 7000001A | Patel  |

@@ -2,7 +2,8 @@
 Feature: With counting on, only changes that have documents are sent
 
   Scenario: A claim with no documents
-    Given claim "7000001A" has 0 documents
+    Given document counting is on
+    And claim "7000001A" has 0 documents
     And its "ADJUSTER" changed from "Lee" to "Okafor"
     When the keyword job runs
     Then OnBase is not called
@@ -11,7 +12,8 @@ Feature: With counting on, only changes that have documents are sent
     And the history of record 1 says "there are no documents to update. [BR-OBKS-004]"
 
   Scenario: One of a person's claims has no documents
-    Given person "40017" is on these claims:
+    Given document counting is on
+    And person "40017" is on these claims:
       | claim    | documents |
       | 7000001A | 0         |
       | 7000002A | 1         |

@@ -4,7 +4,8 @@ Feature: Three keywords reach OnBase as Y or N
   POLICY SECURED FLAG is Y if its code is not blank. Every other keyword passes through.
 
   Scenario Outline: A flag's code is translated
-    Given claim "7000001A" has 3 documents
+    Given document counting is on
+    And claim "7000001A" has 3 documents
     And its "<keyword>" changed from "?" to <code>
     When the keyword job runs
     Then OnBase is asked to set "<keyword>" to "<sent>" on the documents of claim "7000001A"

@@ -3,7 +3,8 @@ Feature: Every record is marked processed once its updates are done
   That includes a record for which nothing was sent.
 
   Scenario: A sent record and a skipped one
-    Given these changes are queued:
+    Given document counting is on
+    And these changes are queued:
       | id | claim    | documents |
       | 1  | 7000001A | 2         |
       | 2  | 7000002A | 0         |

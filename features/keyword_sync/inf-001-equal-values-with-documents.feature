@@ -4,7 +4,8 @@ Feature: With counting on and documents present, equal values are sent
   OP-004 and under BR-OBKS-005.
 
   Scenario: The same adjuster again
-    Given claim "7000001A" has 3 documents
+    Given document counting is on
+    And claim "7000001A" has 3 documents
     And its "ADJUSTER" changed from "Lee" to "Lee"
     When the keyword job runs
     Then OnBase is asked to set "ADJUSTER" to "LEE" on the documents of claim "7000001A"

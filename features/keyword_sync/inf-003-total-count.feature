@@ -2,7 +2,8 @@
 Feature: A record's document count is the sum over its updates
 
   Scenario: Three claims, two with documents
-    Given person "40017" is on these claims:
+    Given document counting is on
+    And person "40017" is on these claims:
       | claim    | documents |
       | 7000001A | 2         |
       | 7000002A | 0         |

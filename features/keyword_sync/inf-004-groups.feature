@@ -2,7 +2,8 @@
 Feature: Groups match trimmed and in any letter case, and matter only when something is sent
 
   Scenario: A group in small letters, padded
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | doc type group | claim    |
       | " claims "     | 7000001A |
     When the keyword job runs

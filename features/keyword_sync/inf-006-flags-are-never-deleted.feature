@@ -2,7 +2,8 @@
 Feature: A flag is translated first, so it is never deleted
 
   Scenario Outline: A flag's code is removed
-    Given claim "7000001A" has 3 documents
+    Given document counting is on
+    And claim "7000001A" has 3 documents
     And its "<keyword>" changed from "R" to nothing
     When the keyword job runs
     Then OnBase is asked to set "<keyword>" to "<sent>" on the documents of claim "7000001A"

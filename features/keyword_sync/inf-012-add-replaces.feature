@@ -10,7 +10,8 @@ Feature: One ADD replaces a keyword's value, and one DELETE removes every value
     Then OnBase receives the actions "ADD"
 
   Scenario: Reading back shows a workflow that keeps the old value
-    Given the site reads OnBase back
+    Given document counting is on
+    And the site reads OnBase back
     And claim "7000001A" has 1 documents
     And its "ADJUSTER" changed from "Lee" to "Okafor"
     And the keyword job has run

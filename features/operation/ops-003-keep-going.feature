@@ -3,7 +3,8 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
   A later record is held if it could touch the same keyword on the same document as a failed or held one.
 
   Scenario Outline: Record 1 fails to set the adjuster of claim 7000001A
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    | policy   | keyword   |
       | 1  | LEGAL          | 7000001A |          | ADJUSTER  |
       | 2  | CLAIMS         | <claim>  | <policy> | <keyword> |
@@ -21,7 +22,8 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
       |          | 800123 | CLAIM NUMBER | held   | it changes what record 1 searches by       |
 
   Scenario: A held record holds others in turn
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    | policy |
       | 1  | LEGAL          | 7000001A |        |
       | 2  | CLAIMS         |          | 800123 |
@@ -30,7 +32,8 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
     Then the history of record 3 says "so as not to overtake record 1"
 
   Scenario: An update with no documents still counts
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    | documents |
       | 1  | LEGAL          | 7000001A | 1         |
       | 2  | CLAIMS         | 7000001A | 0         |
@@ -47,7 +50,8 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
     Then only record 3 is marked
 
   Scenario: After the fix, the held records follow in order
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    | to     |
       | 1  | LEGAL          | 7000001A | Okafor |
       | 2  | CLAIMS         | 7000001A | Patel  |
@@ -99,7 +103,8 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
     Then only record 2 is marked
 
   Scenario: A record that fails as before is journaled once
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    |
       | 1  | LEGAL          | 7000001A |
     And the keyword job has run
@@ -108,7 +113,8 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
     And the history of record 1 is "Listed, Failed"
 
   Scenario: A failed mark holds back no call, only the marks that conflict with it
-    Given these changes are queued:
+    Given document counting is on
+    And these changes are queued:
       | id | claim    | to     |
       | 1  | 7000001A | Okafor |
       | 2  | 7000001A | Patel  |

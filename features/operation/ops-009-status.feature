@@ -2,7 +2,8 @@
 Feature: The status tells the operator what is stuck, and the next command
 
   Scenario: Two records failed for one cause
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    |
       | 1  | LEGAL          | 7000001A |
       | 2  | LEGAL          | 7000002A |

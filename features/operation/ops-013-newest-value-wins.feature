@@ -8,7 +8,8 @@ Feature: The newest value always wins
   made, because an operator dismissed it or it had no documents yet.
 
   Background:
-    Given the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
+    Given document counting is on
+    And the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
 
   Scenario: Both are processed, and Imaging lists the older one again
     Given these changes are queued:

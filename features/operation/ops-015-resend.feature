@@ -4,7 +4,8 @@ Feature: Finished records can be sent again, under today's settings
   The earlier calls of the records being resent do not count as newer.
 
   Background:
-    Given the custom queries are "CLAIMS|Wrong Query"
+    Given document counting is on
+    And the custom queries are "CLAIMS|Wrong Query"
     And these changes are queued:
       | id | claim    | to  |
       | 1  | 7000001A | Old |

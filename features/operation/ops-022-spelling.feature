@@ -4,7 +4,8 @@ Feature: A date or a number in another spelling is the same value
   the old value or the new, or OnBase has cut the value short, the finding is unknown.
 
   Scenario Outline: OnBase shows the value its own way
-    Given the site reads OnBase back
+    Given document counting is on
+    And the site reads OnBase back
     And OnBase keeps "DETAIL" as <type>
     And claim "7000001A" has 1 documents
     And its "DETAIL" changed from <old> to <new>

@@ -4,7 +4,8 @@ Feature: A repair sends a lost call again, and nothing else
   nothing. It then waits for the workflow, and reads the repair back.
 
   Background:
-    Given the site reads OnBase back
+    Given the custom queries are "CLAIMS|Claims Query"
+    And the site reads OnBase back
     And claim "7000001A" has 2 documents
 
   Scenario: A claim's documents were left open

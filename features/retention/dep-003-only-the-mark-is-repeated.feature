@@ -3,7 +3,8 @@ Feature: A batch that is archived is never archived again
   The legacy job sent it again if its mark had failed: a second request to delete.
 
   Scenario: The mark fails, and the next run is for another date
-    Given the claims "05000001B, 05000002B" are due
+    Given the batch size is "100"
+    And the claims "05000001B, 05000002B" are due
     And Imaging refuses to mark claims
     And the retention job has run
     When the trouble is over

@@ -7,7 +7,8 @@ Feature: A claim under a legal hold is never archived
     And the claims "05000001B, 05000002B, 05000003B" are due
 
   Scenario: The other claims are archived
-    Given a legal hold on "05000002B", because "Ortiz v. Alder"
+    Given the batch size is "100"
+    And a legal hold on "05000002B", because "Ortiz v. Alder"
     And the retention job has run
     When the retention job runs
     Then it ends with exit code 0
@@ -42,7 +43,8 @@ Feature: A claim under a legal hold is never archived
     And the journal replays
 
   Scenario: It is placed while the run waits to try a call again
-    Given a legal hold is placed on "05000002B" while OnBase is unavailable
+    Given the batch size is "100"
+    And a legal hold is placed on "05000002B" while OnBase is unavailable
     When the retention job runs
     Then it ends with exit code 0
     And OnBase archives "05000001B, 05000003B"
@@ -51,7 +53,8 @@ Feature: A claim under a legal hold is never archived
     And the journal replays
 
   Scenario: The claim was already archived
-    Given the retention job has run
+    Given the batch size is "100"
+    And the retention job has run
     When an operator places a legal hold on "5000002b", because "Too late"
     Then it ends with exit code 5
     And the error says "claim 05000002B was ALREADY ARCHIVED as document 5001"
@@ -59,13 +62,15 @@ Feature: A claim under a legal hold is never archived
     And the journal replays
 
   Scenario: The claim's batch is in doubt
-    Given OnBase's reply for "05000001B" is lost
+    Given the batch size is "100"
+    And OnBase's reply for "05000001B" is lost
     And the retention job has run
     When an operator places a legal hold on "05000002B", because "Too late?"
     Then the error says "claim 05000002B MAY ALREADY BE ARCHIVED"
 
   Scenario: Lifting it names the date to run again
-    Given Imaging lists by exact date
+    Given the batch size is "100"
+    And Imaging lists by exact date
     And the claims "05000004B" fall due on 2025-03-03
     And a legal hold on "05000004B", because "Ortiz v. Alder"
     And the retention job has run

@@ -4,7 +4,8 @@ Feature: An owed mark is made only for a claim that Imaging still lists under th
   from retention for ever.
 
   Background:
-    Given today is 2025-03-03
+    Given the batch size is "100"
+    And today is 2025-03-03
     And the claims "05000001B, 05000002B" are due
     And Imaging refuses to mark claims
     And the retention job has run

@@ -6,13 +6,13 @@ from datetime import datetime
 
 from application.audit.context import basis_in
 from application.audit.one_key.fates import Change
-from application.audit.one_key.parts import OneKey, Part
+from application.audit.one_key.parts import OneKey
 from application.audit.one_key.withholding import WITHHELD
 from application.audit.sentences.records import quoted
 from application.index import read_back_tag
 from application.ports.journal import Entry, JournalReader, Selection
 from application.wording import counted
-from domain.keys import KeyType
+from domain.keys import Key, KeyType
 from domain.keywords.events import AnyRecordEvent
 from domain.keywords.flags import resolve
 from domain.keywords.readback.events import AnyReadBackEvent
@@ -36,7 +36,7 @@ class KeywordStanding:
 class _Seen:
     change: Change
     shown: Record
-    key_type: KeyType
+    key: Key
     is_for_others: bool
     appeared: int  # a correction keeps its record's place
 
@@ -48,7 +48,7 @@ class Changes:
         self._all: list[_Seen] = []
         self._current: dict[int, _Seen] = {}
 
-    def follow(self, entry: Entry, part: Part | None) -> None:
+    def follow(self, entry: Entry) -> None:
         (stored, event), basis = entry, basis_in(entry.event)
         if not isinstance(event, AnyRecordEvent):
             return
@@ -58,28 +58,32 @@ class Changes:
                 seen.change.replace()
                 appeared = seen.appeared
             self._current.pop(event.record_id, None)
-            seen = self._begin(basis, part, appeared) if part else None
+            seen = self._begin(basis, appeared)
         if seen:
             seen.change.follow(stored.position, event)
+
+    def keys(self) -> list[Key]:
+        return [seen.key for seen in self._all]
 
     def last_of_each(self, before: datetime | None) -> Iterator[tuple[str, KeywordStanding]]:
         """Each doc type group has documents of its own, and so a last value of its own."""
         groups: dict[tuple[str, str, KeyType], list[_Seen]] = {}
         for seen in sorted(self._all, key=lambda seen: seen.appeared):
             keyword, group = canonical(seen.shown.keyword), canonical(seen.shown.doc_type_group)
-            groups.setdefault((keyword, group, seen.key_type), []).append(seen)
+            groups.setdefault((keyword, group, seen.key.type), []).append(seen)
         for (keyword, group, _), seens in sorted(groups.items()):
             is_alone = not any(k == keyword and g != group for k, g, _ in groups)
             name = keyword or "An unnamed keyword"
             yield keyword, self._last(name if is_alone else f"{name} ({group})", seens, before)
 
-    def _begin(self, change: Record, part: Part, appeared: int) -> _Seen:
+    def _begin(self, change: Record, appeared: int) -> _Seen | None:
+        _, asked, shown = self._one_key.view_of(change)
+        if asked is None:
+            return None
         keys = list(dict.fromkeys(update.keys.query for update in change.updates))
         own = [key for key in keys if self._one_key.reaches(change, key)]
-        shown, for_others = part.basis or change, bool(keys and not own)
-        seen = _Seen(
-            Change(change, own or keys or [None]), shown, part.key.type, for_others, appeared
-        )
+        for_others = bool(keys and not own)
+        seen = _Seen(Change(change, own or keys or [None]), shown, asked, for_others, appeared)
         self._all.append(seen)
         self._current[change.id] = seen
         return seen

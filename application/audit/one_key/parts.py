@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar, assert_never
 
 from application.audit.context import Basis, call_in
-from application.audit.one_key.withholding import Withholding, too_long_to_seek
+from application.audit.one_key.withholding import Withholding
 from application.ports.journal import JournalReader
 from domain.catalogue import AnyEvent
 from domain.keys import Key, KeyType
@@ -34,11 +34,12 @@ class Part:
     is_marked_unsent: bool = False  # its record was processed, with no call for this key
 
 
-class _View(NamedTuple):
+class View(NamedTuple):
+    """A record as it may be shown. With no `key`, it is not about the one asked for."""
+
     whole: Record
     key: Key | None
     shown: Record
-    long_keys: list[str]
 
 
 class OneKey:
@@ -46,7 +47,7 @@ class OneKey:
         self.key = key.strip()
         self._journal = journal
         self._withhold = Withholding(journal, key)
-        self._last: _View | None = None
+        self._last: View | None = None
 
     def part_of(self, event: AnyEvent, basis: Basis) -> Part | None:
         """None for an event that is about other keys only, or about none."""
@@ -62,22 +63,28 @@ class OneKey:
             call = event.instruction
             key = self._among([call.key, *keys_among(call.keyword, call.value)])
             are_keys = is_key_keyword(call.keyword)
-            shown = self._withhold(event, [call.key.value], values_are_keys=are_keys)
+            shown = self._withhold(event, values_are_keys=are_keys)
             return Part(shown, key) if key else None
         if isinstance(event, AnyHoldEvent) and self._is_covered_by(event):
-            hold = self._withhold(event, [event.number], values_are_keys=False)
+            hold = self._withhold(event)
             return Part(hold, Key(KeyType.CLAIM, canonical(self.key)))
         return None
 
-    def key_in(self, change: Record) -> Key | None:
-        return self._view_of(change).key
+    def view_of(self, change: Record) -> View:
+        """Remembered, since a person's record may have thousands of claims and of events."""
+        if not (self._last and self._last.whole is change):
+            keys = [*change.all_keys(), *renamed_by(change)]
+            are_keys = is_key_keyword(change.keyword)
+            shown = self._withhold(self._narrowed(change), values_are_keys=are_keys)
+            self._last = View(change, self._among(keys), shown)
+        return self._last
 
     def reaches(self, change: Record, key: Key | None) -> bool:
         """Whether a call by that key is this key's own, gives it to documents or takes it away."""
         return self._withhold.is_asked(key) or bool(self._among(renamed_by(change)))
 
     def _of_record(self, event: record.AnyRecordEvent, change: Record) -> Part | None:
-        _, key, shown, long_keys = self._view_of(change)
+        _, key, shown = self.view_of(change)
         if key is None or not all(self.reaches(change, to) for to in _singled_out(event)):
             return None
         others = 0
@@ -97,7 +104,7 @@ class OneKey:
             event = _with(event, keys=(key,))
         if isinstance(event, record.HoldsRecord) and event.record:
             event = _with(event, record=self._narrowed(change))
-        event = self._withhold(event, long_keys, values_are_keys=is_key_keyword(change.keyword))
+        event = self._withhold(event, values_are_keys=is_key_keyword(change.keyword))
         is_unsent = isinstance(event, record.Processed) and not self._has_sent(event, change)
         return Part(event, key, shown, others, is_unsent)
 
@@ -128,18 +135,8 @@ class OneKey:
                 pass
             case _:
                 assert_never(event)
-        shown = self._withhold(event, (claim.number for claim in claims), values_are_keys=False)
+        shown = self._withhold(event)
         return Part(shown, Key(KeyType.CLAIM, own[0].number), others=others)
-
-    def _view_of(self, change: Record) -> _View:
-        """Remembered, since a person's record may have thousands of claims and of events."""
-        if not (self._last and self._last.whole is change):
-            keys = [*change.all_keys(), *renamed_by(change)]
-            long_keys = too_long_to_seek(key.value for key in keys)
-            are_keys = is_key_keyword(change.keyword)
-            shown = self._withhold(self._narrowed(change), long_keys, values_are_keys=are_keys)
-            self._last = _View(change, self._among(keys), shown, long_keys)
-        return self._last
 
     def _narrowed(self, change: Record) -> Record:
         own = (update for update in change.updates if self.reaches(change, update.keys.query))
@@ -151,7 +148,7 @@ class OneKey:
     def _has_sent(self, event: record.Processed, change: Record) -> bool:
         state = self._journal.recall(KeywordSync(event.record_id), event.originator_version).state
         calls = (call for call in state.calls.entries if (call.reached or 0) > state.appeared)
-        has_updates = self._view_of(change).shown.updates  # a person has none of their own
+        has_updates = self.view_of(change).shown.updates  # a person has none of their own
         return any(not has_updates or self.reaches(change, c.instruction.key) for c in calls)
 
     def _is_covered_by(self, event: AnyHoldEvent) -> bool:

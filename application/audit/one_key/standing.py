@@ -8,7 +8,8 @@ from application.audit.one_key.keywords import Changes, KeywordStanding
 from application.audit.one_key.parts import OneKey
 from application.audit.one_key.retention import Retention
 from application.ports.journal import JournalReader
-from domain.keys import KeyType
+from domain.keys import Key, KeyType
+from domain.keywords.events import Cleared, RecordEvent
 from domain.text import canonical
 
 
@@ -24,6 +25,11 @@ class Standing:
         keywords = [*map(str, self.keywords)] or ["Keywords: no change."]
         return [*keywords, *(f"Retention: {line}" for line in self.retention)]
 
+    def summary_lines(self) -> list[tuple[str, str]]:
+        """For an export, whose totals say nothing of one key."""
+        others = "withheld, and only counted. The totals are of whole records and batches."
+        return [*(("Standing", line) for line in self.lines()), ("Other keys", others)]
+
 
 def standing_of_key(journal: JournalReader, filters: Filters) -> Standing | None:
     """By all events up to the filters' end. None without a key, or if no event is about it."""
@@ -31,13 +37,16 @@ def standing_of_key(journal: JournalReader, filters: Filters) -> Standing | None
         return None
     selection = Filters(key=filters.key, until=filters.until).selection()
     one_key, context = OneKey(journal, filters.key), Context(journal)
-    changes, retention, names = Changes(journal, one_key), Retention(), dict[KeyType, str]()
+    changes, retention, keys = Changes(journal, one_key), Retention(), list[Key]()
     for entry in journal.entries(selection):
-        basis = context.basis_of(entry)
-        if part := one_key.part_of(entry.event, basis):
-            names.setdefault(part.key.type, str(part.key))
+        event = entry.event
+        changes.follow(entry)
+        if isinstance(event, RecordEvent) and not isinstance(event, Cleared):
+            continue  # `changes` has its key, unless format 1 cleared it without its record
+        if part := one_key.part_of(event, context.basis_of(entry)):
+            keys.append(part.key)
             retention.follow(part.event)
-        changes.follow(entry, part)
+    names = {key.type: str(key) for key in (*keys, *changes.keys())}
     if not names:
         return None
     keywords = [

@@ -1,7 +1,7 @@
 """Takes other keys out of an event, wherever they stand: in a field, a value or free text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from functools import lru_cache
@@ -24,7 +24,7 @@ _NEVER_KEYS = {
 }  # fmt: skip
 _VALUES = {"prior_value", "new_value", "value", "values", "earlier_values"}
 _PIECE = re.compile(r"\d+|[^\W\d_]+|\S")
-_LONGEST_SOUGHT = 40  # characters of a key that only the index knows
+_MOST_WORDS, _MOST_PIECES = 5, 40  # of a key in free text
 _SHORTEST_SHAPE = 6
 
 
@@ -38,15 +38,13 @@ class Withholding:
         self._journal = journal
         self._key = canonical(key)
         self._own = re.compile(re.escape(self._key), re.IGNORECASE)
+        self._no_keys: set[str] = set()
         self._keys_in = lru_cache(maxsize=4096)(self._find_keys)
 
     def is_asked(self, key: Key | str | None) -> bool:
         return canonical(key.value if isinstance(key, Key) else key) == self._key
 
-    def __call__(self, whole: T, others: Iterable[str], *, values_are_keys: bool) -> T:
-        """`others` are the keys that the event's own record or batch names."""
-        long_keys = too_long_to_seek(others)
-
+    def __call__(self, whole: T, *, values_are_keys: bool = False) -> T:
         def without(value: Any, name: str = "") -> Any:
             match value:
                 case Enum():
@@ -61,7 +59,7 @@ class Withholding:
                 case str() if name == "number" or (values_are_keys and name in _VALUES):
                     return self._only_asked(value)
                 case str() if name not in _NEVER_KEYS:
-                    return self._text(value, long_keys, is_prose=name not in _VALUES)
+                    return self._text(value, is_prose=name not in _VALUES)
                 case tuple():
                     return tuple(without(item, name) for item in value)
             if is_dataclass(value) and not isinstance(value, type):
@@ -75,10 +73,7 @@ class Withholding:
     def _only_asked(self, key: str) -> str:
         return key if is_blank(key) or self.is_asked(key) else WITHHELD
 
-    def _text(self, text: str, long_keys: list[str], *, is_prose: bool) -> str:
-        for key in long_keys:
-            if not self.is_asked(key):
-                text = re.sub(re.escape(key), WITHHELD, text, flags=re.IGNORECASE)
+    def _text(self, text: str, *, is_prose: bool) -> str:
         shown, position = [], 0
         for start, end in self._keys_in(text, is_prose):
             if start >= position:
@@ -88,16 +83,19 @@ class Withholding:
 
     def _find_keys(self, text: str, is_prose: bool) -> list[tuple[int, int]]:
         own = [match.span() for match in self._own.finditer(text)]
-        tags = {
-            (start, end): key_tag(text[start:end])
+        spans = [
+            (start, end)
             for start, end in _stretches(text)
             if not any(first <= start and end <= last for first, last in own)
-        }
+        ]
+        tags = {s: key_tag(s) for s in {text[start:end] for start, end in spans} - self._no_keys}
         known = self._journal.known_tags(set(tags.values()))
+        self._no_keys.update(stretch for stretch, tag in tags.items() if tag not in known)
         return [
             (start, end)
-            for (start, end), tag in tags.items()
-            if tag in known or (is_prose and self._is_shaped_alike(text, start, end))
+            for start, end in spans
+            if text[start:end] not in self._no_keys
+            or (is_prose and self._is_shaped_alike(text, start, end))
         ]
 
     def _is_shaped_alike(self, text: str, start: int, end: int) -> bool:
@@ -106,16 +104,12 @@ class Withholding:
         return is_word and is_telling and _shape(text[start:end]) == _shape(self._key)
 
 
-def too_long_to_seek(keys: Iterable[str]) -> list[str]:
-    return [key.strip() for key in keys if len(key.strip()) > _LONGEST_SOUGHT]
-
-
 def _stretches(text: str) -> Iterator[tuple[int, int]]:
     """Where a key could stand: from the start of some digits, letters or mark, to such an end."""
     pieces = [match.span() for match in _PIECE.finditer(text)]
     for number, (start, _) in enumerate(pieces):
-        for _, end in pieces[number : number + _LONGEST_SOUGHT]:
-            if end - start > _LONGEST_SOUGHT:
+        for _, end in pieces[number : number + _MOST_PIECES]:
+            if text.count(" ", start, end) >= _MOST_WORDS:
                 break
             if any(map(str.isalnum, text[start:end])):
                 yield start, end
