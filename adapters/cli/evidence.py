@@ -17,6 +17,7 @@ from adapters.cli.options import (
     Until,
 )
 from adapters.cli.session import Session
+from adapters.cli.verify import Logs, PublicKeys, Seals, anchors_of
 from application.audit.export import Export, Format
 from application.audit.filters import Filters
 from application.audit.report.report import make_report
@@ -46,6 +47,9 @@ def export(
     seed: Annotated[
         int | None, typer.Option(metavar="S", help="The same seed draws the same sample.")
     ] = None,
+    seals: Seals = None,
+    logs: Logs = None,
+    public_keys: PublicKeys = None,
     journal: Journal = None,
 ) -> None:
     """Write verified events as evidence, with the last seal and a roll-forward."""
@@ -55,7 +59,11 @@ def export(
     drawn = Sample.asked(sample, seed)
     with session.services(journal) as services, services.journal.store().read() as reader:
         _refuse_to_replace(output, services.journal.location(), session.config)
-        files, made = services.audit.files(), Export(reader, filters, drawn, services.audit.clock())
+        anchors = anchors_of(session, services, seals, logs, public_keys)
+        files, made = (
+            services.audit.files(),
+            Export(reader, filters, drawn, services.audit.clock(), anchors),
+        )
         with (
             files.create(output) as file,
             session.terminal.progress("Exporting", reader.last_position()) as advance,
@@ -70,6 +78,9 @@ def report(
     output: Output,
     since: Since = None,
     until: Until = None,
+    seals: Seals = None,
+    logs: Logs = None,
+    public_keys: PublicKeys = None,
     journal: Journal = None,
 ) -> None:
     """Write a period's verified control report, as a workbook."""
@@ -79,12 +90,13 @@ def report(
     dates = Filters(since=since, until=until)
     with session.services(journal) as services, services.journal.store().read() as reader:
         _refuse_to_replace(output, services.journal.location(), session.config)
+        anchors = anchors_of(session, services, seals, logs, public_keys)
         files = services.audit.files()
         with (
             files.create(output) as file,
             session.terminal.progress("Reporting", reader.last_position()) as advance,
         ):
-            made = make_report(reader, dates, services.audit.clock(), advance)
+            made = make_report(reader, dates, services.audit.clock(), advance, anchors)
             files.write_report(made, file)
     _tell(session, output, made.summary)
     made.roll_forward.require_balance()

@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
+from application.audit.seals import Anchors
 from application.audit.verify import VerifiedReading
 from application.errors import DifferenceError
 from application.ports.journal import Entry, JournalInspector
 from application.ports.system import Advance
 from application.wording import counted
+
+_NO_OUTSIDE_SEAL = (
+    "No seal from the jobs' logs was given, and only one can show that the journal was not cut "
+    "short or sealed again."
+)
 
 
 class UnverifiedError(DifferenceError):
@@ -23,8 +29,9 @@ class UnverifiedError(DifferenceError):
 class Evidence:
     """What is made from `entries` may be kept only once they have been read to their end."""
 
-    def __init__(self, journal: JournalInspector) -> None:
-        self._reading = VerifiedReading(journal)
+    def __init__(self, journal: JournalInspector, anchors: Anchors | None) -> None:
+        self._reading = VerifiedReading(journal, anchors)
+        self._has_outside_seal = bool(anchors and anchors.seals)
 
     def entries(self, advance: Advance) -> Iterator[Entry]:
         """Raises UnverifiedError after the last of them."""
@@ -47,12 +54,9 @@ class Evidence:
         if not result.seals:
             return "nothing is sealed, so nothing vouches for these events."
         sealed = counted(result.events - result.unsealed, "event")
-        rest = f" No seal covers the last {counted(result.unsealed, 'event')}."
-        return (
-            f"passed as it was read: {sealed} under {counted(result.seals, 'seal')}, and the "
-            f"index.{rest if result.unsealed else ''} Only seals from the jobs' logs can show that "
-            "the journal was not cut short or sealed again: see onbase-sync verify."
-        )
+        passed = f"passed as it was read: {sealed} under {counted(result.seals, 'seal')}."
+        limit = [] if self._has_outside_seal else [_NO_OUTSIDE_SEAL]
+        return " ".join([passed, *result.reach, *limit])
 
     def summary_lines(self) -> list[tuple[str, str]]:
         return [

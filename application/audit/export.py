@@ -14,6 +14,7 @@ from application.audit.period.movements import Move, Work
 from application.audit.period.roll_forward import Balance, RollForward
 from application.audit.sample import Draw, Sample
 from application.audit.scope import Scope
+from application.audit.seals import Anchors
 from application.errors import DamagedJournalError
 from application.ports.journal import Entry, JournalInspector
 from application.ports.system import Advance, Clock
@@ -30,14 +31,19 @@ class Export:
     """Read `rows` to its end before the summary. It raises if the journal fails verification."""
 
     def __init__(
-        self, journal: JournalInspector, filters: Filters, sample: Sample | None, clock: Clock
+        self,
+        journal: JournalInspector,
+        filters: Filters,
+        sample: Sample | None,
+        clock: Clock,
+        anchors: Anchors | None = None,
     ) -> None:
         self.roll_forward = RollForward()
         self._look_ups = LookUps(journal)
         self._filters = filters
         self._draw = sample and Draw(sample)
         self._made = clock.now()
-        self._evidence = Evidence(journal)
+        self._evidence = Evidence(journal, anchors)
         self._rows = 0
         self._standing: Standing | None = None
 

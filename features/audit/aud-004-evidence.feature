@@ -80,3 +80,18 @@ Feature: An export is verified as it is made, and accounts for its period
     When the auditor asks for an export of the journal
     Then it ends with exit code 4
     And no file is written
+
+  Scenario Outline: Only the job's log shows that a journal was made anew
+    Given the keyword job has run
+    When the auditor asks for <evidence> of the journal, with its log
+    Then the log says "The given seal is number 1"
+    Given the journal is replaced by a new one
+    When the auditor asks for <evidence> of the journal
+    Then the log says "No seal from the jobs' logs was given"
+    When the auditor asks for <evidence> of the journal, with its log
+    Then it ends with exit code 4
+
+    Examples:
+      | evidence  |
+      | an export |
+      | a report  |

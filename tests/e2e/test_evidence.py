@@ -128,7 +128,7 @@ def test_unsealed_events_are_exported_and_not_vouched_for(world):
     world.run("keywords")
     summary = exported(world)[1]
     assert summary["unsealed_events"] == 3
-    assert "No seal covers the last 3 events." in summary["verification"]
+    assert "3 events at the end still unsealed" in summary["verification"]
 
 
 def test_the_summary_keeps_its_keys_on_both_stores(tmp_path, journal):

@@ -44,9 +44,15 @@ def _(world, month, size):
     return export(world, *dates_of(month), "--sample", size, "--seed", 7)
 
 
-@when(**phrase("the auditor asks for (?P<what>an export|a report) of the journal"))
-def _(world, what):
-    world.outcome = world.read(what.split()[1], "--output", world.folder / "evidence.xlsx")
+@when(
+    **phrase(
+        "the auditor asks for an? (?P<what>export|report) of the journal(?P<log>, with its log)?"
+    )
+)
+def _(world, what, log):
+    (world.folder / "job.log").write_text(world.job_outcome.stdout)
+    options = ("--log", world.folder / "job.log") if log else ()
+    world.outcome = world.read(what, "--output", world.folder / "evidence.xlsx", *options)
 
 
 @then("no file is written")

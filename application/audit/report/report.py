@@ -16,6 +16,7 @@ from application.audit.report.runs import Runs
 from application.audit.report.settings import SettingsChanges
 from application.audit.report.tables import Part
 from application.audit.report.timeliness import Timeliness
+from application.audit.seals import Anchors
 from application.ports.journal import JournalInspector
 from application.ports.system import Advance, Clock
 from application.wording import counted, utc
@@ -29,12 +30,16 @@ class Report:
 
 
 def make_report(
-    journal: JournalInspector, dates: Filters, clock: Clock, advance: Advance
+    journal: JournalInspector,
+    dates: Filters,
+    clock: Clock,
+    advance: Advance,
+    anchors: Anchors | None = None,
 ) -> Report:
     """Raises UnverifiedError. Only the filters' `since` and `until` count."""
     selection, now = dates.selection(), clock.now()
     period = Period(selection.since, selection.before)
-    evidence, dating, roll_forward = Evidence(journal), Dating(period), RollForward()
+    evidence, dating, roll_forward = Evidence(journal, anchors), Dating(period), RollForward()
     balances, timeliness = Balances(roll_forward), Timeliness()
     runs = Runs()
     exceptions = Exceptions(runs.account_of)
