@@ -2,9 +2,10 @@
 
 import codecs
 import csv
+import io
 import json
 from functools import lru_cache
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from application.audit.export import Export
 from application.audit.history import COLUMNS
@@ -17,7 +18,16 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 def write_csv(export: Export, file: BinaryIO, advance: Advance) -> None:
     # The byte order mark tells Excel that this is UTF-8.
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
+    file.write(codecs.BOM_UTF8)
+    text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+    try:
+        _write_rows(export, text, advance)
+    finally:
+        text.detach()  # the file is the caller's to close
+
+
+def _write_rows(export: Export, text: TextIO, advance: Advance) -> None:
+    writer = csv.writer(text)
     writer.writerow(COLUMNS)
     for row in export.rows(advance):
         writer.writerow([_cell(cell) if isinstance(cell, str) else cell for cell in row.cells()])
