@@ -1,5 +1,6 @@
 """What a change is about: a claim, person, policy, agency or group (BR-OBKS-006)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -16,6 +17,7 @@ class KeyType(StrEnum):
     GROUP = "GROUP ACRONYM"
 
 
+_PRECEDENCE = KeyType.CLAIM, KeyType.PERSON, KeyType.POLICY, KeyType.AGENCY, KeyType.GROUP
 QUERY_TYPES = frozenset(KeyType) - {KeyType.PERSON}
 
 
@@ -39,23 +41,22 @@ class Keys:
     group: str | None = None
 
     def by_precedence(self) -> list[Key]:
-        fields = (
-            (KeyType.CLAIM, self.claim),
-            (KeyType.PERSON, self.person),
-            (KeyType.POLICY, self.policy),
-            (KeyType.AGENCY, self.agency),
-            (KeyType.GROUP, self.group),
-        )
-        return [Key(kind, value) for kind, value in fields if value and not is_blank(value)]
+        return list(self._given())
 
     @property
     def trigger(self) -> Key | None:
-        return next(iter(self.by_precedence()), None)
+        return next(self._given(), None)
 
     @property
     def query(self) -> Key | None:
         """The key that finds the documents. A person id never does (INF-002)."""
-        return next((key for key in self.by_precedence() if key.type in QUERY_TYPES), None)
+        return next((key for key in self._given() if key.type in QUERY_TYPES), None)
+
+    def _given(self) -> Iterator[Key]:
+        values = self.claim, self.person, self.policy, self.agency, self.group
+        for kind, value in zip(_PRECEDENCE, values, strict=True):
+            if value and not is_blank(value):
+                yield Key(kind, value)
 
 
 def danger_in(key: str) -> str | None:

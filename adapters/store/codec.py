@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from functools import cache
 from typing import Any
 from uuid import UUID
@@ -20,12 +20,13 @@ class PlainJson(Transcoder):
     def __init__(self) -> None:
         # ASCII, so that even half a surrogate pair is stored as it was received.
         self._encoder = json.JSONEncoder(separators=(",", ":"), default=_plain)
+        self._decoder = json.JSONDecoder()
 
     def encode(self, obj: Any) -> bytes:
         return self._encoder.encode(obj).encode()
 
     def decode(self, data: bytes) -> Any:
-        return json.loads(data)
+        return self._decoder.decode(data.decode())
 
 
 class EventMapper(Mapper[UUID]):
@@ -53,9 +54,11 @@ class EventMapper(Mapper[UUID]):
             values = self.transcoder.decode(state)
             _upcast(EVENTS[topic], values)
             values["originator_id"], values["originator_version"] = stream, version
-            event = _validator(topic).validate_python(values)
-            if event.timestamp.utcoffset() != timedelta(0):
+            # Not left to pydantic, whose own UTC makes every later use of the time slow.
+            values["timestamp"] = time = datetime.fromisoformat(values["timestamp"])
+            if time.tzinfo is not UTC:
                 raise ValueError("not a time in UTC")
+            event = _validator(topic).validate_python(values)
         except (ValueError, KeyError, AttributeError, TypeError, RecursionError) as error:
             raise DamagedJournalError(
                 f"the journal is damaged: a stored {topic} event cannot be read. "
