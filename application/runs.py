@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from application.errors import ExitCode, JournalError, SyncError, as_error
+from application.errors import ExitCode, JournalError, JournalGoneError, SyncError, as_error
 from application.ports.journal import Journal, Lock, Store
 from application.ports.system import Log
 from application.retries import Retries
@@ -116,18 +116,14 @@ class Runs:
             try:
                 yield active
             except Exception as error:
-                self._finish(active, summary, as_error(error))
-                tracing.sealed()
+                self._finish(active, tracing, summary, as_error(error))
                 raise
-            self._finish(active, summary, None)
-            if job is Job.ADOPT:
-                tracing.adopted()
-            else:
-                tracing.sealed()
+            self._finish(active, tracing, summary, None)
 
     def _finish(
         self,
         active: ActiveRun,
+        tracing: Tracing,
         summary: Callable[[Counter[str]], str] | None,
         error: SyncError | None,
     ) -> None:
@@ -141,6 +137,12 @@ class Runs:
         try:
             seal = active.journal.seal(run.name, run.new_events())
         except JournalError as unwritten:
+            if isinstance(unwritten, JournalGoneError):
+                tracing.went_away()
             problems = [*(error.problems if error else ()), *unwritten.problems]
             raise JournalError(*dict.fromkeys(problems)) from unwritten
         self._log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)
+        if run.started and run.started.job is Job.ADOPT and not error:
+            tracing.adopted()
+        else:
+            tracing.sealed()

@@ -11,6 +11,7 @@ class OpenFiles:
         self._journal = journal
         self._opened: dict[Path, os.stat_result] = {journal: journal.stat()}
         self._size = 0
+        self._has_shrunk = False
 
     def are_in_place(self) -> bool:
         log = Path(f"{self._journal}-wal")
@@ -21,6 +22,6 @@ class OpenFiles:
         except OSError:
             return False
         # A journal only grows, unless something is copied over it.
-        has_shrunk = now[self._journal].st_size < self._size
-        self._size = max(self._size, now[self._journal].st_size)
-        return not has_shrunk and all(os.path.samestat(now[p], self._opened[p]) for p in now)
+        self._has_shrunk |= now[self._journal].st_size < self._size
+        self._size = now[self._journal].st_size
+        return not self._has_shrunk and all(os.path.samestat(now[p], self._opened[p]) for p in now)

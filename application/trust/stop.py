@@ -59,6 +59,8 @@ class Stop:
                 return (
                     f"it was restored, rewritten or replaced, and lacks what {self._last_written()}"
                 )
+            case Mismatch.WENT_AWAY:
+                return "it went away during a run, so even the right one needs verify and adopt"
             case Mismatch.UNREADABLE_TRACE:
                 return f"its trace {self.trace_file} cannot be read, so a restore would not show"
             case Mismatch.OTHER_DATABASE:

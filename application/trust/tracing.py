@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from application.errors import JournalGoneError, TraceError
 from application.ports.journal import JournalReader, Selection, Store
@@ -40,6 +40,10 @@ class Tracing:
                 )
         except TraceError as error:
             self.log.warning(f"{error} A restore may go unnoticed.")
+
+    def went_away(self) -> None:
+        with suppress(TraceError):  # it may have gone too
+            self.store.trace.change(lambda trace: replace(trace, went_away=True))
 
     def adopted(self) -> None:
         with suppress(TraceError):

@@ -15,6 +15,7 @@ from domain.journal.seal import Stored
 class Mismatch(StrEnum):
     MISSING = "missing"
     BEHIND = "behind"  # restored, emptied, rewritten or exchanged
+    WENT_AWAY = "went away"  # beneath a run
     UNREADABLE_TRACE = "unreadable trace"
     OTHER_DATABASE = "other database"
     OTHER_IMAGING = "other Imaging"
@@ -46,6 +47,8 @@ class Trace:
     seal: Written | None = None
     attempt: Written | None = None  # to archive
     database: str | None = None
+    # A file that is copied over during a run keeps its newest events, and loses older ones.
+    went_away: bool = False
     stopped: dict[Job, StoppedRun] = field(default_factory=dict)
 
     @property
@@ -75,10 +78,14 @@ def mismatches(trace: Trace | None, found: Found | None, addresses: Addresses) -
     """Why a job may not act on the journal. `trace` is None if it cannot be read."""
     if trace is None:
         verdict = [Mismatch.UNREADABLE_TRACE]
+    elif found is not None and continues(trace, found):
+        verdict = []
+    elif trace.went_away:
+        verdict = [Mismatch.WENT_AWAY]
     elif found is None:
         verdict = [Mismatch.MISSING] if trace.written else []
     else:
-        verdict = [] if continues(trace, found) else [Mismatch.BEHIND]
+        verdict = [Mismatch.BEHIND]
     if found is None:
         return verdict
 
@@ -111,7 +118,8 @@ def fingerprint(stored: Stored) -> str:
 
 
 def _holds(trace: Trace, found: Found) -> bool:
-    return all(found.fingerprints.get(e.position) == e.fingerprint for e in trace.written)
+    is_whole = all(found.fingerprints.get(e.position) == e.fingerprint for e in trace.written)
+    return is_whole and not trace.went_away
 
 
 def _was_adopted_elsewhere(trace: Trace, found: Found) -> bool:

@@ -73,14 +73,39 @@ def test_the_trace_only_moves_forward_while_two_jobs_write(used):
 
 
 def test_a_journal_that_is_put_back_needs_no_adoption(world):
+    world.run("keywords").ok()
+    elsewhere = world.journal.rename(world.folder / "elsewhere.db")
+    world.run("keywords").failed("missing or empty")
+    assert not world.journal.exists()
+
+    elsewhere.rename(world.journal)
+    world.run("keywords").ok()
+
+
+def test_a_journal_that_was_copied_over_during_a_run_stays_stopped(world):
+    """Its -wal survives, so it holds the newest events and lacks some before them."""
+    world.run("keywords").ok()
+    older = world.journal.read_bytes()
+    world.queue(*map(change, range(1, 9)))
+    world.run("keywords").ok()
+    world.imaging.claims = due("05000001B")
+    world.faults.add("after call", lambda: world.journal.write_bytes(older), times=1)
+
+    assert world.run("retention").exit_code == 5
+    assert world.store.trace.read().went_away
+    assert (world.run("retention").exit_code, world.imaging.retained) == (5, [])
+
+
+def test_a_journal_that_was_moved_during_a_run_keeps_the_last_reply(world):
     world.imaging.claims = due("05000001B")
     elsewhere = world.folder / "elsewhere.db"
     world.faults.add("after call", lambda: world.journal.rename(elsewhere), times=1)
     world.run("retention").failed("while this run was using it")
-    world.run("retention").failed("missing or empty")
-    assert not world.journal.exists()
 
     elsewhere.rename(world.journal)
+    world.run("retention").failed("went away during a run")
+    world.run("verify").ok()
+    world.run("adopt", "--reason", "Moved by mistake, and put back").ok()
     world.run("retention").ok()
     assert (world.onbase.archives, world.imaging.retained) == ([["05000001B"]], [1])
 
