@@ -10,6 +10,7 @@ from hypothesis import settings
 import bootstrap
 from adapters.rulebook import read_rules
 from application.audit.rulebook import UNRECORDED, Basis
+from tests.journals import STATE_VARIABLE
 from tests.site import Site
 from tests.world import World
 
@@ -46,7 +47,7 @@ def _no_site_settings(monkeypatch):
 @pytest.fixture(autouse=True)
 def _own_state_folder(monkeypatch, tmp_path_factory):
     """Where the trace of a PostgreSQL journal goes."""
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
+    monkeypatch.setenv(STATE_VARIABLE, str(tmp_path_factory.getbasetemp() / "state"))
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 """What can befall a journal, on either store."""
 
 import shutil
+import sys
 from pathlib import Path
 
 from tests.doctor import sql
+
+# Names the account's folder for programs' state, where a PostgreSQL journal's trace goes.
+STATE_VARIABLE = "WIN_PD_OVERRIDE_LOCAL_APPDATA" if sys.platform == "win32" else "XDG_STATE_HOME"
 
 
 def back_up(journal):

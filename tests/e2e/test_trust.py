@@ -21,6 +21,8 @@ from tests.doctor import sql
 from tests.program import invoke
 from tests.world import NEVER_CALLED, World, change, due
 
+removes_an_open_file = pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids it")
+
 
 @pytest.fixture
 def used(tmp_path, journal):
@@ -72,6 +74,7 @@ def test_the_trace_only_moves_forward_while_two_jobs_write(used):
         assert store.trace.read().seal.position == journal.last_position()
 
 
+@removes_an_open_file
 def test_a_journal_that_is_put_back_needs_no_adoption(world):
     world.run("keywords").ok()
     elsewhere = world.journal.rename(world.folder / "elsewhere.db")
@@ -111,6 +114,7 @@ def test_a_journal_that_was_moved_during_a_run_keeps_the_last_reply(world):
 
 
 @pytest.mark.parametrize("fate", ["deleted", "emptied", "replaced", "log deleted"])
+@removes_an_open_file
 def test_the_keyword_job_stops_when_its_journal_goes(world, fate):
     world.run("keywords").ok()
     backup = journals.back_up(world.journal)
@@ -164,7 +168,7 @@ def test_no_call_is_made_if_the_trace_cannot_be_written(world, monkeypatch):
 
 def test_a_host_with_no_folder_for_a_trace_runs_on_postgresql(tmp_path, postgres_url, monkeypatch):
     (tmp_path / "no-home").touch()
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "no-home"))
+    monkeypatch.setenv(journals.STATE_VARIABLE, str(tmp_path / "no-home"))
     world = World(tmp_path, postgres_url)
     world.imaging.claims = due("05000001B")
     assert world.run("retention").ok().stdout.count("A restore may go unnoticed") == 1
@@ -219,6 +223,7 @@ def test_a_backup_needs_a_journal_in_sqlite(world, postgres_url):
     invoke("backup", world.folder / "night.db", "--journal", postgres_url).failed("pg_dump")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="splits commands as a POSIX shell does")
 def test_the_sandboxs_commands_work_after_each_restart(tmp_path):
     command = [sys.executable, bootstrap.__file__, "sandbox", "--dir", tmp_path, "--records", "3"]
     for start in range(3):

@@ -107,13 +107,13 @@ def _(world):
 
 @when("the standby host takes over")
 def _(world, monkeypatch):
-    world.first_host = os.environ["XDG_STATE_HOME"]
-    monkeypatch.setenv("XDG_STATE_HOME", str(world.folder / "standby"))
+    world.first_host = os.environ[journals.STATE_VARIABLE]
+    monkeypatch.setenv(journals.STATE_VARIABLE, str(world.folder / "standby"))
 
 
 @when("the first host takes over again")
 def _(world, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", world.first_host)
+    monkeypatch.setenv(journals.STATE_VARIABLE, world.first_host)
 
 
 @when("an operator places a legal hold")
