@@ -4,7 +4,7 @@ import shutil
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import openpyxl
@@ -13,7 +13,9 @@ from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 from adapters.console.pages import create_app
+from adapters.console.server import ConsoleServer
 from adapters.evidence.files import Files
+from domain.journal.run import Job
 from tests import fakes
 from tests.doctor import sql
 from tests.e2e.test_console import HOSTILE
@@ -59,7 +61,8 @@ def site(spring, world):
         with world.store.read() as journal:
             yield journal
 
-    server = make_server("127.0.0.1", 0, create_app(open_journal, [], Files(), world.clock), True)
+    app = create_app(open_journal, list, [], Files(), world.clock)
+    server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     world.url = f"http://127.0.0.1:{server.port}/"
     yield world
@@ -105,6 +108,23 @@ def test_the_overview_shows_a_day_on_which_every_run_failed(page):
         has=page.get_by_role("link", name="2025-03-05", exact=True)
     )
     expect(day.get_by_role("cell")).to_have_text(["2025-03-05", *"000000", "2", "0", "2", "2", "0"])
+
+
+def test_the_overview_tells_a_run_at_work_from_one_that_was_killed_and_what_waits(page, site):
+    site.queue(replace(change(6), queued=site.clock.now() - timedelta(hours=3)), change(7))
+    site.faults.add("before call", fakes.crash)
+    site.queue(change(3))
+    site.run("keywords")
+    card = page.locator("section", has=page.get_by_role("heading", name="Keyword job", exact=True))
+
+    page.goto("")
+    expect(card.locator(".badge")).to_have_text(["interrupted"])
+    expect(card).to_contain_text("the oldest for 3 hours")
+    expect(page.locator("#health")).to_contain_text("The last keywords run was interrupted")
+
+    with site.store.lock(Job.KEYWORDS):
+        page.goto("")
+    expect(card.locator(".badge")).to_have_text(["running", "failed with exit code 5"])
 
 
 def test_the_overview_spans_years_in_a_chart_of_the_same_size(page, site):
@@ -206,3 +226,25 @@ def test_a_narrow_page_does_not_scroll_sideways(page, path):
     page.goto(path)
     expect(page.get_by_text("3 new = 1 sent")).to_be_visible(timeout=30_000)
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_the_overview_is_not_healthy_while_the_jobs_distrust_the_journal(world, monkeypatch):
+    world.run("keywords").ok()
+    backup = shutil.copy(world.journal, world.folder / "backup.db")
+    world.run("keywords").ok()
+    overviews = []
+    monkeypatch.setattr(
+        ConsoleServer, "__init__", lambda server, app, _: vars(server).update(app=app, url="")
+    )
+    monkeypatch.setattr(
+        ConsoleServer, "serve", lambda s: overviews.append(s.app.test_client().get("/").text)
+    )
+
+    world.read("console").ok()
+    shutil.copy(backup, world.journal)
+    world.read("console").ok()
+
+    assert [("Healthy" in text, "onbase-sync adopt" in text) for text in overviews] == [
+        (True, False),
+        (False, True),
+    ]

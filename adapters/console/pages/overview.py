@@ -1,7 +1,7 @@
 """How the jobs stand, what is stuck, and the outcomes by day."""
 
 import threading
-from datetime import UTC, datetime
+from collections.abc import Callable
 
 from flask import Flask
 
@@ -11,19 +11,21 @@ from adapters.console.paging import Page
 from adapters.console.request import render
 from application.audit.history import rows
 from application.audit.outcomes import JobOutcomes, Outcomes
-from application.operations.status import read_status
-from application.ports.journal import JournalInspector, OpenReader, Selection
+from application.operations.status import Status
+from application.ports.journal import JournalInspector, JournalReader, OpenReader, Selection
 from application.ports.system import Advance
 from domain.journal.run import Finished
 
 
-def add_to(app: Flask, open_journal: OpenReader) -> None:
+def add_to(
+    app: Flask, open_journal: OpenReader, status_of: Callable[[JournalReader], Status]
+) -> None:
     counting = _Counting(open_journal)
 
     @app.get("/")
     def overview() -> str:
         with open_journal() as journal:
-            status = read_status(journal, datetime.now(UTC))
+            status = status_of(journal)
             ends = journal.entries(Selection(topic=Finished.TOPIC), newest_first=True, limit=10)
             runs = Page(list(rows(journal, ends)))
         count = counting.up_to_date()

@@ -1,21 +1,23 @@
 """Everything that is stuck, by cause, a page at a time."""
 
-from datetime import UTC, datetime
+from collections.abc import Callable
 from itertools import groupby
 
 from flask import Flask, request
 
 from adapters.console.paging import PAGE_SIZE, Page, here
 from adapters.console.request import number_argument, render
-from application.operations.status import read_status
-from application.ports.journal import OpenReader
+from application.operations.status import Status
+from application.ports.journal import JournalReader, OpenReader
 
 
-def add_to(app: Flask, open_journal: OpenReader) -> None:
+def add_to(
+    app: Flask, open_journal: OpenReader, status_of: Callable[[JournalReader], Status]
+) -> None:
     @app.get("/stuck")
     def stuck() -> str:
         with open_journal() as journal:
-            by_cause = read_status(journal, datetime.now(UTC)).by_cause()
+            by_cause = status_of(journal).by_cause()
         items = [item for of_cause in by_cause.values() for item in of_cause]
         last = max(len(items) - 1, 0) // PAGE_SIZE * PAGE_SIZE
         start = last if request.args.get("page") == "last" else number_argument("after") or 0
