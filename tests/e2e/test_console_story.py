@@ -12,7 +12,6 @@ from adapters.console.paging import PAGE_SIZE
 from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate, Record
 from tests import fakes
-from tests.e2e.test_console import browser  # noqa: F401  (a fixture)
 from tests.world import World, change, due
 
 STUCK = PAGE_SIZE + 20
@@ -43,7 +42,7 @@ def console(tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, console):  # noqa: F811
+def page(browser, console):
     page = browser.new_page(base_url=console.url)
     yield page
     page.close()
