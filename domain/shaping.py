@@ -34,7 +34,13 @@ def _is_since_release_2(started: Started) -> bool:
 
 
 def _keyword_setting(started: Started, name: str) -> Any:
-    return started.job in _SENDING and started.settings.get("keywords", {}).get(name)
+    section = started.settings.get("keywords")
+    return started.job in _SENDING and isinstance(section, dict) and section.get(name)
+
+
+def _has_a_pause(started: Started) -> bool:
+    pause = _keyword_setting(started, "sleep_ms")
+    return isinstance(pause, int) and pause > 0
 
 
 def _could_not_list(end: Finished) -> bool:
@@ -61,7 +67,7 @@ SHAPED_BY: dict[type[Event], dict[str, Test]] = {
         rules.ONE_RUN: _always,
         rules.KEYWORD_RUN: lambda e: e.job is Job.KEYWORDS,
         rules.ASCENDING_ORDER: lambda e: e.job in _SENDING,
-        rules.THROTTLE: lambda e: (_keyword_setting(e, "sleep_ms") or 0) > 0,
+        rules.THROTTLE: _has_a_pause,
         rules.ASYNCHRONOUS_FAULTS: lambda e: _keyword_setting(e, "asynchronous"),
         rules.URGENT: lambda e: e.job is Job.KEYWORDS and _keyword_setting(e, "urgent"),
         rules.CONFLICT: lambda e: e.job in _SENDING and e.settings.get("keep_going"),

@@ -61,7 +61,7 @@ def test_a_claim_opens_with_how_it_stands_and_shows_no_other(page):
     page.goto("search?key=7000004a")
     expect(page.get_by_role("heading", level=1)).to_have_text("Claim number 7000004A")
     standing = page.get_by_role("region", name="How it stands")
-    expect(standing).to_contain_text('"WEIßMANN": not sent: it has no documents.')
+    expect(standing).to_contain_text('"WEIßMANN", not sent: it has no documents.')
     expect(standing).to_contain_text("Archived for deletion as document")
 
     assert not re.search("7000001A|7000002A|P40017", page.content())

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from adapters.console import paging
 from tests import fakes
 from tests.doctor import sql
 from tests.fake_documents import read_back_settings
@@ -164,3 +165,20 @@ def test_format_1_answers_as_its_upgrade_does(tmp_path):
     with world.store.write() as journal:
         journal.upgrade("upgrade", [])
     assert answers() == before
+
+
+def test_a_key_that_no_address_can_hold_is_shown_unlinked(world):
+    world.queue(change(1, claim="70\ud800A"))
+    world.run("keywords")
+    [timeline] = pages(world, "record/1")
+    assert r"<span>70\ud800A</span>" in timeline
+
+
+def test_a_search_by_keyword_that_pauses_says_so_and_goes_on(world, monkeypatch):
+    monkeypatch.setattr(paging, "_MOST_READ", 1)
+    world.queue(*map(change, range(1, 120)), change(120, "STATUS"))
+    world.run("keywords", "--limit", 1).ok()
+    first, rest = pages(world, "search?keyword=STATUS", "search?keyword=STATUS&after=101")
+    assert ("So far the search has reached" in first, "No events match" in first) == (True, False)
+    assert 'href="?keyword=STATUS&after=101#events"' in first
+    assert "record 120" in rest
