@@ -8,8 +8,8 @@ from application.ports.journal import Store
 from application.ports.system import Log, Shutdown
 from domain.journal.run import Identity, Job, Run
 
-# The two jobs may start together, and the one that loses must not miss its night.
-_PATIENCE_S = 600
+# Ten minutes. The jobs may start together, and the one that loses must not miss its night.
+_PAUSES_S = (1, 2, 4, 8, 15, 30, 60, 120, 120, 240)
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,16 @@ class Upgrade:
     shutdown: Shutdown
 
     def __call__(self) -> None:
-        for waited_s in range(_PATIENCE_S + 1):
+        for pause_s in (*_PAUSES_S, None):
             try:
                 if self._is_due():
                     self._upgrade()
                 return
             except AlreadyRunningError:
-                if waited_s == _PATIENCE_S or self.shutdown.requested:
+                if pause_s is None or self.shutdown.requested:
                     raise
-            if not waited_s:
-                self.log.info("Waiting for another run to end, to upgrade the journal.")
-            self.shutdown.sleep(1)
+            self.log.info("Waiting for another run to end, to upgrade the journal.")
+            self.shutdown.sleep(pause_s)
 
     def _is_due(self) -> bool:
         try:
