@@ -1,6 +1,7 @@
 """Every reading, and an idle run, on a journal of a million events."""
 
 import time
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 from pathlib import Path
@@ -34,6 +35,7 @@ def one_call(record_id):
 def build(path):
     """Through the real aggregates and store, over the last 25 days."""
     settings = DecisionSettings(True, {"CLAIMS": "Claims Query"})
+    journaled = asdict(settings) | {"asynchronous": False}
     start = datetime.now(UTC) - timedelta(days=25)
     clock = (start + timedelta(seconds=2 * tick) for tick in range(10**9))
     with (
@@ -42,7 +44,7 @@ def build(path):
     ):
         for number in range(RUNS):
             run = Run(f"run-{number}")
-            run.start(Job.KEYWORDS, Identity("svc_sync", "host", "1.0.0"), {})
+            run.start(Job.KEYWORDS, Identity("svc_sync", "host", "2.0.0"), {"keywords": journaled})
             run.ask_to_clear()
             run.confirm_cleared(0)
             events = list(run.new_events())
