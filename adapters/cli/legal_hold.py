@@ -23,9 +23,9 @@ class Action(StrEnum):
 
 def legal_hold(
     ctx: typer.Context,
-    action: Annotated[Action, typer.Argument(metavar="add|remove|list", help="What to do.")],
+    action: Annotated[Action, typer.Argument(help="What to do.")],
     claims: Annotated[
-        list[str] | None, typer.Argument(metavar="[CLAIM]...", help="Claim numbers.")
+        list[str] | None, typer.Argument(metavar="CLAIM", help="Claim numbers.")
     ] = None,
     files: Annotated[
         list[Path] | None,

@@ -28,7 +28,9 @@ class RetentionPart(Part):
         self.onbase = Factory(self._onbase)
         self.planner = Factory(lambda: Planner(self.settings().max_claims, process.shutdown()))
         self.legal_holds = Factory(
-            lambda: ChangeLegalHolds(journal.runs(), journal.store().read, process.log())
+            lambda: ChangeLegalHolds(
+                journal.runs(), journal.store().read, journal.trust(), process.log()
+            )
         )
         self.run = Factory(
             lambda: ProcessRetention(

@@ -10,6 +10,7 @@ from application.ports.system import Log
 from application.remedies import retention_command
 from application.retention.holds import CurrentHolds
 from application.runs import Runs
+from application.trust.trust import Trust
 from application.wording import counted
 from domain.journal.run import Job
 from domain.retention.batch import BatchState, RetentionBatch
@@ -20,6 +21,7 @@ from domain.retention.holds import LegalHold, LegalHolds, likeness
 class ChangeLegalHolds:
     runs: Runs
     open_journal: OpenReader
+    trust: Trust
     log: Log
 
     def add(self, numbers: Sequence[str], reason: str) -> None:
@@ -34,6 +36,11 @@ class ChangeLegalHolds:
                 f"Placed a legal hold on {counted(len(new), 'claim')}."
                 + (f" {before:,} had one for this reason already." if before else "")
             )
+            if self.trust.stops():
+                self.log.warning(
+                    "These holds are only in this journal, which may be the wrong one. "
+                    "If you put another in its place, place them again."
+                )
             # Read after the holds are stored: a run stores its attempt, and then reads the holds.
             if too_late := list(_already_sent(run.journal, holds)):
                 raise SyncError(*too_late)

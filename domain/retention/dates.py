@@ -130,7 +130,7 @@ class RetentionDate(Subject):
 
 def missed_dates(today: date, completed: Collection[date], open_: Collection[date]) -> list[date]:
     """Oldest first. A date that is known to be open never grows too old to look at."""
-    first = min(completed, default=today)
+    first = min((*completed, *open_), default=today)
     recent = (today - timedelta(days=back) for back in range(1, LOOK_BACK.days + 1))
     never_completed = {day for day in recent if day > first and day not in completed}
     return sorted(never_completed | {day for day in open_ if day < today})

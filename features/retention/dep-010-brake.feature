@@ -136,3 +136,10 @@ Feature: The brake stops a run that would archive implausibly many claims
     And OnBase refuses every call
     When the program is started with "retention --approve 2"
     Then the error says "To try again: onbase-sync retention --date 2025-03-03 --approve 2"
+
+  Scenario: A site that upgrades with its journal runs on unattended
+    Given release 1 ran for 2025-03-02, and archived 300 claims
+    And 900 claims are due
+    When the retention job runs
+    Then it ends with exit code 0
+    And the journal replays

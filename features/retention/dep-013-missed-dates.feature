@@ -104,3 +104,12 @@ Feature: A date that no run completed is not forgotten
   Scenario: Catching up takes no date
     When the program is started with "retention --catch-up --date 2025-03-05"
     Then it ends with exit code 1
+
+  Scenario: A successful run of release 1 completed its date
+    Given release 1 ran for 2025-02-26, and archived 20 claims
+    And release 1 ran for 2025-02-27, and archived 20 claims
+    And the claims "05000005B" fall due on 2025-02-25
+    And the claims "05000006B" fall due on 2025-02-27
+    And the claims "05000007B" fall due on 2025-02-28
+    When the retention job runs
+    Then the error says "no run completed: 2025-02-28, 2025-03-02, 2025-03-05."

@@ -1,11 +1,12 @@
 """The retention job over real HTTP."""
 
 import json
+from datetime import timedelta
 
 import pytest
 
 from adapters.sandbox.server import Response, json_response
-from tests import fakes
+from tests import fakes, journals
 from tests.site import SIGN_IN_PAGE, backlog, is_listing, is_mark, is_post
 from tests.world import due
 
@@ -210,3 +211,24 @@ def test_an_unsafe_claim_or_a_legal_hold_is_journaled_once_however_many_runs_mee
         world.run("retention", "--keep-going").failed("wildcard")
     assert world.events("--key", "05*") == ["Planned", "Failed"]
     assert world.events("--key", "05000002B") == ["Placed", "Excluded"]
+
+
+def test_a_hold_placed_in_what_may_be_the_wrong_journal_says_so(world):
+    add = ("legal-hold", "add", "05000001B", "--reason", "Audit")
+    world.run("retention").ok()
+    assert "place them again" not in world.run(*add).ok().stdout
+    journals.delete(world.journal)
+    assert "place them again" in world.run(*add).ok().stdout
+
+
+def test_dates_count_as_missed_from_a_first_run_that_the_brake_stopped(world):
+    world.approves_first_runs, world.imaging.lists_exact_date = False, True
+    world.imaging.claims = due("05000001B", "05000002B")
+    first = world.clock.now().astimezone().date()
+    world.imaging.due_on = {1: first, 2: first + timedelta(days=1)}
+    world.run("retention").failed("brake")
+    world.clock.skipped_s += timedelta(days=3).total_seconds()
+
+    world.run("retention", "--catch-up", "--approve", 2).ok()
+
+    assert world.onbase.archives == [["05000001B"], ["05000002B"]]

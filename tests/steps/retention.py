@@ -250,7 +250,8 @@ def _(world):
 )
 def _(world, day, count):
     """It wrote nothing of dates or of the brake."""
-    run = Run.begin(Job.RETENTION, Identity("svc", "batch01", "1.0.0"), {"date": str(day)})
+    settings = {"date": str(day), "retention": {"audit_user": "OB3P"}}
+    run = Run.begin(Job.RETENTION, Identity("svc", "batch01", "1.0.0"), settings)
     batch = RetentionBatch(run.name)
     batch.plan(run.name, day, count, (DueClaim(-n, f"{n}X", "") for n in range(1, count + 1)))
     batch.attempt(run.name, batch.numbers)
@@ -258,5 +259,5 @@ def _(world, day, count):
     batch.confirm_marked(run.name, batch.ids, "OB3P")
     with store_at(world.journal).write() as journal:
         journal.append([*run.new_events(), *batch.new_events()])
-        run.finish({}, 0)
+        run.finish(dict.fromkeys(("planned", "attempted", "archived", "marked"), 1), 0)
         journal.seal(run.name, run.new_events())

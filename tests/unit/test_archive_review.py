@@ -23,8 +23,9 @@ class History:
     def save(self, subject):
         self.journal.append(subject.new_events())
 
-    def start(self, approve=None, **settings):
-        self.run = Run.begin(Job.RETENTION, Identity("me", "here", "2"), {"retention": settings})
+    def start(self, approve=None, job=Job.RETENTION, **retention):
+        settings = {"date": str(DAY), "retention": retention}
+        self.run = Run.begin(job, Identity("me", "here", "2"), settings)
         self.save(self.run)
         if approve:
             day = self.journal.recall(RetentionDate(DAY))
@@ -114,6 +115,7 @@ def test_an_archive_that_an_operator_found_counts_against_the_run_that_tried_it(
     history.start(approve=1, max_claims=None)
     batch = history.attempt(2)
     history.start(approve=9, max_claims=None)
+    history.start(job=Job.RESOLVE)
     batch.resolve(history.run.name, "me", "Found it", 7)
     history.save(batch)
     assert objections(world) == ["it brings its run's claims to 2, past the brake of 1"]

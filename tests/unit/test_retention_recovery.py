@@ -1,58 +1,246 @@
-"""Whatever fails, in whatever order, each claim is archived once."""
+"""Whatever befalls retention, in whatever order, no claim is archived twice or against a guard.
+
+The model knows only what the stand-ins saw and what the operator did, never what the journal says.
+"""
 
 import itertools
+import re
+import sys
 from collections import Counter
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, invariant, rule
+from hypothesis.stateful import initialize, precondition, rule
 
-from tests.nights import Night, troubles
-from tests.world import due
+from domain.retention.claims import DueClaim
+from tests import fakes, journals
+from tests.nights import Night, troubles, troubles_at
+from tests.world import NEVER_CALLED
+
+MAX_CLAIMS = 4
+MOMENTS = ["after probe", "before list", "after write", "after mark"]
+NOT_CLOSED = "2931-01-01"
+
+kinds = st.lists(st.sampled_from([*["safe"] * 5, "repeated", "wildcard", "open"]), max_size=6)
+options = st.fixed_dictionaries(
+    {
+        "approve": st.sampled_from([None, 50, 2, 50]),
+        "flags": st.sets(st.sampled_from(["--catch-up", "--keep-going"])).map(sorted),
+        "size": st.integers(1, 3),
+    }
+)
 
 
 class RetentionNight(Night):
     documents = itertools.count(10**6)
 
-    @initialize(numbers=st.lists(st.sampled_from("ABCDEFGH"), min_size=3, max_size=10))
-    def start(self, numbers):
-        self.world.imaging.claims = due(*numbers)
+    def __init__(self):
+        super().__init__()
+        self.imaging = self.world.imaging
+        self.world.approves_first_runs = False
+        self.world.settings["retention"]["max_claims"] = MAX_CLAIMS
+        self.held = set()
+        self.excused = set()  # ever held, or unsent when history was lost
+        self.dates_to_run = set()  # as the operator was told
+        self.has_archived = False  # whether this journal can know of an archive
 
-    @rule(troubles=troubles("list", "call", "mark"), size=st.integers(1, 3), day=st.integers(1, 2))
-    def run_with(self, troubles, size, day):
-        self.world.settings["retention"]["batch_size"] = size
-        self.run(troubles, "retention", "--date", f"2026-03-0{day}")
-
-    @rule()
-    def an_operator_looks_in_onbase(self):
-        status = self.world.read("status", "--json")
-        for item in status.objects[0]["stuck"] if status.exit_code == 0 else []:
-            if item["cause"].startswith("in doubt"):
-                planned = self.world.read("history", "--json", "--batch", item["id"]).objects[0]
-                is_there = planned["stored"]["claims"][0]["number"] in self.archived
-                finding = ("--archived", next(self.documents)) if is_there else ("--not-archived",)
-                self.run([], "resolve", item["id"], *finding, "--reason", "Looked").ok()
+    @property
+    def today(self):
+        return self.world.clock.now().astimezone().date()
 
     @property
     def archived(self):
         return Counter(number for batch in self.world.onbase.archives for number in batch)
 
-    @invariant()
-    def no_claim_is_archived_twice_or_marked_unarchived(self):
-        imaging = self.world.imaging
-        assert set(self.archived.values()) <= {1}
-        assert {c.number for c in imaging.claims if c.id in imaging.retained} <= set(self.archived)
+    @initialize(is_exact=st.sampled_from([True, True, False]), kinds=kinds)
+    def start(self, is_exact, kinds):
+        self.imaging.lists_exact_date = is_exact
+        self.retention(approve=1)  # the first completed date
+        self.days_pass(1, ["safe", *kinds])
+        self.retention(flags=["--keep-going"])
+
+    # Imaging, and the scheduler
+
+    def days_pass(self, days, kinds):
+        self.world.clock.skipped_s += timedelta(days).total_seconds()
+        number = None
+        for kind in kinds:
+            claim_id = len(self.imaging.claims) + 1
+            if kind != "repeated" or not number:
+                number = f"0{claim_id}{'*' if kind == 'wildcard' else 'B'}"
+            closed = NOT_CLOSED if kind == "open" else "2019-03-01"
+            self.imaging.claims.append(DueClaim(claim_id, number, closed))
+            self.imaging.due_on[claim_id] = self.today
+
+    @rule(
+        kinds=kinds,
+        failure=st.tuples(st.sampled_from(troubles_at("call", "mark")), st.integers(0, 1)),
+        others=troubles("list", "probe", "call", "mark"),
+        days_later=st.sampled_from([1, 0]),
+        then=options,
+    )
+    def a_troubled_night(self, kinds, failure, others, days_later, then):
+        self.days_pass(1, ["safe", "safe", *kinds])
+        self.retention([(*failure, 3), *others], approve=50, flags=["--keep-going"])
+        self.the_dry_run_names_what_the_run_then_does(days_later, [], then)
+
+    @rule(count=st.sampled_from([MAX_CLAIMS + 1, MAX_CLAIMS]))
+    def an_unattended_night(self, count):
+        self.days_pass(1, ["safe"] * count)
+        self.retention()
+
+    @rule(days=st.integers(0, 2), kinds=kinds, options=options)
+    def the_dry_run_names_what_the_run_then_does(self, days, kinds, options):
+        if days:
+            self.days_pass(days, kinds)
+        dry = self.run([], *self.arguments(**options), "--dry-run")
+        before = len(self.world.onbase.archives)
+        real = self.retention(**options)
+        named = re.findall(r"would archive \d+ claims?: (.+)", dry.stdout)
+        would_stop = "would stop" in dry.stdout
+        assert self.world.onbase.archives[before:] == [
+            n.split(", ") for n in named if not would_stop
+        ]
+        assert dry.exit_code == real.exit_code
+
+    def arguments(self, approve=None, flags=(), size=2):
+        self.world.settings["retention"]["batch_size"] = size
+        return "retention", *flags, *(("--approve", approve) if approve else ())
+
+    def retention(self, troubles=(), **options):
+        with self.watching(options.get("approve")):
+            outcome = self.run(troubles, *self.arguments(**options))
+        if outcome.exit_code == 0:
+            left = {claim.number for claim in self.imaging.claims} - set(self.archived)
+            assert left <= self.excused, "left behind without a word"
+        return outcome
+
+    @contextmanager
+    def watching(self, approved):
+        """The guards are checked at the moment when OnBase takes a batch."""
+        archives, broken = self.world.onbase.archives, []
+        first = len(archives)
+        limit = approved or (MAX_CLAIMS if self.has_archived else 0)
+        self.world.faults.add("after call", lambda: broken.extend(self.held & {*archives[-1]}))
+        yield
+        sent = [number for batch in archives[first:] for number in batch]
+        unsafe = {c.number for c in self.imaging.claims if c.close_date == NOT_CLOSED}
+        marked = {c.number for c in self.imaging.claims if c.id in self.imaging.retained}
+        assert not broken, "archived under a legal hold"
+        assert len(sent) <= limit, "archived past the brake"
+        assert not [number for number in sent if "*" in number or number in unsafe], "unsafe"
+        assert set(self.archived.values()) <= {1}, "archived twice"
+        assert marked <= set(self.archived), "marked, and never archived"
+        self.has_archived |= bool(sent)
+
+    # The operator
+
+    @rule(moments=st.permutations(MOMENTS), size=st.sampled_from([50, 1]))
+    def holds_are_placed_before_and_during_a_run(self, moments, size):
+        self.days_pass(1, ["safe"] * (len(moments) + 1))
+        for moment, claim in zip(moments, reversed(self.imaging.claims), strict=False):
+            self.world.faults.add(moment, partial(self.place_unless_sent, claim.number), times=1)
+        self.retention(approve=50, flags=["--keep-going"], size=size)
+
+    def place_unless_sent(self, number):
+        if number not in self.archived:
+            self.place(number)
+
+    def place(self, number):
+        outcome = self.world.run("legal-hold", "add", number.lower(), "--reason", "Lawsuit")
+        assert outcome.exit_code == 0 or "MAY ALREADY" in outcome.stderr
+        self.held.add(number)
+        self.excused.add(number)
+
+    @precondition(lambda self: self.held)
+    @rule()
+    def a_hold_is_lifted(self):
+        self.lift(min(self.held))
+
+    def lift(self, number):
+        self.held.discard(number)
+        lifted = self.run([], "legal-hold", "remove", number, "--reason", "Settled").ok()
+        self.dates_to_run.update(re.findall(r"--date (\S+)", lifted.stdout))
+
+    @rule()
+    def an_operator_looks_in_onbase(self):
+        for item in self.world.status()["stuck"]:
+            if item["cause"].startswith("in doubt"):
+                events = self.world.read("history", "--json", "--batch", item["id"]).objects
+                is_there = events[1]["stored"]["claim_numbers"] in self.world.onbase.archives
+                finding = ("--archived", next(self.documents)) if is_there else ("--not-archived",)
+                self.run([], "resolve", item["id"], *finding, "--reason", "Looked").ok()
+
+    # The journal
+
+    @rule(kinds=kinds, is_restored=st.booleans(), mark_fails=st.booleans())
+    def the_journal_is_lost_or_restored(self, kinds, is_restored, mark_fails):
+        backup, had_archived = journals.back_up(self.world.journal), self.has_archived
+        self.days_pass(1, kinds)
+        refusal = [(("before mark", fakes.refuse("Imaging")), 0, 9)] * mark_fails
+        self.retention(refusal, approve=50, flags=["--keep-going"])
+        if is_restored:
+            journals.restore(self.world.journal, backup)
+        else:
+            journals.delete(self.world.journal)
+        self.nothing_gets_through()
+
+        self.has_archived = had_archived and is_restored
+        unsent = [claim for claim in self.imaging.claims if claim.number not in self.archived]
+        self.excused.update(n for c in unsent for n in (c.number, c.number.replace("*", "B")))
+        self.dates_to_run.update(str(self.imaging.due_on[claim.id]) for claim in unsent)
+        sent = [claim.id for claim in self.imaging.claims if claim.number in self.archived]
+        self.imaging.mark_retained(sent, "by hand, as the runbook says")
+        self.run([], "adopt", "--reason", "Read the logs").ok()
+        for number in sorted(self.held):
+            self.place(number)
+        self.retention()
+
+    @rule(system=st.sampled_from(["imaging", "retention"]), has_moved=st.booleans(), kinds=kinds)
+    def the_settings_name_another_system(self, system, has_moved, kinds):
+        self.retention(approve=50, flags=["--keep-going"])
+        self.days_pass(1, kinds)
+        section = self.world.settings[system]
+        old_url, section["url"] = section["url"], f"{NEVER_CALLED}{next(self.documents)}"
+        self.nothing_gets_through()
+        if has_moved:
+            self.run([], "adopt", "--reason", "It has moved").ok()
+        else:
+            section["url"] = old_url
+
+    def nothing_gets_through(self):
+        for _ in range(2):
+            outcome = self.run(
+                [], *self.arguments(approve=50, flags=["--catch-up", "--keep-going"])
+            )
+            assert not {"call", "mark"} & set(self.world.last_trace), "used the wrong journal"
+            outcome.failed("adopt")
 
     def teardown(self):
+        """Once all is mended, following the product's own advice archives every claim."""
         with self.folder:
+            if sys.exception():
+                return
+            claims = self.imaging.claims
+            claims[:] = [DueClaim(c.id, c.number.replace("*", "B"), "unknown") for c in claims]
             self.an_operator_looks_in_onbase()
-            for day in (1, 2):
-                self.run([], "retention", "--date", f"2026-03-0{day}").ok()
-            claims = self.world.imaging.claims
+            for hold in self.world.read("legal-hold", "list", "--json").objects:
+                self.lift(hold["claim"])
+            self.retention(approve=500, flags=["--catch-up"]).ok()
+            for day in sorted(self.dates_to_run):
+                self.retention(approve=500, flags=["--date", day]).ok()
             assert self.archived == Counter({claim.number for claim in claims})
-            assert set(self.world.imaging.retained) == {claim.id for claim in claims}
+            assert set(self.imaging.retained) == {claim.id for claim in claims}
             self.audit()
 
 
 TestRetentionNight = RetentionNight.TestCase
-TestRetentionNight.settings = settings(max_examples=30, stateful_step_count=8)
+TestRetentionNight.settings = settings(
+    max_examples=40,
+    stateful_step_count=7,
+    phases=[Phase.generate],  # a failure has few steps as it is, and shrinking takes minutes
+    report_multiple_bugs=False,
+)
