@@ -3,10 +3,11 @@
 import io
 import itertools
 import json
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,6 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.sandbox import without_site_settings
 from adapters.cli.services import Sandbox
 from adapters.cli.session import Session
 from adapters.cli.terminal import Terminal, quoted
@@ -41,7 +41,7 @@ def demo(
         raise SyncError(f"{folder} already holds a journal. Name a new folder with --dir.")
 
     with (
-        without_site_settings(),
+        _without_site_settings(),
         session.services() as services,
         services.sandbox.start(folder=folder, file=_BACKLOG, batch_size=3) as site,
     ):
@@ -140,6 +140,17 @@ def _changes(before: dict[int, dict[str, str]], after: dict[int, dict[str, str]]
                 yield row(
                     handle, owner, keyword, old.get(keyword, "-"), new.get(keyword, "(deleted)")
                 )
+
+
+@contextmanager
+def _without_site_settings() -> Iterator[None]:
+    """A variable beats a settings file, and could name the real OnBase or journal."""
+    names = [name for name in os.environ if name.upper().startswith("ONBASE_SYNC_")]
+    hidden = {name: os.environ.pop(name) for name in names}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
 
 
 def _unused_folder() -> Path:

@@ -1,9 +1,5 @@
 """`sandbox`: the stand-ins, served until Ctrl-C."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -72,7 +68,8 @@ def sandbox(
         site.lose_on.update(lose_on or ())
         site.workflow(lose_every=lose_every, apply_ms=apply_ms, adds_beside=add_beside)
         site.queues(exact_dates=exact_dates, ignore_marks_of=ignore_mark or [])
-        _adopt_kept_journal(replace(session, config=site.settings_file))
+        if earlier := site.set_journal_aside():
+            info(f"Earlier journal: {earlier}")
         for name, url in site.urls.items():
             info(f"{name + ':':<17}{url}")
         info(f"{'Settings:':<17}{site.settings_file}")
@@ -81,20 +78,3 @@ def sandbox(
         info(f"And for retention:   {retention_command(approve=site.claims)} {config}")
         info("Ctrl-C stops the sandbox.")
         session.signals.sleep(float("inf"))
-
-
-def _adopt_kept_journal(session: Session) -> None:
-    with without_site_settings(), session.services() as services:
-        if services.journal.trust().stops():
-            services.journal.adopt()("The sandbox started again, on new ports")
-
-
-@contextmanager
-def without_site_settings() -> Iterator[None]:
-    """A variable beats a settings file, and could name the real OnBase or journal."""
-    names = [name for name in os.environ if name.upper().startswith("ONBASE_SYNC_")]
-    hidden = {name: os.environ.pop(name) for name in names}
-    try:
-        yield
-    finally:
-        os.environ.update(hidden)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -111,6 +112,18 @@ class Sandbox:
     def pace(self, *, onbase_ms: float, imaging_ms: float, min_gap_ms: float) -> None:
         self.onbase.latency_s, self.onbase.min_gap_s = onbase_ms / 1000, min_gap_ms / 1000
         self.imaging.latency_s = imaging_ms / 1000
+
+    def set_journal_aside(self) -> Path | None:
+        """Each start is another system with the same ids, for which the last journal is wrong."""
+        folder = self.settings_file.parent
+        files = [*folder.glob("journal.db*"), *folder.glob(".journal.db*")]
+        if not files:
+            return None
+        earlier = next(f for n in count(1) if not (f := folder / f"earlier-{n}").exists())
+        earlier.mkdir()
+        for file in files:
+            file.rename(earlier / file.name)
+        return earlier / "journal.db"
 
     def documents(self) -> dict[int, dict[str, str]]:
         self.onbase.documents.catch_up()

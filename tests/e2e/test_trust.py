@@ -225,9 +225,10 @@ def test_a_backup_needs_a_journal_in_sqlite(world, postgres_url):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="splits commands as a POSIX shell does")
 def test_the_sandboxs_commands_work_after_each_restart(tmp_path):
-    command = [sys.executable, bootstrap.__file__, "sandbox", "--dir", tmp_path, "--records", "3"]
-    for start in range(3):
-        with subprocess.Popen([*command, "--claims", "4"], stdout=subprocess.PIPE, text=True) as p:
+    command = [sys.executable, bootstrap.__file__, "sandbox", "--dir", tmp_path, "--records", "12"]
+    for start in range(5):
+        sizes = ("--claims", str(4 + start), "--seed", str(start // 3))
+        with subprocess.Popen([*command, *sizes], stdout=subprocess.PIPE, text=True) as p:
             try:
                 lines = takewhile(lambda line: "Ctrl-C" not in line, p.stdout)
                 printed = [
@@ -236,7 +237,9 @@ def test_the_sandboxs_commands_work_after_each_restart(tmp_path):
                 assert printed
                 for arguments in printed:
                     invoke(*shlex.split(arguments)).ok()
+                invoke("replay", "--journal", tmp_path / "journal.db").ok()
             finally:
                 p.send_signal(signal.SIGTERM)
-        if start == 1:
+        if start == 3:
             journals.delete(tmp_path / "journal.db")
+    invoke("verify", "--journal", tmp_path / "earlier-1" / "journal.db").ok()
