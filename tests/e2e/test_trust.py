@@ -99,6 +99,7 @@ def test_a_journal_that_was_copied_over_during_a_run_stays_stopped(world):
     assert (world.run("retention").exit_code, world.imaging.retained) == (5, [])
 
 
+@removes_an_open_file
 def test_a_journal_that_was_moved_during_a_run_keeps_the_last_reply(world):
     world.imaging.claims = due("05000001B")
     elsewhere = world.folder / "elsewhere.db"
