@@ -35,7 +35,8 @@ Feature: An operator can give up a failed record
     Then only records 1, 2 are marked
 
   Scenario: Several records at once, each with what is given up
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    | keyword            | to |
       | 3  | LEGAL          | 7000003A | CLAIM SECURED FLAG | R  |
     And the keyword job has run and kept going

@@ -65,7 +65,8 @@ Feature: The status tells the operator what is stuck, and the next command
     And a monitor is told that the jobs are healthy
 
   Scenario: The record that held another has been dismissed
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    |
       | 1  | LEGAL          | 7000001A |
       | 2  | CLAIMS         | 7000001A |

@@ -91,8 +91,7 @@ Feature: A repair sends a lost call again, and nothing else
     And OnBase is called 1 time
 
   Scenario Outline: A newer record was set by hand and dismissed
-    Given the custom queries are "CLAIMS|Claims Query"
-    And its "ADJUSTER" changed from "Lee" to "Okafor"
+    Given its "ADJUSTER" changed from "Lee" to "Okafor"
     And the keyword job has run
     And these changes are queued:
       | id | doc type group | <by>  | from   | to  |

@@ -5,7 +5,8 @@ Feature: The brake stops a run that would archive implausibly many claims
   never archived allows none, since it may stand in for a lost one.
 
   Background:
-    Given today is 2025-03-03
+    Given the batch size is "100"
+    And today is 2025-03-03
     And nobody approves a run unasked
 
   Scenario: A new site's first run

@@ -4,7 +4,8 @@ Feature: A date that no run completed is not forgotten
   includes earlier ones, so a run without a date also lists each missed one of the last 92.
 
   Background:
-    Given today is 2025-03-01
+    Given the batch size is "100"
+    And today is 2025-03-01
     And the claims "05000001B" fall due on 2025-03-01
     And the claims "05000002B" fall due on 2025-03-02
     And the claims "05000003B" fall due on 2025-03-05
