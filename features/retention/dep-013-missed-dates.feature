@@ -114,3 +114,13 @@ Feature: A date that no run completed is not forgotten
     And the claims "05000007B" fall due on 2025-02-28
     When the retention job runs
     Then the error says "no run completed: 2025-02-28, 2025-03-02, 2025-03-05."
+
+  Scenario: A date is not complete while its claims are in doubt
+    Given the job crashes just before it calls OnBase for "05000004B"
+    And the retention job has run
+    And today is 2025-03-10
+    And the retention job has run
+    When the trouble is over
+    And an operator resolves the batch as not archived, because "Nothing there"
+    And the retention job runs
+    Then the error says "no run completed: 2025-03-02, 2025-03-05, 2025-03-09."

@@ -165,7 +165,7 @@ def _(world):
     )
 )
 def _(world, document, reason):
-    [batch] = world.status()["stuck"]
+    [batch] = [item for item in world.status()["stuck"] if item["kind"] == "batch"]
     finding = ("--archived", document) if document else ("--not-archived",)
     world.run("resolve", batch["id"], *finding, "--reason", reason)
 

@@ -25,6 +25,9 @@ MOMENTS = ["after probe", "before list", "after write", "after mark"]
 NOT_CLOSED = "2931-01-01"
 
 kinds = st.lists(st.sampled_from([*["safe"] * 5, "repeated", "wildcard", "open"]), max_size=6)
+doubts = st.tuples(
+    st.sampled_from(["after call", "before call"]), st.sampled_from([fakes.lose_reply, fakes.crash])
+)
 options = st.fixed_dictionaries(
     {
         "approve": st.sampled_from([None, 50, 2, 50]),
@@ -55,12 +58,17 @@ class RetentionNight(Night):
     def archived(self):
         return Counter(number for batch in self.world.onbase.archives for number in batch)
 
-    @initialize(is_exact=st.sampled_from([True, True, False]), kinds=kinds)
-    def start(self, is_exact, kinds):
+    @initialize(is_exact=st.sampled_from([True, True, False]), kinds=kinds, first_call=doubts)
+    def start(self, is_exact, kinds, first_call):
+        """Each example opens on a new site: the brake, a call in doubt, and the night after."""
         self.imaging.lists_exact_date = is_exact
         self.retention(approve=1)  # the first completed date
         self.days_pass(1, ["safe", *kinds])
         self.retention(flags=["--keep-going"])
+        self.retention([(first_call, 0, 1)], approve=50, flags=["--keep-going"])
+        for flags in (["--keep-going"], ["--catch-up", "--keep-going"]):
+            options = {"approve": 50, "flags": flags}
+            self.the_dry_run_names_what_the_run_then_does(1, ["wildcard", "safe"], options)
 
     # Imaging, and the scheduler
 
