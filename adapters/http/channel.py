@@ -1,22 +1,20 @@
-"""One socket that speaks HTTP/1.1, on which nothing outlasts its deadline.
+"""httpx's transport: one socket at a time, on which nothing outlasts its deadline.
 
-httpx's client times each read, not the exchange, and cannot be asked at the last moment whether
-its socket is still open. So h11, the protocol library beneath it, is driven from here.
+The stock transport times each read, not the exchange, and cannot be asked at the last moment
+whether its socket is still open.
 """
 
 import socket
 import ssl
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 
-import h11
+import httpcore
 import httpx
 
 from adapters.http.deadline import Deadline
 
-_CHUNK = 64 * 1024
-_LONGEST_HEAD = 100 * 1024
+_CHUNK = 16 * 1024
 _PORTS = {"http": 80, "https": 443}
 
 
@@ -24,27 +22,21 @@ class Channel:
     def __init__(self, url: httpx.URL, trust: ssl.SSLContext, deadline: Deadline) -> None:
         self.origin = origin_of(url)
         self.is_signed_in = False  # Windows sign-in belongs to a socket
-        self.has_heard = False  # any byte of a reply to the last request
         self.certificate: bytes | None = None
-        self._http = h11.Connection(h11.CLIENT, _LONGEST_HEAD)
+        self.idle_since = time.monotonic()
 
-        host, usual_port = url.raw_host.decode(), _PORTS[url.scheme]
-        self._socket = _connect(host, url.port or usual_port, deadline)
+        host, port = url.raw_host.decode(), url.port or _PORTS[url.scheme]
+        stream = _connect(host, port, deadline)
         if url.scheme == "https":
-            with self._socket:  # spent once wrapped; closed if that fails
-                self._socket.settimeout(deadline.remaining_s())
-                self._socket = trust.wrap_socket(self._socket, server_hostname=host)
-            self.certificate = self._socket.getpeercert(binary_form=True)
-        self._idle_since = time.monotonic()
-
-    @property
-    def idle_s(self) -> float:
-        return time.monotonic() - self._idle_since
+            stream = stream.start_tls(trust, host, deadline.remaining_s())
+            self.certificate = stream.get_extra_info("ssl_object").getpeercert(True)
+        self._socket: socket.socket = stream.get_extra_info("socket")
+        self.stream = _BoundedStream(stream, deadline)
+        origin = httpcore.Origin(url.raw_scheme, url.raw_host, port)
+        self.http = httpcore.HTTP11Connection(origin, self.stream)
 
     def is_ready(self) -> bool:
         """False once the server has closed it, or has said more than it was asked."""
-        if self._http.our_state is not h11.IDLE or self._http.trailing_data[0]:
-            return False
         try:
             self._socket.setblocking(False)
             self._socket.recv(1)
@@ -52,50 +44,68 @@ class Channel:
             return isinstance(error, BlockingIOError | ssl.SSLWantReadError)
         return False
 
-    def write(self, request: httpx.Request, deadline: Deadline) -> None:
-        head = h11.Request(
-            method=request.method, target=request.url.raw_path, headers=request.headers.raw
+    def close(self) -> None:
+        self.http.close()
+
+
+class ChannelTransport(httpx.BaseTransport):
+    """Sends each request on the channel in its extensions."""
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        channel: Channel = request.extensions["channel"]
+        url = request.url
+        response = channel.http.handle_request(
+            httpcore.Request(
+                request.method,
+                httpcore.URL(
+                    scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
+                ),
+                headers=request.headers.raw,
+                content=request.content,
+                extensions=request.extensions,
+            )
         )
-        events = head, h11.Data(request.content), h11.EndOfMessage()
-        unsent = memoryview(b"".join(self._http.send(event) or b"" for event in events))
-        self.has_heard = False
-        # A server may refuse a large request and hang up halfway. Its reply can still be read.
-        with suppress(ConnectionError, ssl.SSLEOFError):
-            while unsent:
-                self._socket.settimeout(deadline.remaining_s())
-                unsent = unsent[self._socket.send(unsent[:_CHUNK]) :]
+        return httpx.Response(response.status, headers=response.headers, stream=_Body(response))
 
-    def read_head(self, deadline: Deadline) -> tuple[int, httpx.Headers]:
-        while not isinstance(event := self._next_event(deadline), h11.Response):
-            pass  # "102 Processing" and its like
-        return event.status_code, httpx.Headers(event.headers.raw_items())
 
-    def read_body(self, deadline: Deadline) -> Iterator[bytes]:
-        while isinstance(event := self._next_event(deadline), h11.Data):
-            yield event.data
-        if self._http.our_state is self._http.their_state is h11.DONE:
-            self._http.start_next_cycle()
-            self._idle_since = time.monotonic()
+class _Body(httpx.SyncByteStream):
+    def __init__(self, response: httpcore.Response) -> None:
+        self._response = response
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._response.iter_stream()
 
     def close(self) -> None:
-        self._socket.close()
+        self._response.close()
 
-    def _next_event(self, deadline: Deadline) -> object:
-        while (event := self._http.next_event()) is h11.NEED_DATA:
-            self._socket.settimeout(deadline.remaining_s())
-            received = self._socket.recv(_CHUNK)
-            self.has_heard |= bool(received)
-            if not self.has_heard:
-                raise ConnectionResetError(0, "The server closed the connection")
-            self._http.receive_data(received)
-        return event
+
+class _BoundedStream(httpcore.NetworkStream):
+    def __init__(self, stream: httpcore.NetworkStream, deadline: Deadline) -> None:
+        self._stream = stream
+        self.start(deadline)
+
+    def start(self, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self.has_heard = False  # any byte, since the request
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        received = self._stream.read(max_bytes, self._deadline.remaining_s())
+        self.has_heard |= bool(received)
+        return received
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        for start in range(0, len(buffer), _CHUNK):
+            self._stream.write(buffer[start : start + _CHUNK], self._deadline.remaining_s())
+
+    def close(self) -> None:
+        self._stream.close()
 
 
 def origin_of(url: httpx.URL) -> tuple[str, bytes]:
     return url.scheme, url.netloc
 
 
-def _connect(host: str, port: int, deadline: Deadline) -> socket.socket:
+def _connect(host: str, port: int, deadline: Deadline) -> httpcore.NetworkStream:
     """A name's addresses share the time, so that a dead one leaves some for the next."""
     addresses = [
         str(found[4][0]) for found in socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM)
@@ -103,10 +113,7 @@ def _connect(host: str, port: int, deadline: Deadline) -> socket.socket:
     while True:
         share_s = deadline.remaining_s() / len(addresses)
         try:
-            connected = socket.create_connection((addresses.pop(0), port), share_s)
-        except OSError:
+            return httpcore.SyncBackend().connect_tcp(addresses.pop(0), port, share_s)
+        except (httpcore.ConnectError, httpcore.ConnectTimeout):
             if not addresses:
                 raise
-        else:
-            connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            return connected

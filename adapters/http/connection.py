@@ -1,13 +1,14 @@
 """Requests to one remote system."""
 
 import ssl
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import httpx
 import truststore
 
-from adapters.http.channel import Channel, origin_of
+from adapters.http.channel import Channel, ChannelTransport, origin_of
 from adapters.http.exchange import ClosedError, Exchange
 from adapters.http.remote import Remote
 from adapters.http.reply import Reply
@@ -16,7 +17,7 @@ from adapters.http.windows_sign_in import WindowsSignIn
 from application.errors import SettingsError
 from application.ports.remotes import Pace
 
-_HEADERS = {"Accept": "*/*", "Accept-Encoding": "gzip", "User-Agent": "onbase-sync"}
+_HEADERS = {"Accept-Encoding": "gzip", "User-Agent": "onbase-sync"}
 
 
 class Connection:
@@ -25,7 +26,7 @@ class Connection:
     def __init__(self, remote: Remote) -> None:
         self.remote = remote
         self._trust = _trust(remote)
-        self._cookies = httpx.Cookies()
+        self._client = httpx.Client(headers=_HEADERS, transport=ChannelTransport(), trust_env=False)
         self._idle: list[Channel] = []
         sign_in = remote.sign_in
         is_windows = sign_in and sign_in.method in ("negotiate", "ntlm")
@@ -52,9 +53,12 @@ class Connection:
         A request that crosses the server's closing of an idle socket looks just like one whose
         reply was lost, and is not sent again from here. `max_idle_s` is how far to risk that.
         """
-        request = self._build(method, url, headers or {}, body)
+        signed = {**(headers or {}), **sign_in_headers(self.remote.sign_in)}
+        request = self._client.build_request(method, url, headers=signed, content=body)
         channel = self._borrow(request.url, max_idle_s)
-        exchange = Exchange(self.remote, self._trust, request, what, limit_mb, pace, channel)
+        exchange = Exchange(
+            self.remote, self._client, self._trust, request, what, limit_mb, pace, channel
+        )
         try:
             try:
                 reply = self._send(exchange)
@@ -64,26 +68,16 @@ class Connection:
             exchange.close()
             raise
         if exchange.channel:
+            exchange.channel.idle_since = time.monotonic()
             self._idle.append(exchange.channel)
-        if "Set-Cookie" in reply.headers:  # a load balancer's, say
-            self._cookies.extract_cookies(
-                httpx.Response(reply.status, headers=reply.headers, request=request)
-            )
         return reply
-
-    def _build(
-        self, method: str, url: httpx.URL | str, headers: Mapping[str, str], body: bytes | None
-    ) -> httpx.Request:
-        merged = httpx.Headers(_HEADERS)
-        merged.update({**headers, **sign_in_headers(self.remote.sign_in)})
-        return httpx.Request(method, url, headers=merged, content=body, cookies=self._cookies)
 
     def _borrow(self, url: httpx.URL, max_idle_s: float) -> Channel | None:
         try:
             channel = self._idle.pop()
         except IndexError:
             return None
-        if channel.origin == origin_of(url) and channel.idle_s < max_idle_s:
+        if channel.origin == origin_of(url) and time.monotonic() - channel.idle_since < max_idle_s:
             return channel
         channel.close()
         return None

@@ -1,9 +1,10 @@
 """One request on its way, under one deadline, and what each failure proves about its delivery."""
 
 import ssl
+from contextlib import closing
 from dataclasses import dataclass, field
 
-import h11
+import httpcore
 import httpx
 
 from adapters.http.body import BodyError, read_body
@@ -15,6 +16,8 @@ from application.errors import CallError, NoReplyError, UnavailableError
 from application.ports.remotes import Pace
 from domain.journal.history import Delivery
 
+_BROKEN = (OSError, httpcore.NetworkError, httpcore.TimeoutException)
+
 
 class ClosedError(UnavailableError):
     """The server had closed the socket, so nothing was written to it."""
@@ -23,6 +26,7 @@ class ClosedError(UnavailableError):
 @dataclass
 class Exchange:
     remote: Remote
+    client: httpx.Client
     trust: ssl.SSLContext
     request: httpx.Request = field(repr=False)  # may hold a secret
     what: str
@@ -41,7 +45,7 @@ class Exchange:
         self.close()
         try:
             self.channel = Channel(self.request.url, self.trust, self._deadline)
-        except (OSError, UnicodeError) as error:
+        except (*_BROKEN, UnicodeError) as error:
             raise self._unreachable(error) from error
         return self.channel
 
@@ -51,20 +55,26 @@ class Exchange:
             self._deadline.excluding(self.pace.wait)
             self._has_turn = True  # kept, should the request have to move to a new channel
         self._require_ready(channel)
+
+        def trace(moment: str, _: object) -> None:
+            if moment == "http11.receive_response_headers.started" and not is_handshake:
+                self._depart()
+
+        channel.stream.start(self._deadline)
+        self.request.extensions = {"channel": channel, "trace": trace}
         try:
-            channel.write(self.request, self._deadline)
-            if not is_handshake:
-                self._depart()
-            status, headers = channel.read_head(self._deadline)
-            if is_handshake and status != httpx.codes.UNAUTHORIZED:
-                self._depart()
-            body = read_body(headers, channel.read_body(self._deadline), self.limit_mb)
-        except h11.LocalProtocolError:  # its text would quote the header
+            with closing(self.client.send(self.request, stream=True)) as response:
+                if is_handshake and response.status_code != httpx.codes.UNAUTHORIZED:
+                    self._depart()
+                if not channel.stream.has_heard:
+                    raise BodyError("had come before the request was sent")
+                body = read_body(response.headers, response.iter_raw(), self.limit_mb)
+        except httpcore.LocalProtocolError:  # its text would quote the header
             message = f"{self.what} to {self.remote.name} has a header that HTTP does not allow"
             raise CallError(message, Delivery.NOT_DELIVERED) from None
-        except (OSError, h11.RemoteProtocolError, BodyError) as error:
+        except (*_BROKEN, httpcore.ProtocolError, httpx.ProtocolError, BodyError) as error:
             raise self._unanswered(channel, error) from None
-        return Reply(self.remote, status, headers, body)
+        return Reply(self.remote, response.status_code, response.headers, body)
 
     def close(self) -> None:
         if self.channel:
@@ -87,7 +97,7 @@ class Exchange:
 
     def _unreachable(self, error: Exception) -> CallError:
         name, section = self.remote.name, self.remote.section
-        is_untrusted = isinstance(error, ssl.SSLCertVerificationError)
+        is_untrusted = isinstance(error.__cause__, ssl.SSLCertVerificationError)
         remedy = f"{section}.ca_bundle" if is_untrusted else f"{section}.url, and that {name} is up"
         address = shown(str(self.request.url))
         message = f"{name} cannot be reached at {address} ({error}). Check {remedy}"
@@ -99,10 +109,13 @@ class Exchange:
         match error:
             case BodyError():
                 return CallError(f"{reply} {error}", Delivery.IN_DOUBT)
-            case TimeoutError() if channel.has_heard:  # another try would only hold the lock longer
+            case TimeoutError() | httpcore.TimeoutException() if channel.stream.has_heard:
+                # Another try would only hold the lock longer.
                 return NoReplyError(f"{reply} began, but did not end {in_time}", transient=False)
-            case TimeoutError():
+            case TimeoutError() | httpcore.TimeoutException():
                 return NoReplyError(f"{name} did not answer {self.what} {in_time}")
-            case OSError():
-                return NoReplyError(f"{reply} was lost ({error.strerror})")
+            case httpcore.NetworkError(__cause__=OSError(strerror=str(cause))):
+                return NoReplyError(f"{reply} was lost ({cause})")
+            case _ if not channel.stream.has_heard:
+                return NoReplyError(f"{reply} was lost (The server closed the connection)")
         return NoReplyError(f"{reply} was lost (It was cut short, or is not HTTP)")

@@ -71,9 +71,10 @@ def test_a_reply_sent_twice_does_not_answer_the_next_request(start_site):
     url = site.servers["Imaging"].url
 
     with connect(Remote("Imaging", "imaging", url)) as connection:
-        bodies = [connection.request("GET", url, "it").body for _ in range(2)]
-
-    assert bodies == [b"first", b"first"]
+        assert connection.request("GET", url, "it").body == b"first"
+        with pytest.raises(CallError, match="had come before the request was sent"):
+            connection.request("GET", url, "it")
+        assert connection.request("GET", url, "it").body == b"first"
 
 
 @pytest.fixture
