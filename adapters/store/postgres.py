@@ -2,23 +2,21 @@
 
 import hashlib
 import os
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 import psycopg
-from eventsourcing.persistence import PersistenceError, StoredEvent
-from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
+from eventsourcing.persistence import PersistenceError
 from platformdirs import user_state_path
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import DictRow, tuple_row
 
 from adapters.http.remote import is_loopback
-from adapters.store.database import LoadKey, check_format, create_tables, select, unusable
+from adapters.store.database import LoadKey, unusable
+from adapters.store.inspector import SqlInspector
 from adapters.store.journal import SqlJournal
-from adapters.store.reader import SqlReader
+from adapters.store.postgres_database import PostgresDatabase, lock_key
 from adapters.store.trace_file import SqliteTraceFile
 from application.errors import (
     AlreadyRunningError,
@@ -29,7 +27,6 @@ from application.errors import (
 )
 from domain.journal.run import Job
 
-_BUSY_S = 60
 # So that each end notices within a minute when the other has vanished. Keepalives do not fire
 # while data is unacknowledged, which is what the user timeout is for.
 _CLIENT_DEFAULTS = {
@@ -44,17 +41,6 @@ _SERVER_OPTIONS = (
     "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3 "
     "-c tcp_user_timeout=60000 -c synchronous_commit=on"
 )
-
-# A dump restores to a new table or database, a rebuilt server is a new cluster, and recovery to a
-# point in time or a failover starts a new timeline.
-_IDENTITY = """
-    SELECT concat_ws('/', system_identifier, timeline, d.oid, 'stored_events'::regclass::oid)
-    FROM pg_control_system(), pg_database d, (
-        SELECT CASE WHEN pg_is_in_recovery() THEN lpad(upper(to_hex(timeline_id)), 8, '0')
-            ELSE left(pg_walfile_name(pg_current_wal_lsn()), 8) END AS timeline
-        FROM pg_control_checkpoint()
-    ) t WHERE d.datname = current_database()
-"""
 
 
 class PostgresStore:
@@ -82,7 +68,7 @@ class PostgresStore:
     @contextmanager
     def lock(self, job: Job) -> Iterator["_AdvisoryLock"]:
         with self._session() as session:
-            if not self._ask(session, "SELECT pg_try_advisory_lock(%s)", _lock_key(job)):
+            if not self._ask(session, "SELECT pg_try_advisory_lock(%s)", lock_key(job)):
                 raise AlreadyRunningError(job)
             try:
                 yield _AdvisoryLock(session)
@@ -107,7 +93,7 @@ class PostgresStore:
         sign = self._load_key()
         with ExitStack() as stack:
             with self._session() as session:  # both jobs may start at once
-                self._ask(session, "SELECT pg_advisory_lock(%s)", _lock_key("setup"))
+                self._ask(session, "SELECT pg_advisory_lock(%s)", lock_key("setup"))
                 database = stack.enter_context(self._open(self._parameters))
                 try:
                     database.check_format()
@@ -116,20 +102,20 @@ class PostgresStore:
             yield SqlJournal(database, database.check_format(), sign)
 
     @contextmanager
-    def read(self) -> Iterator[SqlReader]:
+    def read(self) -> Iterator[SqlInspector]:
         options = f"{self._parameters['options']} -c default_transaction_read_only=on"
         with self._open(self._parameters | {"options": options}) as database:
-            yield SqlReader(database, database.check_format())
+            yield SqlInspector(database, database.check_format())
 
     def copy(self, file: Path) -> NoReturn:
         raise JournalError(f"backup copies a SQLite journal. For {self.name}, use pg_dump.")
 
-    def _open(self, parameters: dict[str, Any]) -> closing["_Database"]:
+    def _open(self, parameters: dict[str, Any]) -> closing[PostgresDatabase]:
         # Connecting directly first gives libpq's own error, where the pool would only time out.
         with self._session() as session:
             schema = self._ask(session, "SELECT current_schema()")
         try:
-            return closing(_Database(self.name, parameters, schema or "public"))
+            return closing(PostgresDatabase(self.name, parameters, schema or "public"))
         except PersistenceError as error:
             raise unusable(self.name, error) from error
 
@@ -153,10 +139,6 @@ def _trace_path(given: dict[str, Any]) -> Path:
     return user_state_path("onbase-sync", appauthor=False).absolute() / f"{name}.trace"
 
 
-def _lock_key(name: str) -> int:
-    return zlib.crc32(f"onbase-sync {name}".encode())
-
-
 class _AdvisoryLock:
     """The lock lasts exactly as long as its session."""
 
@@ -168,103 +150,3 @@ class _AdvisoryLock:
             self._session.execute("SELECT 1")
         except psycopg.Error as error:
             raise LockLostError("its session with PostgreSQL ended") from error
-
-
-class _Recorder(PostgresApplicationRecorder):
-    """Lets the events and their index share one transaction, which is never retried."""
-
-    def lock_within(self, cursor: psycopg.Cursor[DictRow]) -> None:
-        self._lock_table(cursor)
-
-    def insert_within(
-        self, cursor: psycopg.Cursor[DictRow], events: Sequence[StoredEvent]
-    ) -> Sequence[int]:
-        self._insert_stored_events(cursor, events)
-        return self._fetch_ids_after_insert_events(cursor, events) or []
-
-
-class _Transaction:
-    def __init__(self, cursor: psycopg.Cursor[DictRow], recorder: _Recorder) -> None:
-        self._library_cursor = cursor
-        self._cursor = cursor.connection.cursor(row_factory=tuple_row)
-        self._recorder = recorder
-
-    def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        self._cursor.execute(sql.replace("?", "%s"), parameters)
-        return self._cursor.fetchall() if self._cursor.description else []
-
-    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self._cursor.executemany(sql.replace("?", "%s"), rows)
-
-    def insert_events(self, events: Sequence[StoredEvent]) -> Sequence[int]:
-        return self._recorder.insert_within(self._library_cursor, events)
-
-
-class _Database:
-    events = (
-        "(SELECT notification_id AS position, originator_id, replace(originator_id::text, '-', '') "
-        "AS stream, originator_version AS version, topic, COALESCE(state, '') AS state "
-        "FROM stored_events)"
-    )
-    keyed_table = ""
-
-    def __init__(self, name: str, parameters: dict[str, Any], schema: str) -> None:
-        self.name = name
-        self._datastore = PostgresDatastore(
-            "", "", "", "", "", schema=schema, lock_timeout=_BUSY_S, connect_timeout=10
-        )
-        # The library takes five of libpq's parameters; a URL can hold any.
-        pool = self._datastore.pool
-        assert isinstance(pool.kwargs, dict)
-        pool.kwargs = {"row_factory": pool.kwargs["row_factory"], **parameters}
-        self.recorder = _Recorder(self._datastore)
-
-    def close(self) -> None:
-        self._datastore.close()
-
-    @contextmanager
-    def transaction(self, *, write: bool) -> Iterator[_Transaction]:
-        try:
-            with self._datastore.transaction(commit=True) as cursor:
-                if write:
-                    self.recorder.lock_within(cursor)
-                yield _Transaction(cursor, self.recorder)
-        except PersistenceError as error:
-            raise unusable(self.name, error) from error
-
-    def check_format(self) -> int:
-        with self.transaction(write=False) as transaction:
-            rows = transaction.run(
-                "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() "
-                "AND tablename IN ('journal_format', 'stored_events')"
-            )
-            tables = {name for (name,) in rows}
-            if tables == {"stored_events"} and not transaction.run("TABLE stored_events LIMIT 1"):
-                tables.clear()  # a first run was cut off while it created the tables
-            return check_format(self.name, transaction, tables)
-
-    def create(self) -> None:
-        try:
-            self.recorder.create_table()
-        except PersistenceError as error:
-            raise unusable(self.name, error) from error
-        with self.transaction(write=True) as transaction:
-            create_tables(self, transaction)
-
-    def identity(self) -> str:
-        with self.transaction(write=False) as transaction:
-            [(identity,)] = transaction.run(_IDENTITY)
-        return str(identity)
-
-    def is_locked(self, job: str) -> bool:
-        return bool(
-            select(
-                self,
-                "SELECT 1 FROM pg_locks JOIN pg_database d ON d.oid = database WHERE granted AND "
-                "locktype = 'advisory' AND objid::bigint = ? AND d.datname = current_database()",
-                [_lock_key(job)],
-            )
-        )
-
-    def structural_faults(self) -> list[str]:
-        return []  # PostgreSQL has no such check without the amcheck extension

@@ -19,9 +19,9 @@ from adapters.store.access import is_readable, is_writable
 from adapters.store.backup import drafted_copy
 from adapters.store.database import LoadKey, check_format, create_tables, unusable
 from adapters.store.file_lock import HeldFile, file_lock, is_locked
+from adapters.store.inspector import SqlInspector
 from adapters.store.journal import SqlJournal
 from adapters.store.open_files import OpenFiles
-from adapters.store.reader import SqlReader
 from adapters.store.sqlite_file import journal_mode, uri_of, way_to_read
 from adapters.store.trace_file import SqliteTraceFile
 from application.errors import JournalError, JournalGoneError, NoJournalError, SettingsError
@@ -74,7 +74,7 @@ class SqliteStore:
             yield SqlJournal(database, database.check_format(), sign)
 
     @contextmanager
-    def read(self) -> Iterator[SqlReader]:
+    def read(self) -> Iterator[SqlInspector]:
         if not self._path.exists():
             raise NoJournalError(
                 f"there is no journal at {self._path}. Check the path, unless no job has run yet."
@@ -87,10 +87,10 @@ class SqliteStore:
             uri = way_to_read(self._path, stack)
             database = stack.enter_context(closing(_Database(self._path, uri)))
             database.pragma("query_only = ON")
-            yield SqlReader(database, database.check_format())
+            yield SqlInspector(database, database.check_format())
 
     @contextmanager
-    def copy(self, file: Path) -> Iterator[SqlReader]:
+    def copy(self, file: Path) -> Iterator[SqlInspector]:
         with (
             self.read(),
             drafted_copy(self._path, file) as draft,

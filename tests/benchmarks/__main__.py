@@ -10,6 +10,7 @@ BENCHMARKS = {
         jobs.throttle,
         jobs.cpu,
         jobs.backlog,
+        jobs.urgent,
         stuck.stuck,
         jobs.retention,
         readback.confirm,

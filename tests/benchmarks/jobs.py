@@ -89,3 +89,13 @@ def _report_growth(unit, small, large, most_megabytes, count=100_000):
         f"11 x; {most_megabytes} MB",
         ratio <= 11 and large.megabytes < most_megabytes,
     )
+
+
+def urgent(records=3000):
+    with sandbox(records + 1, last_keyword="CLAIM SECURED FLAG") as site:
+        chosen = {"keywords__urgent": "CLAIM SECURED FLAG", "keywords__sleep_ms": 0}
+        measure(PROGRAM, "keywords", config=site.settings, **chosen)
+        keywords = [call["fields"]["INS_DataType"] for call in site.state()["updates"]]
+    place = keywords.index(["CLAIM SECURED FLAG"]) + 1
+    figure = f"call {place:,} of {len(keywords):,}"
+    report(f"an urgent record behind {records:,} others", figure, "the first", place == 1)

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from adapters.evidence import report
-from adapters.store.reader import SqlReader
+from adapters.store.inspector import SqlInspector
 from domain.keywords.events import Processed
 from domain.keywords.sync import KeywordSync
 from tests import fakes
@@ -83,14 +83,14 @@ def test_a_doctored_journal_yields_nothing_whatever_is_asked_of_it(filled, docto
     [("OKAFOR", "PATEL", "KeywordSync.Sent"), ("night_operator", "jane", "Run.Started")],
 )
 def test_an_edit_just_after_the_check_never_reaches_the_file(filled, monkeypatch, old, new, topic):
-    pages = SqlReader.pages
+    pages = SqlInspector.pages
 
     def pages_then_an_edit(reader, last_position):
         for page in pages(reader, last_position):
             sql(filled.journal, edit(old, new, topic))
             yield page
 
-    monkeypatch.setattr(SqlReader, "pages", pages_then_an_edit)
+    monkeypatch.setattr(SqlInspector, "pages", pages_then_an_edit)
     outcome = make(filled, "export", "e.jsonl")
 
     if topic == "Run.Started":  # each row's account is looked up, and is held to what was checked
