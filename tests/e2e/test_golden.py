@@ -24,10 +24,10 @@ def golden(request, tmp_path):
     return world
 
 
-def test_this_release_knows_every_kind_of_event_in_them(tmp_path):
+def test_together_they_hold_every_kind_of_event(tmp_path):
     copies = (Path(shutil.copy(journal, tmp_path)) for journal in GOLDEN)
     topics = {topic for copy in copies for (topic,) in sql(copy, "SELECT topic FROM stored_events")}
-    assert topics <= set(EVENTS)
+    assert topics == set(EVENTS)
 
 
 def test_it_opens_replays_and_verifies(golden, tmp_path):
