@@ -7,9 +7,10 @@ import typer
 from adapters.cli import options
 from adapters.cli.session import Session
 from application.audit.filters import Filters
-from application.audit.history import Row, answers, standings
+from application.audit.history import Row, answers
 from application.audit.one_key.standing import standing_of_key
 from application.audit.sentences.one_key import no_such_key
+from application.audit.standings import standings
 from application.wording import utc
 
 

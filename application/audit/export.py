@@ -44,6 +44,7 @@ class Export:
         self._draw = sample and Draw(sample)
         self._made = clock.now()
         self._evidence = Evidence(journal, anchors)
+        self._shows_roll_forward = not filters.key  # a record that was sent may not be for this key
         self._rows = 0
         self._standing: Standing | None = None
 
@@ -64,12 +65,12 @@ class Export:
             "exported": self._made.isoformat(timespec="seconds"),
             "filters": self._filters.given(),
             "standing": self._standing and self._standing.lines(),
-            "sample": draw and {**draw.as_json(), "roll_forward": _as_json(draw.roll_forward)},
+            "sample": draw and {**draw.as_json(), "roll_forward": self._as_json(draw.roll_forward)},
             "events": self._rows,
             "last_seal": self._evidence.last_seal,
             "unsealed_events": self._evidence.unsealed,
             "verification": self._evidence.verdict,
-            "roll_forward": _as_json(self.roll_forward),
+            "roll_forward": self._as_json(self.roll_forward),
             "reconciliation": {
                 "records_seen": records.seen,
                 **_in_imaging(records),
@@ -83,16 +84,16 @@ class Export:
         records, batches = map(self.roll_forward.balance, Work)
         filters = ", ".join(f"{name} = {value}" for name, value in self._filters.given().items())
         draw, dismissed = self._draw, records.closed[Move.DISMISSED]
+        rolled = list(Work) if self._shows_roll_forward else []
         return [
             ("Exported", utc(self._made)),
             ("Filters", filters or "none"),
             *(self._standing.summary_lines() if self._standing else ()),
             ("Sample", str(draw) if draw else "none: every matching event"),
-            *((f"Sampled {w}", str(draw.roll_forward.balance(w))) for w in Work if draw),
+            *((f"Sampled {w}", str(draw.roll_forward.balance(w))) for w in rolled if draw),
             ("Events", f"{self._rows:,}"),
             *self._evidence.summary_lines(),
-            ("Records", str(records)),
-            ("Batches", str(batches)),
+            *((work.title(), str(self.roll_forward.balance(work))) for work in rolled),
             ("Reconciliation", _seen(records, "record", "records")),
             ("Dismissed", f"{dismissed:,} of those processed, without all of their calls"),
             ("Retention", _seen(batches, "batch", "batches")),
@@ -113,9 +114,10 @@ class Export:
             if draw.holds(entry.event) if draw else scope.selects(entry):
                 yield entry
 
-
-def _as_json(roll_forward: RollForward) -> dict[str, Any]:
-    return {work.value: roll_forward.balance(work).as_json() for work in Work}
+    def _as_json(self, roll_forward: RollForward) -> dict[str, Any] | None:
+        if not self._shows_roll_forward:
+            return None
+        return {work.value: roll_forward.balance(work).as_json() for work in Work}
 
 
 def _in_imaging(balance: Balance) -> dict[str, int]:

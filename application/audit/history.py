@@ -11,10 +11,10 @@ from application.audit.context import Basis, Context, call_in, keyword_of
 from application.audit.filters import Filters
 from application.audit.one_key.parts import OneKey
 from application.audit.run_facts import Ending, RunFacts
-from application.audit.sentences import describe, standing
+from application.audit.sentences import describe
 from application.audit.sentences.one_key import describe_part
-from application.ports.journal import Entry, JournalReader, Selection
-from domain.catalogue import AnyEvent, blank_subject
+from application.ports.journal import Entry, JournalReader
+from domain.catalogue import AnyEvent
 from domain.keys import Key, KeyType
 from domain.keywords import events as record
 from domain.keywords.readback.events import ReadBackEvent
@@ -117,7 +117,7 @@ def rows(
         _add_columns(row, event, part.basis if part else basis)
         if part:
             row.key_type, row.key = part.key.type.value, part.key.value
-            row.is_marked_unsent, row.is_of_several = part.is_marked_unsent, False
+            row.is_marked_unsent, row.is_of_several = part.shortfall is not None, False
             if isinstance(event, HoldEvent):
                 row.subject = f"claim {part.key.value}"
         yield row
@@ -160,14 +160,3 @@ def _key_of(event: AnyEvent, basis: Basis) -> Key | None:
     if isinstance(event, record.Cleared):
         return next(iter(event.keys), None)
     return basis.keys.trigger if isinstance(basis, Record) else None
-
-
-def standings(journal: JournalReader, filters: Filters) -> Iterator[tuple[str, str]]:
-    """Where each matching record and batch stood at the period's end, by all of its events."""
-    selection, seen = filters.selection(), set[int]()
-    for _, event in filters.matching(journal, journal.entries(selection)):
-        stream = event.originator_id
-        if isinstance(event, record.RecordEvent | batch.BatchEvent) and stream.int not in seen:
-            seen.add(stream.int)
-            events_then = journal.count(Selection(stream=stream, before=selection.before))
-            yield event.subject, standing(journal.recall(blank_subject(event), events_then))

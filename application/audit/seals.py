@@ -11,6 +11,7 @@ from domain.journal.seal import Sealed, Span, Stored
 Fault = Callable[[str, str], None]  # its kind, and its message
 
 _MOST_NAMED = 10
+_ONLY_A_LOG = " Only a log shows whether newer seals were cut off."
 
 
 @dataclass(frozen=True)
@@ -80,15 +81,17 @@ class SealCheck:
                 if given > 1
                 else "The given seal"
             )
-            later = counted(self._events - events, "later event")
+            later = self._events - events
+            limit = f", and not for the {counted(later, 'later event')}" if later else ""
             lines.append(
                 f"{which} is number {seal.originator_version:,}, of {utc(seal.timestamp)}. It "
-                f"vouches for all before it, and not for the {later}."
+                f"vouches for all before it{limit}."
             )
         if (first := self._first_signed) and self._anchors.is_signed:
+            cut = "" if self._anchors.seals else _ONLY_A_LOG
             lines.append(
                 f"Every seal from number {first.originator_version:,}, of {utc(first.timestamp)}, "
-                "is signed by a given key. Only a log shows whether newer seals were cut off."
+                f"is signed by a given key.{cut}"
             )
         elif first:
             lines.append("Signatures were not checked. onbase-sync verify --public-key does that.")

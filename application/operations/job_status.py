@@ -7,7 +7,7 @@ from enum import StrEnum
 from application.errors import DamagedJournalError, StoppedError
 from application.index import started_tag, succeeded_tag
 from application.ports.journal import JournalReader, Selection
-from domain.journal.run import Job, Run
+from domain.journal.run import Finished, Job, Run, Started
 
 
 class RunState(StrEnum):
@@ -78,6 +78,26 @@ def job_status(journal: JournalReader, job: Job) -> JobStatus:
     return JobStatus(
         last_run, ended, success, bool(last.started and last.started.settings.get("limit"))
     )
+
+
+def latest_runs(journal: JournalReader, count: int) -> list[tuple[Job, RunOutcome]]:
+    """Of every job and command, newest first. Only the newest under each lock can be running."""
+    starts = journal.entries(Selection(topic=Started.TOPIC), newest_first=True, limit=count)
+    latest: list[tuple[Job, RunOutcome]] = []
+    for start in [event for _, event in starts if isinstance(event, Started)]:
+        lock, run = start.job.lock, journal.recall(Run(start.run))
+        is_newest = all(job.lock is not lock for job, _ in latest)
+        is_running = run.finished is None and is_newest and journal.is_locked(lock)
+        if run.finished is None and not is_running:
+            run = journal.recall(Run(run.name))  # it may have ended this very moment
+        latest.append((start.job, _outcome(run, is_running=is_running)))
+    return latest
+
+
+def require_starts(journal: JournalReader, count: int) -> None:
+    """Raises DamagedJournalError if one of the runs that ended last has lost its start."""
+    for _, end in journal.entries(Selection(topic=Finished.TOPIC), newest_first=True, limit=count):
+        _outcome(journal.recall(Run(end.run)))
 
 
 def _newest(journal: JournalReader, tag: str, count: int) -> list[Run]:

@@ -103,6 +103,35 @@ Feature: A period's control report
       | About     | Closed by      | Why                                           |
       | batch ... | night_operator | Resolved as archived, document 5001: Found it |
 
+  Scenario: A batch that proves not to be archived stays an exception until another replaces it
+    Given the claims "05000001B" are due
+    And the job crashes just after it calls OnBase for "05000001B"
+    And the retention job has run
+    When the trouble is over
+    And an operator places a legal hold on "5000001B", because "Litigation"
+    And an operator resolves the batch as not archived, because "Not there"
+    And it is 2025-04-01 09:00
+    And the retention job runs
+    And the auditor reports on March
+    Then the report's table "Exceptions" is:
+      | About          | State  | Cause                                |
+      | batch ...      | open   | ...resolved it as not archived...    |
+      | claim 5000001B | closed | Its legal hold may have come too ... |
+    When the auditor reports on April
+    Then the report's table "Exceptions" is:
+      | About     | State  | Why                |
+      | batch ... | closed | Never archived:... |
+
+  Scenario: A legal hold on a claim that is already archived came too late
+    Given the claims "05000001B, 05000002B" are due
+    And a legal hold on "05000002B", because "In time"
+    And the retention job has run
+    When an operator places a legal hold on "05000001B", because "Litigation"
+    And the auditor reports on March
+    Then the report's table "Exceptions" is:
+      | About           | State | Cause                            |
+      | claim 05000001B | open  | Its legal hold came too late:... |
+
   Scenario: The brake, its approval and a legal hold
     Given nobody approves a run unasked
     And the claims "05000001B" are due

@@ -140,6 +140,15 @@ def test_an_upgrade_is_signed_and_so_vouches_for_the_old_seals(world):
     world.read("verify", "--public-key", public).ok()
 
 
+def test_the_newest_seal_leaves_no_limit_to_tell(world):
+    key = "--public-key", sign_with(world, "site")
+    seal = world.run("keywords").ok().seal
+    assert "Only a log shows" in world.read("verify", *key).ok().stdout
+    told = world.read("verify", *key, "--seal", seal).ok().stdout
+    assert "It vouches for all before it." in told
+    assert "Only a log shows" not in told
+
+
 def test_a_site_can_change_its_key(world):
     keys = []
     for name in ("old", "new"):

@@ -7,14 +7,15 @@ from flask import Flask
 
 from adapters.console.background import Background
 from adapters.console.chart import charts_of
-from adapters.console.paging import Page
 from adapters.console.request import render
-from application.audit.history import rows
 from application.audit.outcomes import JobOutcomes, Outcomes
+from application.errors import DamagedJournalError
+from application.operations.job_status import latest_runs, require_starts
 from application.operations.status import Status
-from application.ports.journal import JournalInspector, JournalReader, OpenReader, Selection
+from application.ports.journal import JournalInspector, JournalReader, OpenReader
 from application.ports.system import Advance
-from domain.journal.run import Finished
+
+_RUNS_SHOWN = 10
 
 
 def add_to(
@@ -24,15 +25,19 @@ def add_to(
 
     @app.get("/")
     def overview() -> str:
+        status, runs, damage = None, [], None
         with open_journal() as journal:
-            status = status_of(journal)
-            ends = journal.entries(Selection(topic=Finished.TOPIC), newest_first=True, limit=10)
-            runs = Page(list(rows(journal, ends)))
+            try:
+                runs = latest_runs(journal, _RUNS_SHOWN)
+                status = status_of(journal)
+                require_starts(journal, _RUNS_SHOWN)
+            except DamagedJournalError as error:
+                damage = str(error)
         count = counting.up_to_date()
         is_counting = count.is_running
         charts = [] if is_counting else charts_of(count.result or [])
         counts = {"count": count, "is_counting": is_counting, "charts": charts}
-        return render("overview", status=status, runs=runs, **counts)
+        return render("overview", status=status, runs=runs, damage=damage, **counts)
 
 
 class _Counting:

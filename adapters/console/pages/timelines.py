@@ -10,8 +10,8 @@ from adapters.console.request import render
 from application.audit.filters import Filters
 from application.audit.outcome_filter import ANY_FAILURE
 from application.audit.run_facts import RunFacts
-from application.audit.sentences import standing
 from application.audit.sentences.records import change
+from application.audit.standings import standing_of
 from application.ports.journal import OpenReader
 from domain.journal.history import Subject
 from domain.journal.run import Run
@@ -39,7 +39,7 @@ def add_to(app: Flask, open_journal: OpenReader) -> None:
             subject = journal.recall(blank)
             if not subject.version:
                 abort(404, f"The journal has no {title[0].lower()}{title[1:]}.")
-            result: dict[str, Any] = {"standing": standing(subject)}
+            result: dict[str, Any] = {"standing": standing_of(journal, subject)}
             if isinstance(subject, Run):
                 result["run"] = subject
                 if not subject.finished:

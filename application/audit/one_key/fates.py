@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple, assert_never
 
-from application.audit.sentences.records import SKIPPED
+from application.audit.sentences.records import FREE_TO_GO, SKIPPED
 from domain.journal.history import Delivery, Step
 from domain.keys import Key
 from domain.keywords import events as record
@@ -37,16 +37,23 @@ def _unsent(why: str, tone: str = "Held") -> Fate:
     return Fate(f"not sent: {why}", tone)
 
 
+def _held(behind: int) -> Fate:
+    return _unsent(f"it is held behind record {behind}")
+
+
 _WAITING = _unsent("it waits for its turn")
 
 
 @dataclass
 class Change:
-    """`keys` are those that its calls go by, or would. No fate quotes free text."""
+    """`keys` are those that its calls go by, or would. A fate quotes the cause of a failure
+    to decide, so other keys must have been taken out of that.
+    """
 
     received: Record
     keys: list[Key | None]
     is_over: bool = False
+    held_behind: int | None = None
     _obstacle: Fate = _WAITING
     _is_given_up: bool = False
     _skipped: dict[Key | None, Fate] = field(default_factory=dict)
@@ -71,9 +78,9 @@ class Change:
             case record.Skipped():
                 self._skip(event)
             case record.Failed(step=Step.DECIDE):
-                self._obstacle = _unsent(f"the record failed under {event.rule}", "Failed")
+                self._obstacle = _unsent(event.cause.rstrip(". "), "Failed")
             case record.Held():
-                self._obstacle = _unsent(f"it is held behind record {event.behind}")
+                self._obstacle, self.held_behind = _held(event.behind), event.behind
             case record.Dismissed() | record.Acknowledged():
                 self._give_up(_unsent(f"{event.account} dismissed the record"))
             case record.Cleared():
@@ -87,6 +94,11 @@ class Change:
                 pass
             case _:
                 assert_never(event)
+
+    def release(self) -> None:
+        """The record that held it no longer does."""
+        if self.held_behind is not None and self._obstacle == _held(self.held_behind):
+            self._obstacle = _unsent(FREE_TO_GO)
 
     def replace(self) -> None:
         if not self._is_given_up:

@@ -6,14 +6,16 @@ from datetime import datetime
 
 from application.audit.context import basis_in
 from application.audit.one_key.fates import Change
-from application.audit.one_key.parts import OneKey
+from application.audit.one_key.parts import OneKey, amended
 from application.audit.one_key.withholding import WITHHELD
 from application.audit.sentences.records import quoted
+from application.audit.standings import holds_others_back
 from application.index import read_back_tag
 from application.ports.journal import Entry, JournalReader, Selection
 from application.wording import counted
+from domain.journal.history import Step
 from domain.keys import Key, KeyType
-from domain.keywords.events import AnyRecordEvent
+from domain.keywords.events import AnyRecordEvent, Failed
 from domain.keywords.flags import resolve
 from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.records import Record
@@ -47,6 +49,7 @@ class Changes:
         self._one_key = one_key
         self._all: list[_Seen] = []
         self._current: dict[int, _Seen] = {}
+        self._of_others: dict[int, tuple[Key, str]] = {}  # by record, with its keyword
 
     def follow(self, entry: Entry) -> None:
         (stored, event), basis = entry, basis_in(entry.event)
@@ -60,10 +63,16 @@ class Changes:
             self._current.pop(event.record_id, None)
             seen = self._begin(basis, appeared)
         if seen:
+            if isinstance(event, Failed) and event.step is Step.DECIDE:
+                event = amended(event, cause=self._one_key.without_others(event.cause))
             seen.change.follow(stored.position, event)
 
     def keys(self) -> list[Key]:
-        return [seen.key for seen in self._all]
+        return [*(key for key, _ in self._of_others.values()), *(seen.key for seen in self._all)]
+
+    def keywords_of_others(self) -> list[str]:
+        """One for each record that names this key, and updates only other keys."""
+        return [keyword for _, keyword in self._of_others.values()]
 
     def last_of_each(self, before: datetime | None) -> Iterator[tuple[str, KeywordStanding]]:
         """Each doc type group has documents of its own, and so a last value of its own."""
@@ -77,12 +86,15 @@ class Changes:
             yield keyword, self._last(name if is_alone else f"{name} ({group})", seens, before)
 
     def _begin(self, change: Record, appeared: int) -> _Seen | None:
-        _, asked, shown = self._one_key.view_of(change)
+        _, asked, shown, _ = self._one_key.view_of(change)
         if asked is None:
+            return None
+        if not self._one_key.owns(change):
+            self._of_others[change.id] = asked, canonical(change.keyword)
             return None
         keys = list(dict.fromkeys(update.keys.query for update in change.updates))
         own = [key for key in keys if self._one_key.reaches(change, key)]
-        for_others = bool(keys and not own)
+        for_others = any(keys) and not own
         seen = _Seen(Change(change, own or keys or [None]), shown, asked, for_others, appeared)
         self._all.append(seen)
         self._current[change.id] = seen
@@ -90,6 +102,9 @@ class Changes:
 
     def _last(self, name: str, seens: list[_Seen], before: datetime | None) -> KeywordStanding:
         last = seens[-1]
+        behind = last.change.held_behind
+        if behind is not None and not holds_others_back(self._journal, behind, before):
+            last.change.release()
         fates = self._read_back(last, before).fates()
         words = "; ".join(
             f"{n:,} {f.words}" if len(fates) > 1 else f.words for f, n in fates.items()

@@ -8,6 +8,7 @@ from application.audit.one_key.keywords import Changes, KeywordStanding
 from application.audit.one_key.parts import OneKey
 from application.audit.one_key.retention import Retention
 from application.ports.journal import JournalReader
+from application.wording import counted
 from domain.keys import Key, KeyType
 from domain.keywords.events import Cleared, RecordEvent
 from domain.text import canonical
@@ -20,10 +21,19 @@ class Standing:
     name: str
     keywords: list[KeywordStanding]
     retention: list[str]
+    records_of_others: int
+
+    @property
+    def unsent(self) -> str | None:
+        if not self.records_of_others:
+            return None
+        records = counted(self.records_of_others, "record that names it", "records that name it")
+        return f"Nothing was sent for this key by {records}, with updates for other keys only."
 
     def lines(self) -> list[str]:
         keywords = [*map(str, self.keywords)] or ["Keywords: no change."]
-        return [*keywords, *(f"Retention: {line}" for line in self.retention)]
+        retention = (f"Retention: {line}" for line in self.retention)
+        return [*keywords, *filter(None, [self.unsent]), *retention]
 
     def summary_lines(self) -> list[tuple[str, str]]:
         """For an export, whose totals say nothing of one key."""
@@ -55,4 +65,5 @@ def standing_of_key(journal: JournalReader, filters: Filters) -> Standing | None
         if canonical(filters.keyword) in ("", keyword)
     ]
     in_retention = retention.lines() if KeyType.CLAIM in names else []
-    return Standing(" and ".join(names.values()), keywords, in_retention)
+    of_others = sum(canonical(filters.keyword) in ("", k) for k in changes.keywords_of_others())
+    return Standing(" and ".join(names.values()), keywords, in_retention, of_others)

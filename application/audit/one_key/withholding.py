@@ -7,10 +7,11 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from application.index import key_tag
+from application.index import attempted_tag, hold_tag, key_tag
 from application.ports.journal import JournalReader
 from domain.keys import Key, Keys
 from domain.keywords.records import Defect
+from domain.retention.holds import likeness
 from domain.text import canonical, is_blank
 
 T = TypeVar("T")
@@ -44,7 +45,7 @@ class Withholding:
     def is_asked(self, key: Key | str | None) -> bool:
         return canonical(key.value if isinstance(key, Key) else key) == self._key
 
-    def __call__(self, whole: T, *, values_are_keys: bool = False) -> T:
+    def __call__(self, whole: T, *, hides_values: bool = False) -> T:
         def without(value: Any, name: str = "") -> Any:
             match value:
                 case Enum():
@@ -56,7 +57,7 @@ class Withholding:
                     return Keys(**{n: key and self._only_asked(key) for n, key in given.items()})
                 case Defect():  # nobody can tell what the unread part of a record holds
                     return Defect(without(value.problem), WITHHELD)
-                case str() if name == "number" or (values_are_keys and name in _VALUES):
+                case str() if name == "number" or (hides_values and name in _VALUES):
                     return self._only_asked(value)
                 case str() if name not in _NEVER_KEYS:
                     return self._text(value, is_prose=name not in _VALUES)
@@ -88,15 +89,22 @@ class Withholding:
             for start, end in _stretches(text)
             if not any(first <= start and end <= last for first, last in own)
         ]
-        tags = {s: key_tag(s) for s in {text[start:end] for start, end in spans} - self._no_keys}
-        known = self._journal.known_tags(set(tags.values()))
-        self._no_keys.update(stretch for stretch, tag in tags.items() if tag not in known)
+        tags = {s: self._tags_of(s) for s in {text[a:b] for a, b in spans} - self._no_keys}
+        known = self._journal.known_tags(set().union(*tags.values()))
+        self._no_keys.update(stretch for stretch, its in tags.items() if known.isdisjoint(its))
         return [
             (start, end)
             for start, end in spans
             if text[start:end] not in self._no_keys
             or (is_prose and self._is_shaped_alike(text, start, end))
         ]
+
+    def _tags_of(self, stretch: str) -> set[str]:
+        """Retention takes any spelling for a claim that a legal hold would (DEP-012)."""
+        is_trimmed = stretch[0].isalnum() and stretch[-1].isalnum()
+        if is_trimmed and likeness(stretch) not in ("", likeness(self._key)):
+            return {key_tag(stretch), hold_tag(stretch), attempted_tag(stretch)}
+        return {key_tag(stretch)}
 
     def _is_shaped_alike(self, text: str, start: int, end: int) -> bool:
         is_word = not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())

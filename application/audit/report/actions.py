@@ -13,32 +13,43 @@ from domain.journal.run import Started
 _ACTIONS = frozenset(
     kind for kind in EVENTS.values() if any(field.name == "account" for field in fields(kind))
 )
-_ACCOUNTS = "The account is the one under which the operating system ran the program."
+_ACCOUNTS = (
+    "The account is the one under which the operating system ran the program. Release 1 took it "
+    "from the environment (LOGNAME and the like), which whoever started the program could set."
+)
+_SYSTEM, _ENVIRONMENT = "the operating system", "the environment"
+_RUN_COLUMNS = ("Account", "Taken from", "Command", "Host", "Runs")
 _NOTE = "Each dismissal, resend, repair, waiver, resolution, approval, legal hold and adoption."
-_COLUMNS = ("Account", "Time", "Action", "About", "What and why", "Run")
+_COLUMNS = ("Account", "Taken from", "Time", "Action", "About", "What and why", "Run")
 
 
 class Actions:
     def __init__(self) -> None:
         self.rows: list[tuple[Cell, ...]] = []
-        self._runs: Counter[tuple[str, str, str]] = Counter()
+        self._runs: Counter[tuple[str, str, str, str]] = Counter()
+        self._of_release_1: set[str] = set()
 
     def add(self, dated: Dated) -> None:
         event, time, place = dated
-        if place is not Place.WITHIN:
-            return
         if isinstance(event, Started):
-            self._runs[event.identity.account, event.job.value, event.identity.host] += 1
-        elif type(event) in _ACTIONS:
+            if event.identity.version.partition(".")[0] == "1":
+                self._of_release_1.add(event.run)
+            if place is Place.WITHIN:
+                who, source = event.identity, self._source(event.run)
+                self._runs[who.account, source, event.job.value, who.host] += 1
+        elif type(event) in _ACTIONS and place is Place.WITHIN:
             about, run = Named.of(event.subject), Named("run", event.run)
-            account = vars(event)["account"]
-            self.rows.append((account, time, event.name, about, describe(event), run))
+            account = vars(event)["account"], self._source(event.run)
+            self.rows.append((*account, time, event.name, about, describe(event), run))
+
+    def _source(self, run: str) -> str:
+        return _ENVIRONMENT if run in self._of_release_1 else _SYSTEM
 
     def part(self) -> Part:
         runs = [(*who, count) for who, count in sorted(self._runs.items())]
         by_account = sorted(self.rows, key=lambda row: str(row[0]))
         tables = [
-            Table("Runs by account", _ACCOUNTS, ("Account", "Command", "Host", "Runs"), runs),
+            Table("Runs by account", _ACCOUNTS, _RUN_COLUMNS, runs),
             Table("Operators' actions", _NOTE, _COLUMNS, by_account),
         ]
         return Part("Actions", tables)

@@ -1,12 +1,12 @@
 """Each exception that was open during the period: its cause, its age, who closed it and why."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterable
+from datetime import datetime
 
 from application.audit.context import call_in
 from application.audit.period.dating import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.report.cases import Case
+from application.audit.report.tables import Part, Table
 from application.audit.report.troubles import (
     UNANSWERED,
     cause_in,
@@ -19,44 +19,27 @@ from domain.keywords.instruction import Instruction
 
 _NOTE = (
     "Each record, call, batch or retention date that failed, was held, braked, missed or left in "
-    "doubt, or that read-back found wrong, and each stop that an adoption cleared, as it stood at "
-    "the period's end. Open ones come first, then the oldest. "
+    "doubt, or that read-back found wrong, each legal hold that came too late, and each stop that "
+    "an adoption cleared, as it stood at the period's end. Open ones come first, then the oldest. "
     "The age runs until it was closed, or to the period's end."
 )
 _COLUMNS = ("About", "State", "Since", "Age", "Cause", "Closed", "Closed by", "Why")
 
 
-@dataclass(slots=True)
-class _Case:
-    subject: str
-    since: datetime
-    cause: str
-    latest_cause: str | None = None
-    closed: datetime | None = None
-    closed_by: str | None = None
-    why: str | None = None
-
-    def cells(self, end: datetime) -> tuple[Cell, ...]:
-        age = max((self.closed or end) - self.since, timedelta())
-        state = "closed" if self.closed else "open"
-        cause = f"{self.cause} Latest: {self.latest_cause}" if self.latest_cause else self.cause
-        closing = self.closed, self.closed_by, self.why
-        return (Named.of(self.subject), state, self.since, age, cause, *closing)
-
-
 class Exceptions:
     def __init__(self, account_of: Callable[[str], str]) -> None:
         self._account_of = account_of
-        self._open: dict[int, _Case] = {}
-        self._closed: list[_Case] = []
-        self._unanswered: dict[int, dict[Instruction | None, _Case]] = {}
+        self._open: dict[int, Case] = {}
+        self._open_besides: list[Case] = []
+        self._closed: list[Case] = []
+        self._unanswered: dict[int, dict[Instruction | None, Case]] = {}
 
     def add(self, dated: Dated) -> None:
         event, time, place = dated
         history = event.originator_id.int
         self._follow_calls(history, event, time)
         if cause := cause_in(event):
-            case = self._open.setdefault(history, _Case(event.subject, time, cause))
+            case = self._open.setdefault(history, Case(event.subject, time, cause))
             case.latest_cause = None if cause == case.cause else cause
 
         if history in self._open and (closing := closing_in(event)):
@@ -65,6 +48,11 @@ class Exceptions:
             case.closed_by = closing.account or f"a run, as {self._account_of(event.run)}"
             if place is Place.WITHIN:
                 self._closed.append(case)
+
+    def include(self, cases: Iterable[Case]) -> None:
+        """Those that no single history shows."""
+        for case in cases:
+            (self._closed if case.closed else self._open_besides).append(case)
 
     def _follow_calls(self, history: int, event: AnyEvent, time: datetime) -> None:
         """A run that is killed records no failure: its call just never has an answer."""
@@ -77,13 +65,13 @@ class Exceptions:
             self._open.setdefault(history, next(iter(calls.values())))
             calls.clear()
         if is_asking(event):
-            calls[call] = _Case(event.subject, time, UNANSWERED)
+            calls[call] = Case(event.subject, time, UNANSWERED)
         if calls:
             self._unanswered[history] = calls
 
-    def _still_open(self) -> list[_Case]:
+    def _still_open(self) -> list[Case]:
         asked = {history: next(iter(calls.values())) for history, calls in self._unanswered.items()}
-        return list((asked | self._open).values())
+        return [*(asked | self._open).values(), *self._open_besides]
 
     def counts(self) -> tuple[int, int]:
         """Open, and closed."""

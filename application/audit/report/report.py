@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Protocol
 
 from application.audit.evidence import Evidence
 from application.audit.filters import Filters
-from application.audit.period.dating import Dating, Period, Place
+from application.audit.period.dating import Dated, Dating, Period, Place
 from application.audit.period.movements import Work
 from application.audit.period.roll_forward import RollForward
 from application.audit.report.actions import Actions
 from application.audit.report.balances import Balances
 from application.audit.report.exceptions import Exceptions
+from application.audit.report.late_holds import LateHolds
 from application.audit.report.readback import ReadBackCounts
 from application.audit.report.runs import Runs
 from application.audit.report.settings import SettingsChanges
@@ -20,6 +22,11 @@ from application.audit.seals import Anchors
 from application.ports.journal import JournalInspector
 from application.ports.system import Advance, Clock
 from application.wording import counted, utc
+from domain.keywords.events import RecordEvent
+
+
+class _Reader(Protocol):
+    def add(self, dated: Dated) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -42,24 +49,27 @@ def make_report(
     evidence, dating, roll_forward = Evidence(journal, anchors), Dating(period), RollForward()
     balances, timeliness = Balances(roll_forward), Timeliness()
     runs = Runs()
-    exceptions = Exceptions(runs.account_of)
+    exceptions, late_holds = Exceptions(runs.account_of), LateHolds(runs.account_of)
     settings, actions, read_back = SettingsChanges(), Actions(), ReadBackCounts()
+    of_records: list[_Reader] = [exceptions, actions, read_back]
+    of_others: list[_Reader] = [*of_records, balances, settings, late_holds]
 
     first: datetime | None = None
     last: datetime | None = None
     for entry in evidence.entries(advance):
         dated = dating(entry)
         first, last = first or entry.event.timestamp, entry.event.timestamp
-        runs.add(dated)
+        is_of_record = isinstance(dated.event, RecordEvent)  # as nearly all are
+        if not is_of_record:
+            runs.add(dated)
         if dated.place is not Place.AFTER:
             timeliness.add(dated, roll_forward.add(dated))
-            for part in (balances, exceptions, settings, actions, read_back):
+            for part in of_records if is_of_record else of_others:
                 part.add(dated)
 
+    exceptions.include(late_holds.cases())
     end = min(period.before or now, now)
     open_, closed = exceptions.counts()
-    endings = runs.endings()
-    ended = "".join(f", {count:,} {ending}" for ending, count in endings.most_common() if count)
     summary = [
         ("Period", _in_words(dates, is_over=end < now)),
         ("Made", utc(now)),
@@ -67,7 +77,7 @@ def make_report(
         *evidence.summary_lines(),
         *((work.title(), str(roll_forward.balance(work))) for work in Work),
         ("Exceptions", f"{open_:,} open at the end, {closed:,} closed"),
-        ("Runs", f"{endings.total():,} in all{ended}"),
+        ("Runs", runs.in_words()),
         ("Settings", counted(len(settings.rows), "change")),
         ("Actions", f"{len(actions.rows):,} by operators"),
     ]

@@ -89,16 +89,24 @@ class Runs:
         """Of a run that is under way."""
         return self._unfinished[name].account if name in self._unfinished else "unknown"
 
-    def endings(self, job: Job | None = None) -> Counter[str]:
-        endings = Counter(r.ending for r in self._not_succeeded.values() if job in (None, r.job))
-        starts = (starts for of, starts in self._starts.items() if job in (None, of))
-        endings[SUCCEEDED] = sum(len(s.successes) for s in starts)
+    def in_words(self) -> str:
+        by_job = {job: (+self._endings(job)).most_common() for job in Job}
+        told = (
+            f"{job}: {', '.join(f'{count:,} {ending}' for ending, count in endings)}"
+            for job, endings in by_job.items()
+            if endings
+        )
+        return "; ".join(told) or "none"
+
+    def _endings(self, job: Job) -> Counter[str]:
+        endings = Counter(run.ending for run in self._not_succeeded.values() if run.job is job)
+        endings[SUCCEEDED] = len(self._starts[job].successes)
         return endings
 
     def part(self, since: datetime | None, end: datetime) -> Part:
         by_job: list[tuple[Cell, ...]] = []
         for job in Job:
-            if (endings := self.endings(job)).total() or job in (Job.KEYWORDS, Job.RETENTION):
+            if (endings := self._endings(job)).total() or job in (Job.KEYWORDS, Job.RETENTION):
                 counts = (endings[e] for e in (SUCCEEDED, FAILED, INTERRUPTED, UNFINISHED))
                 by_job.append((job.value, endings.total(), *counts, self._unanswered[job]))
         gaps = [row for job in _SCHEDULED for row in self._gaps(job, since, end)]

@@ -1,18 +1,21 @@
 """Each change of settings or of release from one run of a job to its next, in words."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from application.audit.period.dating import Dated, Place
 from application.audit.report.tables import Cell, Named, Part, Table
 from domain.journal.run import Job, Started
+from domain.journal.seal import Sealed
 
 _NOTE = (
     "Each run records its settings, less the secrets. A change is dated by the first run that had "
     "it; the journal cannot know who edited the file. A run's own options are not settings."
 )
 _COLUMNS = ("First used", "Job", "Change", "Run", "Run as")
+_FRACTION = re.compile(r"[0-9]+\.(0|[0-9]*[1-9])")  # a run records 60.0 as text, and 60 as a number
 _SETTINGS_OF = {
     Job.KEYWORDS: Job.KEYWORDS,
     Job.RESEND: Job.KEYWORDS,
@@ -25,33 +28,49 @@ _SETTINGS_OF = {
 class SettingsChanges:
     def __init__(self) -> None:
         self.rows: list[tuple[Cell, ...]] = []
-        self._last: dict[Job, Started] = {}
+        self._releases: dict[Job, str] = {}
+        self._settings: dict[Job, dict[str, Any]] = {}
+        self._unsealed: dict[str, Started] = {}
+        self._is_signing: bool | None = None
 
     def add(self, dated: Dated) -> None:
         event, time, place = dated
-        if isinstance(event, Started) and (job := _SETTINGS_OF.get(event.job)):
-            last, self._last[job] = self._last.get(job), event
-            if last and place is Place.WITHIN:
-                run, account = Named("run", event.run), event.identity.account
-                self.rows += [
-                    (time, event.job.value, change, run, account)
-                    for change in _changes(last, event)
-                ]
+        if isinstance(event, Started):
+            self._unsealed[event.run] = event
+            start, changes = event, list(self._changes_at(event))
+        elif isinstance(event, Sealed) and event.run in self._unsealed:
+            start, changes = self._unsealed.pop(event.run), list(self._signing_at(event))
+        else:
+            return
+        if place is Place.WITHIN:
+            run, account = Named("run", start.run), start.identity.account
+            self.rows += [(time, start.job.value, change, run, account) for change in changes]
+
+    def _changes_at(self, start: Started) -> Iterator[str]:
+        if not (job := _SETTINGS_OF.get(start.job)):
+            return
+        release = start.identity.version
+        last_release, self._releases[job] = self._releases.get(job, release), release
+        if last_release != release:
+            yield f"The release changed from {last_release} to {release}."
+        if now := start.settings:  # a run that stopped at its settings has none
+            last, self._settings[job] = self._settings.get(job, now), now
+            for section in last | now:
+                old, new = last.get(section), now.get(section)
+                if isinstance(old, Mapping) or isinstance(new, Mapping):
+                    yield from _differences(section, old, new)
+
+    def _signing_at(self, seal: Sealed) -> Iterator[str]:
+        was_signing, self._is_signing = self._is_signing, seal.signature is not None
+        if was_signing is not None and was_signing != self._is_signing:
+            yield f"The signing of seals {'ended' if was_signing else 'began'}."
 
     def part(self) -> Part:
         return Part("Settings", [Table("Changes of settings", _NOTE, _COLUMNS, self.rows)])
 
 
-def _changes(last: Started, now: Started) -> Iterator[str]:
-    if last.identity.version != now.identity.version:
-        yield f"The release changed from {last.identity.version} to {now.identity.version}."
-    for section in last.settings | now.settings:
-        old, new = last.settings.get(section), now.settings.get(section)
-        if isinstance(old, Mapping) or isinstance(new, Mapping):
-            yield from _differences(section, old, new)
-
-
 def _differences(name: str, old: Any, new: Any) -> Iterator[str]:
+    old, new = _as_meant(old), _as_meant(new)
     if old == new:
         return
     if all(value is None or isinstance(value, Mapping) for value in (old, new)):
@@ -64,6 +83,12 @@ def _differences(name: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{name} was {_shown(old)}, and is no longer set."
     else:
         yield f"{name} changed from {_shown(old)} to {_shown(new)}."
+
+
+def _as_meant(value: Any) -> Any:
+    if isinstance(value, str) and _FRACTION.fullmatch(value):
+        return int(number) if (number := float(value)).is_integer() else number
+    return None if value == [] else value
 
 
 def _shown(value: Any) -> str:

@@ -17,18 +17,21 @@ from domain.text import canonical
 _SENT = (
     "Each record that closed as sent, up to the last call that OnBase accepted. It is timed from "
     "when it was queued, if Imaging tells; otherwise from when the journal first saw it, which "
-    "leaves out its wait for that run. Resends and repairs are not timed."
+    "leaves out its wait for that run. Release 1 recorded no listing, so its records are only "
+    "counted, as not timed. Resends and repairs are left out."
 )
 _SENT_COLUMNS = (
-    "Keyword", "Records", "Timed from queued", "Median", "95% within", "Longest", "The slowest",
+    "Keyword", "Records", "Not timed", "Timed from queued",
+    "Median", "95% within", "Longest", "The slowest",
 )  # fmt: skip
 _OPEN = "The records carried forward, which the times above leave out. Some lack only their mark."
-_OPEN_COLUMNS = ("Keyword", "Records", "Longest wait", "The oldest")
+_OPEN_COLUMNS = ("Keyword", "Records", "Not timed", "Longest wait", "The oldest")
 
 
 @dataclass(slots=True)
 class _Wait:
     since: datetime
+    is_from_listing: bool
     keyword: str = ""
     is_from_queued: bool = False
     sent: datetime | None = None
@@ -37,23 +40,33 @@ class _Wait:
 @dataclass
 class _Times:
     seconds: "array[float]" = field(default_factory=lambda: array("d"))
+    untimed: int = 0
     from_queued: int = 0
     slowest: tuple[timedelta, int] | None = None
 
     def add(self, record_id: int, wait: _Wait, until: datetime) -> None:
+        if not (wait.is_from_listing or wait.is_from_queued):
+            self.untimed += 1
+            return
         took = max(until - wait.since, timedelta())
         self.seconds.append(took.total_seconds())
         self.from_queued += wait.is_from_queued
         if not self.slowest or took > self.slowest[0]:
             self.slowest = took, record_id
 
+    def counts(self) -> list[Cell]:
+        return [len(self.seconds) + self.untimed, self.untimed]
+
     def within(self, *shares: float) -> list[Cell]:
         """By nearest rank, so each is a time that a record really took."""
-        ordered = sorted(self.seconds)
+        if not (ordered := sorted(self.seconds)):
+            return [None] * len(shares)
         return [timedelta(seconds=ordered[ceil(share * len(ordered)) - 1]) for share in shares]
 
     def worst(self) -> list[Cell]:
-        return [self.slowest[0], Named("record", str(self.slowest[1]))] if self.slowest else []
+        if not self.slowest:
+            return [None, None]
+        return [self.slowest[0], Named("record", str(self.slowest[1]))]
 
 
 class Timeliness:
@@ -78,12 +91,12 @@ class Timeliness:
             self._resent.add(id_)
         elif isinstance(event, events.Listed):
             self._resent.discard(id_)
-            self._note(event.record, time)
+            self._note(event.record, time, is_listing=True)
         elif isinstance(event, events.HoldsRecord) and event.record and id_ not in self._resent:
-            self._note(event.record, time)  # format 1 has no Listed
+            self._note(event.record, time, is_listing=False)  # format 1 has no Listed
 
-    def _note(self, record: Record, time: datetime) -> None:
-        wait = self._waiting.setdefault(record.id, _Wait(time))
+    def _note(self, record: Record, time: datetime, *, is_listing: bool) -> None:
+        wait = self._waiting.setdefault(record.id, _Wait(time, is_listing))
         wait.keyword = intern(canonical(record.keyword) or "(no keyword)")
         if record.queued and record.queued <= wait.since:  # else one of the two clocks is wrong
             wait.since, wait.is_from_queued = record.queued, True
@@ -93,10 +106,10 @@ class Timeliness:
         for record_id, wait in self._waiting.items():
             open_[wait.keyword].add(record_id, wait, end)
         sent = [
-            (keyword, len(t.seconds), t.from_queued, *t.within(0.5, 0.95), *t.worst())
+            (keyword, *t.counts(), t.from_queued, *t.within(0.5, 0.95), *t.worst())
             for keyword, t in sorted(self._sent.items())
         ]
-        waiting = [(keyword, len(t.seconds), *t.worst()) for keyword, t in sorted(open_.items())]
+        waiting = [(keyword, *t.counts(), *t.worst()) for keyword, t in sorted(open_.items())]
         tables = [
             Table("From queued to sent", _SENT, _SENT_COLUMNS, sent),
             Table("Still open at the end", _OPEN, _OPEN_COLUMNS, waiting),

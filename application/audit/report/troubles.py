@@ -17,6 +17,7 @@ _TROUBLES = (
     *(read_back.Lost, read_back.Doubled, read_back.Changed),
     *(batch.Failed, dates.Braked, dates.Missed),
 )
+_TROUBLES_IF_UNSENT = (record.Withdrawn, batch.Resolved)
 
 
 class Closing(NamedTuple):
@@ -37,8 +38,10 @@ def is_answer(event: AnyEvent) -> bool:
 def cause_in(event: AnyEvent) -> str | None:
     if isinstance(event, Adopted) and event.causes:  # a stopped job writes nothing itself
         return f"For a time that the journal cannot tell, {'; '.join(event.causes)}."
-    is_unsent = isinstance(event, record.Withdrawn) and event.unsent
-    return describe(event) if is_unsent or isinstance(event, _TROUBLES) else None
+    if isinstance(event, _TROUBLES_IF_UNSENT):
+        is_unsent = event.unsent if isinstance(event, record.Withdrawn) else not event.document_id
+        return describe(event) if is_unsent else None
+    return describe(event) if isinstance(event, _TROUBLES) else None
 
 
 def closing_in(event: AnyEvent) -> Closing | None:
@@ -48,9 +51,8 @@ def closing_in(event: AnyEvent) -> Closing | None:
             return Closing(f"Dismissed: {event.reason}", event.account)
         case read_back.Waived():
             return Closing(f"Waived: {event.reason}", event.account)
-        case batch.Resolved(document_id=found):
-            outcome = "not archived" if found is None else f"archived, document {found}"
-            return Closing(f"Resolved as {outcome}: {event.reason}", event.account)
+        case batch.Resolved(document_id=int(found)):  # without one, its claims still wait
+            return Closing(f"Resolved as archived, document {found}: {event.reason}", event.account)
         case Adopted():
             return Closing(f"Adopted: {event.reason}", event.account)
         case dates.Approved():

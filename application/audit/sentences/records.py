@@ -11,6 +11,7 @@ from domain.keywords.records import Record
 from domain.keywords.state import RecordState
 from domain.keywords.sync import KeywordSync
 
+FREE_TO_GO = "held, and free to go"
 SKIPPED = {
     SkipReason.SAME_VALUE: "the prior and new values are the same",
     SkipReason.NO_DOCUMENTS: "there are no documents to update",
