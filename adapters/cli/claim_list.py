@@ -21,13 +21,29 @@ Rows = list[tuple[int, list[str]]]  # those that are not empty, each with its li
 _LARGEST_BYTES = 20_000_000
 _SAMPLE = 20_000  # characters
 _MOST_FAULTS_SHOWN = 10
+_LONGEST_TITLE = 100  # characters that are searched for claim numbers
 _HEADING = re.compile(r"(saif)?claims?(numbers?|num|nos?|nbr|nr)?")
 _AS_TEXT = re.compile(r"""="(.*)"|'(.*?)'?""")  # Excel's two ways to keep a leading zero
+_JOINED = "|".join(
+    (
+        r".*[0-9]{7}.*[^0-9].*[0-9]{7}.*",  # whatever joins them
+        r".*[0-9]{5}.*[-/_+&.].*[0-9]{5}.*",
+        r".*[0-9]{4}[-/_]?[a-z]{0,2} ?(to|thru|through|and|or) ?[0-9].*",
+        # The second may be cut short: 05000006B-8B, 05000006/7, 05000006B/C.
+        r"[a-z/_-]*([0-9][a-z/_-]*){6,}[0-9][a-z]*[-/_]\w*[0-9]\S*",
+        r"\S*([0-9]{4}|[0-9]{5}[-/_])[a-z]+[-/_]\S+",
+    )
+)
+_TWO_OR_A_RANGE = (
+    "may be two claim numbers or a range, and a legal hold names each claim. If it is one number, "
+    "leave its punctuation out"
+)
 _DOUBTS = (
     (r"[0-9][0-9.,]*E[+-][0-9]+", "is a number that a spreadsheet has rounded"),
     (r"[0-9]+([.,'][0-9]+)+|[0-9]{1,4}([-/][0-9]{1,2}[-/])[0-9]{1,4}", "is an amount or a date"),
     (r".*[*?].*", "holds a wildcard, and a legal hold names each claim"),
     (r"(?!(?a:[^\W_]+([-/_][^\W_]+)*)$).*|.{41,}", "is not one claim number"),
+    (_JOINED, _TWO_OR_A_RANGE),
     (r"[^0-9]*", "has no digit, so it is no claim number"),
 )
 
@@ -67,7 +83,7 @@ class ClaimList:
         text = " ".join(values)
         if not self.numbers and not any(map(str.isdigit, text)):
             self.warnings.append(f'{self._path}, line {line}: "{text}" is taken for a heading.')
-        elif is_title and _doubt(text):
+        elif is_title and _doubt(text) and not _is_joined(text):
             self.warnings.append(f'{self._path}, line {line}: "{text}" is taken for a title.')
         elif len(values) > 1:
             self._fault(
@@ -156,6 +172,10 @@ def _heading_row(rows: Rows) -> int | None:
     """The fullest of those that name the claims, since a title may do so too."""
     headings = (place for place, (_, cells) in enumerate(rows) if _claim_columns(cells))
     return max(headings, key=lambda place: sum(map(bool, rows[place][1])), default=None)
+
+
+def _is_joined(text: str) -> bool:
+    return bool(re.fullmatch(_JOINED, text[:_LONGEST_TITLE], re.IGNORECASE))
 
 
 def _doubt(text: str) -> str | None:

@@ -93,3 +93,39 @@ def test_a_list_added_twice_is_journaled_once_for_each_reason(world):
 )
 def test_a_wrong_command_line(world, arguments, cause):
     world.run("legal-hold", *arguments.split()).failed(cause, exit_code=1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"05000006B{sign}05000007B"
+            for sign in ("/", "-", "_", "+", "&", "..", "to", " to ", "")
+        ),
+        "05-000006-B/05-000007-B",
+        "05000006-05000008",
+        "05000006B-8B",
+        "05000006/7",
+        "05000006Bthru8B",
+        "05000006B/C",
+        "05-000006-B/C",
+        "60006-60008",
+        "6006B/6007B",
+    ],
+)
+def test_two_numbers_joined_are_not_taken_for_one(world, text):
+    world.run("legal-hold", "add", text, "--reason", "Audit").failed(text, exit_code=1)
+    add(world, f"05000001B\n{text}\n").failed("line 2", exit_code=1)
+    add(world, f"{text}\nClaim Number\n05000001B\n").failed("line 1", exit_code=1)
+    assert not world.journal.exists()
+
+
+@pytest.mark.parametrize(
+    "number",
+    ["05-000006-B", "05/000006B", "0500-0006_B", "05000006-B", "WC-2026-000123", "5000006A01"],
+)
+def test_one_number_may_have_punctuation_inside_it(world, number):
+    world.imaging.claims = due("".join(filter(str.isalnum, number)), "05000009B")
+    world.run("legal-hold", "add", number, "--reason", "Audit").ok()
+    world.run("retention").ok()
+    assert world.onbase.archives == [["05000009B"]]
