@@ -2,6 +2,7 @@
 
 from typing import assert_never, get_args
 
+from domain import rules
 from domain.journal.history import Event, Subject
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
@@ -12,6 +13,7 @@ from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from domain.retention.dates import AnyDateEvent, RetentionDate
 from domain.retention.events import AnyBatchEvent
+from domain.retention.events import Failed as BatchFailed
 from domain.retention.holds import AnyHoldEvent, Excluded, Exclusion, LegalHold, Lifted, Placed
 
 # An event that is not in one of these unions can be neither stored nor read.
@@ -47,7 +49,12 @@ def blank_subject(event: AnyEvent) -> Subject:
     assert_never(event)
 
 
+STOPPED_BY_A_HOLD = "stopped by a legal hold"
+
+
 def outcome_of(event: Event) -> str:
     """The name under which its run counts it."""
+    if isinstance(event, BatchFailed) and event.rule == rules.LEGAL_HOLD:
+        return STOPPED_BY_A_HOLD  # which is no failure of the run
     name = event.name.lower()
     return f"{name} ({event.reason})" if isinstance(event, Skipped) else name

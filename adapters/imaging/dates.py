@@ -3,7 +3,8 @@
 import re
 from datetime import UTC, date, datetime, timedelta, timezone
 
-UNKNOWN = "unknown"
+from adapters.imaging.values import MISSING, shape_of
+from domain.retention.claims import NO_CLOSE_DATE
 
 _MICROSOFT = re.compile(r"\\?/Date\((-?\d+)(?:([+-])(\d\d)(\d\d))?\)\\?/")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -11,13 +12,15 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 def close_date(value: object) -> str:
     """The calendar date in the server's own time zone, or the text as received."""
+    if value is None or value is MISSING:
+        return NO_CLOSE_DATE
     if not isinstance(value, str):
-        return UNKNOWN
+        return str(value) if type(value) is int else shape_of(value)
     try:
         day = _moment(value).date()
     except (ValueError, OverflowError):
         return value
-    return UNKNOWN if day == date.min else day.isoformat()
+    return NO_CLOSE_DATE if day == date.min else day.isoformat()
 
 
 def queued_time(value: object) -> datetime | None:

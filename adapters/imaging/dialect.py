@@ -32,9 +32,9 @@ class Dialect:
     ) -> None:
         self.omits_nulls = omits_nulls
         fields = known("imaging.fields", fields or {}, (*_EVERY_FIELD, *MARK_FIELDS, *FIELDS))
-        self.record = _names("record", fields)
-        self.update = _names("update", fields)
-        self.claim = _names("claim", fields)
+        self.record = _names("record", fields, omits_nulls)
+        self.update = _names("update", fields, omits_nulls)
+        self.claim = _names("claim", fields, omits_nulls)
 
         routes = known("imaging.routes", routes or {}, tuple(ROUTES))
         body = {_text("imaging.fields", fields, name): value for name, value in MARK_FIELDS.items()}
@@ -44,7 +44,7 @@ class Dialect:
         }
 
 
-def _names(kind: str, shared: dict[str, Any]) -> Names:
+def _names(kind: str, shared: dict[str, Any], omits_nulls: bool) -> Names:
     """A kind's own table beats the one for every object."""
     setting = f"imaging.fields.{kind}"
     if not isinstance(given := shared.get(kind, {}), dict):
@@ -55,7 +55,7 @@ def _names(kind: str, shared: dict[str, Any]) -> Names:
     for name in FIELDS[kind]:
         where, table = (setting, own) if name in own else ("imaging.fields", shared)
         selectors[name] = Selector(f"{where}.{name}", _text(where, table, name))
-    return Names(kind, selectors)
+    return Names(kind, selectors, omits_nulls=omits_nulls)
 
 
 def _text(setting: str, table: dict[str, Any], name: str) -> str:

@@ -37,6 +37,10 @@ def if_no_list(route: Route) -> str:
 def _entries(page: Page) -> list[Any]:
     route, answer = page.request.route, page.answer
     found = route.items.find(answer) if route.items and answer is not None else answer
+    if route.items and route.items.drops_entries(answer):
+        raise page.request.misfit(
+            f"{shape_of(answer)}, where {route.setting}.items finds nothing in some entries"
+        )
     entries = [] if found is None else as_list(found)
     if entries is not None:
         return entries

@@ -14,12 +14,15 @@ _DATES = ("CloseDate", "Queued")  # whatever is wrong with one, it stops nothing
 class Names:
     """What the site calls each field of one kind of object."""
 
-    def __init__(self, kind: str, selectors: dict[str, Selector]) -> None:
+    def __init__(self, kind: str, selectors: dict[str, Selector], *, omits_nulls: bool) -> None:
         self.kind = kind
         self.setting = f"imaging.fields.{kind}"
         self.selectors = selectors
         self.lowered = {name: selector.text.lower() for name, selector in selectors.items()}
         self.expressions = {name: s for name, s in selectors.items() if not s.is_plain}
+        self.must_keep_entries = [
+            name for name in self.expressions if not omits_nulls and name not in _DATES
+        ]
 
     def __getitem__(self, name: str) -> str:
         return self.selectors[name].text
@@ -38,6 +41,14 @@ class Fields:
             for name, value in item.items():
                 if name.lower() in vital and self._values[name.lower()] != value:
                     problems.append(f"{name} is given twice, with different values")
+        if names.must_keep_entries:
+            problems += [
+                f"{names[name]} finds nothing in some entries: if a name is wrong, correct "
+                f"{names.setting}.{name}; if the server leaves nulls out, set "
+                "imaging.omits_nulls = true"
+                for name in names.must_keep_entries
+                if names.selectors[name].drops_entries(item)
+            ]
 
     def raw(self, name: str) -> Any:
         value = self._values.get(self.names.lowered[name], MISSING)

@@ -15,6 +15,7 @@ from adapters.imaging.values import MISSING, parse_json, shape_of
 
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")
 _RELATIONS = re.compile(r';\s*rel\s*=\s*"?([^";,]*)', re.IGNORECASE)
+_RANGE_TOTAL = re.compile(r"(?!\s*bytes).*/\s*([0-9]+)\s*", re.IGNORECASE)  # items 0-49/120
 
 # The names under which an envelope ordinarily tells of other pages.
 _TOTALS = {"odatacount", "total", "totalcount", "totalitems", "totalitemcount", "totalrecords"}
@@ -51,6 +52,8 @@ class Page:
         told = [(path, value) for path, name, value in self._facts() if name in _TOTALS]
         headers = self.reply.headers.get_list("X-Total-Count", split_commas=True)
         told += [("X-Total-Count", value) for value in headers]
+        if ranged := _RANGE_TOTAL.fullmatch(self.reply.headers.get("Content-Range", "")):
+            told.append(("Content-Range", ranged[1]))
         return max(((_count(value), path) for path, value in told), default=(0, ""))
 
     def _link_in_body(self) -> str | None:
@@ -84,6 +87,11 @@ class Page:
             remedy = f" = {as_toml(links[0])}" if links else " to the next page's address"
             raise self.request.misfit(
                 f"one page of several, as its {more[0]} shows. Set {route.setting}.next{remedy}"
+            )
+        if self.reply.status == httpx.codes.PARTIAL_CONTENT and not self.total()[1]:
+            raise self.request.misfit(
+                "206 Partial Content, and neither a total nor a next page. If it has more pages, "
+                f"set {route.setting}.next"
             )
 
     def _facts(self) -> list[tuple[str, str, Any]]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 from adapters.imaging.values import MISSING, UNREADABLE, as_list
@@ -46,6 +47,16 @@ class Selector:
         except (ValueError, TypeError, RecursionError):
             return UNREADABLE
         return found
+
+    def drops_entries(self, holder: Any) -> bool:
+        """A wrong name after `[*]` gives a shorter list, and no sign of it."""
+        return not self.is_plain and self._drops_entries(holder)
+
+    @cached_property
+    def _drops_entries(self) -> Callable[[Any], bool]:
+        from adapters.imaging.projections import Projections  # few sites need JMESPath
+
+        return Projections(self.text).drop_entries_of
 
 
 def members(holder: Any, depth: int = 3) -> Iterator[tuple[str, str, Any]]:

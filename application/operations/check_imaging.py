@@ -7,6 +7,7 @@ from datetime import date
 from application.errors import SyncError
 from application.operations.findings import Finding, Grade, failure, tried
 from application.ports.survey import FieldSurvey, ImagingSurvey
+from application.retention.problems import unreadable_close_dates
 from application.wording import counted, quoted, sentence
 from domain.errors import RuleError
 from domain.keywords.decision import DecisionSettings, decide
@@ -45,6 +46,8 @@ class ImagingCheck:
         else:
             yield Finding(name, Grade.OK, f"{counted(len(claims), 'claim')} due today")
             yield from _fields("retention fields", fields)
+            if warning := unreadable_close_dates(claims):
+                yield Finding("retention dates", Grade.NOTE, warning)
         yield from _untried("retention", requests)
 
 

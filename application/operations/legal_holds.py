@@ -1,14 +1,16 @@
 """`legal-hold add` and `remove` (DEP-012). They do not wait for a retention run to end."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from application.errors import Problem, SyncError
 from application.index import attempted_tag
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
-from application.remedies import retention_command
 from application.retention.holds import CurrentHolds
+from application.retention.reruns import Reruns
 from application.runs import Runs
 from application.trust.trust import Trust
 from application.wording import counted
@@ -57,19 +59,22 @@ class ChangeLegalHolds:
             run.save(*holds)
             for line in lines:
                 self.log.info(line)
-            self._tell_what_follows(register, holds)
+            self._tell_what_follows(register, holds, Reruns(run.journal))
 
-    def _tell_what_follows(self, register: LegalHolds, lifted: Sequence[LegalHold]) -> None:
-        days = set()
+    def _tell_what_follows(
+        self, register: LegalHolds, lifted: Sequence[LegalHold], reruns: Reruns
+    ) -> None:
+        days: Counter[date] = Counter()
         for hold in lifted:
             if others := register.covering(hold.number):
                 self.log.warning(
                     f"Claim {hold.number} stays under the legal hold on {others[0].number}."
                 )
             else:
-                days |= register.dates_excluded(hold.number)
+                days.update(register.dates_excluded(hold.number))
         for day in sorted(days):
-            self.log.info(f"To archive what was left out on {day}, run: {retention_command(day)}")
+            command = reruns.of_freed(day, days[day])
+            self.log.info(f"To archive what was left out on {day}, run: {command}")
         if not days:
             self.log.info(
                 "There is no date to run again: no run left out a claim that is now free."

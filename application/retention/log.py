@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from application.ports.system import Log
 from application.retention.plan import Plan
+from application.retention.problems import unreadable_close_dates
 from application.wording import counted
 from domain.retention.claims import DueClaim
 from domain.retention.earlier import OwedMark
@@ -20,6 +21,9 @@ def tell_listings(plan: Plan, log: Log) -> None:
             log.info(f"SAIF Claim Num: {claim.number} - Close Date: {claim.close_date}")
     if not plan.has_claims:  # BR-OB3P-006
         log.info("No claims eligible for retention policy deletion.")
+    waiting = (claim for due in plan.selected.to_run for claim in due.waiting)
+    if warning := unreadable_close_dates(waiting):
+        log.warning(warning)
     if in_doubt := sum(len(due.in_doubt) for due in plan.selected.to_run):
         log.info(f"Leaving out {counted(in_doubt, 'claim')} of batches in doubt.")
     for due in (*plan.selected.looked_at, *plan.selected.to_run):

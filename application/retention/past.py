@@ -9,7 +9,7 @@ from application.index import COMPLETED_TAG, rule_tag, started_tag, succeeded_ta
 from application.ports.journal import JournalReader, Selection
 from domain import rules
 from domain.journal.history import Event
-from domain.journal.run import Job, Run
+from domain.journal.run import Job, Run, Started
 from domain.retention.brake import RUNS_REMEMBERED, Brake
 from domain.retention.dates import Approved, Completed
 from domain.retention.events import Archived, Attempted, Resolved
@@ -26,6 +26,16 @@ def read_brake(journal: JournalReader | None, max_claims: int | None, run: str) 
     earlier = [event.run for _, event in latest if event.run != run][:RUNS_REMEMBERED]
     recent = [_archived_without_approval(journal, name) for name in earlier]
     return Brake(_has_archived(journal), max_claims, recent)
+
+
+def read_max_claims(journal: JournalReader) -> int | None:
+    """As the last run had it set."""
+    starts = Selection(tag=started_tag(Job.RETENTION))
+    for _, event in journal.entries(starts, newest_first=True, limit=1):
+        if isinstance(event, Started):
+            most = event.settings.get("retention", {}).get("max_claims")
+            return most if isinstance(most, int) else None
+    return None
 
 
 def read_completed(journal: JournalReader | None, since: date) -> set[date]:

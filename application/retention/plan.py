@@ -1,6 +1,6 @@
 """What a retention run will do. The run, its dry run and `check` all take it from here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -39,24 +39,26 @@ class Plan:
 
     def command_for(self, day: date) -> str:
         """The command that takes up a date where this run left it."""
-        return retention_command(day, approve=self._approval_for(self.selected.to_archive))
+        claims = self.selected.count_once_corrected(self.selected.to_run)
+        return retention_command(day, approve=self.brake.approval_for(claims))
 
-    def standing_problems(self) -> Iterator[Problem]:
-        """What is wrong, however well the run's own calls go."""
+    def standing_problems(self, done: Mapping[date, int] | None = None) -> Iterator[Problem]:
+        """What is wrong, however well the run's own calls go. `done` counts its claims by date."""
         selected = self.selected
         if selected.is_braked:
             yield problems.braked(self.request, selected.to_archive, selected.limit)
         yield from map(problems.in_doubt, self.in_doubt)
-        yield from self.missed_problems()
+        yield from self.missed_problems(done)
 
-    def missed_problems(self) -> Iterator[Problem]:
-        selected = self.selected
-        if missed := [due for due in selected.looked_at if due.waiting]:
-            yield problems.missed(missed, self._approval_for(selected.count_safe(missed)))
+    def missed_problems(self, done: Mapping[date, int] | None = None) -> Iterator[Problem]:
+        selected, done = self.selected, done or {}
+        missed = [due for due in selected.looked_at if due.waiting]
+        if missed and self.request.given_date is None:
+            # Catching up also takes whatever is left of today.
+            left = [due for due in selected.to_run if done.get(due.day, 0) < len(due.waiting)]
+            claims = selected.count_safe([*missed, *left])
+            yield problems.missed(missed, self.brake.approval_for(claims))
         yield from self.listings.failures
-
-    def _approval_for(self, count: int) -> int | None:
-        return count if count > self.brake.limit().claims else None
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Planner:
         def that_are(state: BatchState) -> list[RetentionBatch]:
             return [batch for batch in unfinished if batch.state is state]
 
+        braked = sorted(each.day for each in open_dates if isinstance(each.stop, Braked))
         listings = Listings(due_claims, request.day, self.shutdown)
         if request.given_date is None:
             completed = read_completed(journal, request.today - LOOK_BACK)
@@ -80,6 +83,8 @@ class Planner:
                 missed_dates(request.today, completed, [each.day for each in open_dates])
             )
             listings.add_for_batches(batch.day for batch in that_are(BatchState.RETURNED))
+        else:  # this date's claims may be those that another was stopped for
+            listings.add_missed(d for d in braked if d != request.day and d <= request.today)
         listings.add_for_batches(batch.day for batch in that_are(BatchState.ARCHIVED))
 
         tags = [retention_id_tag(each) for each in listings.listed.day_of]
@@ -91,7 +96,7 @@ class Planner:
             listings,
             select(request, listings.by_date, batches, holds(), brake),
             brake,
-            any(isinstance(each.stop, Braked) for each in open_dates),
+            bool(braked),
             holds,
             owed_marks(batches, listings.listed),
             that_are(BatchState.IN_DOUBT),

@@ -1,6 +1,6 @@
 """Each thing that can go wrong with retention: its code, what to look at, and what to run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import assert_never
 
@@ -13,11 +13,12 @@ from application.errors import (
     UnavailableError,
 )
 from application.remedies import resolve_commands, retention_command
-from application.wording import counted, sentence
+from application.wording import counted, quoted, sentence
 from domain import rules
 from domain.errors import RuleError
 from domain.retention.batch import RetentionBatch
 from domain.retention.brake import GROWTH, LEAST_LIMIT, RUNS_REMEMBERED, Basis, Limit
+from domain.retention.claims import DueClaim
 from domain.retention.selection import Due, Request
 
 MARK_IGNORED = "Imaging accepts its marks, but goes on listing its claims"
@@ -93,6 +94,18 @@ def missed(dates: Sequence[Due], approve: int | None) -> Problem:
         f"to archive them: {retention_command(catch_up=True, approve=approve)}"
     )
     return Problem(text, "missed-dates")
+
+
+def unreadable_close_dates(claims: Iterable[DueClaim]) -> str | None:
+    """A warning, since such a date stops nothing (DEP-011)."""
+    unreadable = [claim.close_date for claim in claims if claim.has_unreadable_close_date]
+    if not unreadable:
+        return None
+    return (
+        f"The close date of {counted(len(unreadable), 'claim')} cannot be read, such as "
+        f"{quoted(unreadable[:1])}, so the guard against archiving a claim that is not yet closed "
+        "cannot work there. Have Imaging send ISO dates, or set imaging.fields.claim.CloseDate."
+    )
 
 
 def not_listed(day: date, error: CallError) -> Problem:

@@ -5,14 +5,15 @@ from datetime import date
 
 from application.index import retention_id_tag
 from application.ports.system import Log
-from application.remedies import retention_command
 from application.retention.plan import Plan
+from application.retention.reruns import Reruns
 from application.runs import ActiveRun
 from domain.retention.batch import BatchState, RetentionBatch
 from domain.retention.claims import DueClaim
 from domain.retention.dates import RetentionDate
 from domain.retention.earlier import fates_of
 from domain.retention.holds import Exclusion
+from domain.retention.selection import Due, Selected
 
 
 def record_plan(run: ActiveRun, plan: Plan, account: str) -> None:
@@ -29,6 +30,8 @@ def record_plan(run: ActiveRun, plan: Plan, account: str) -> None:
             if selected.is_braked:
                 options = {"catch_up": request.catch_up, "keep_going": request.keep_going}
                 history.brake(run.name, selected.to_archive, selected.limit, **options)
+        elif request.given_date and _stays_braked(history, due, selected):
+            continue
         elif due.waiting and request.catch_up and not selected.is_braked:
             history.take_on(run.name, due.listed)
         elif due.waiting:
@@ -36,6 +39,12 @@ def record_plan(run: ActiveRun, plan: Plan, account: str) -> None:
         elif not due.in_doubt:
             history.complete(run.name)
     run.save(*histories)
+
+
+def _stays_braked(history: RetentionDate, due: Due, selected: Selected) -> bool:
+    """A run for another date ends a stop only if the stop's count no longer holds."""
+    stop = history.stop
+    return selected.is_braked or (stop is not None and stop.claims == selected.count_safe([due]))
 
 
 def record_exclusions(run: ActiveRun, plan: Plan, claims: Iterable[DueClaim], day: date) -> None:
@@ -69,6 +78,6 @@ def _supersede_returned(run: ActiveRun, plan: Plan, log: Log) -> None:
         elif not batch.ids <= in_hand and batch.day not in plan.listings.by_date:
             log.warning(
                 f"Batch {batch.name} was never archived, and this date does not list all of "
-                f"its claims. Run: {retention_command(batch.day)}",
+                f"its claims. Run: {Reruns(run.journal).of_batch(batch)}",
                 batch=batch.name,
             )

@@ -20,6 +20,7 @@ from application.retention.plan import Plan, Planner
 from application.retention.problems import BatchError
 from application.runs import ActiveRun, Runs
 from application.wording import counted
+from domain.catalogue import STOPPED_BY_A_HOLD
 from domain.errors import RuleError
 from domain.journal.run import Job
 from domain.retention.claims import DueClaim
@@ -52,16 +53,16 @@ class ProcessRetention:
             plan = self.planner(request, partial(self._due_claims, run), run.journal, run.name)
             tell_listings(plan, self.log)
             progress.record_plan(run, plan, self.runs.identity.account)
-            failures = [] if plan.selected.is_braked else self._carry_out(run, plan)
-            if problems := [*failures, *plan.standing_problems()]:
+            done: Counter[date] = Counter()
+            failures = [] if plan.selected.is_braked else self._carry_out(run, plan, done)
+            if problems := [*failures, *plan.standing_problems(done)]:
                 raise SyncError(*problems)
 
     def _due_claims(self, run: ActiveRun, day: date) -> list[DueClaim]:
         return run.call_repeatable(partial(self.imaging.due_claims, day))
 
-    def _carry_out(self, run: ActiveRun, plan: Plan) -> list[Problem]:
+    def _carry_out(self, run: ActiveRun, plan: Plan, done: Counter[date]) -> list[Problem]:
         failures = _Failures(plan.request.keep_going)
-        done: Counter[date] = Counter()
         try:
             self._mark_and_archive(run, plan, failures, done)
         except BatchError as error:  # BR-OB3P-007: the later batches are left alone
@@ -118,4 +119,5 @@ class _Failures:
 
 def _summary(counts: Counter[str]) -> str:
     archived = counted(counts["archived"], "batch", "batches")
-    return f"{archived} archived, {counts['failed']} failed, {counts['marked']} marked"
+    held = f", {counts[STOPPED_BY_A_HOLD]} {STOPPED_BY_A_HOLD}" if counts[STOPPED_BY_A_HOLD] else ""
+    return f"{archived} archived, {counts['failed']} failed, {counts['marked']} marked{held}"

@@ -30,6 +30,10 @@ class Brake:
     max_claims: int | None
     recent: Sequence[int]
 
+    def approval_for(self, claims: int) -> int | None:
+        """The approval that a run of so many claims needs, if any."""
+        return claims if claims > self.limit().claims else None
+
     def limit(self, approved: int | None = None) -> Limit:
         if approved is not None:
             return Limit(approved, Basis.APPROVAL)

@@ -12,6 +12,7 @@ from domain.keys import danger_in
 from domain.text import canonical, parse_int32
 
 DEFAULT_BATCH_SIZE = 100
+NO_CLOSE_DATE = "unknown"
 
 _WRITTEN_DATE = re.compile(r"\s*([0-9]{1,4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,4})(?![0-9])")
 
@@ -33,6 +34,12 @@ class DueClaim:
         """Only if it does however its date is read: 3/1/2031 is after 2030 in any country."""
         readings = _readings(self.close_date)
         return bool(readings) and min(readings) > day
+
+    @property
+    def has_unreadable_close_date(self) -> bool:
+        """A year of two digits counts as unreadable, since it is after no date."""
+        is_given = self.close_date.strip() not in ("", NO_CLOSE_DATE)
+        return is_given and all(day.year < 100 for day in _readings(self.close_date))
 
     def danger_on(self, day: date) -> RuleError | None:
         """Why it must not be sent in a run for this date."""

@@ -84,6 +84,7 @@ class RetentionDate(Subject):
         super().__init__()
         self.day = day
         self.stop: Braked | Missed | None = None
+        self.claims_left = 0  # at most, when it was last listed
 
     @staticmethod
     def create_id(day: date) -> UUID:
@@ -118,10 +119,14 @@ class RetentionDate(Subject):
 
     def evolve(self, event: AnyDateEvent) -> None:
         match event:
-            case Braked() | Missed():
+            case Braked():
                 self.stop = event
-            case Listed() | Completed():
-                self.stop = None
+            case Missed():
+                self.stop, self.claims_left = event, event.claims
+            case Listed():
+                self.stop, self.claims_left = None, event.claims
+            case Completed():
+                self.stop, self.claims_left = None, 0
             case Approved():
                 pass
             case _:

@@ -61,6 +61,11 @@ class Selected:
         numbers = ({canonical(claim.number) for claim in due.waiting} for due in dates)
         return sum(len(each.difference(self.dangers)) for each in numbers)
 
+    def count_once_corrected(self, dates: Sequence[Due]) -> int:
+        """The most that they can come to: each unsafe row may turn out to be a claim of its own."""
+        unsafe = sum(bool(self.danger_in([claim])) for due in dates for claim in due.waiting)
+        return self.count_safe(dates) + unsafe
+
     @cached_property
     def to_archive(self) -> int:
         return self.count_safe(self.to_run)

@@ -144,3 +144,48 @@ Feature: The brake stops a run that would archive implausibly many claims
     When the retention job runs
     Then it ends with exit code 0
     And the journal replays
+
+  Scenario Outline: The command for after a correction allows for the corrected claims
+    Given the claims "05*, 05*, 05000003B" are due
+    And the program was started with "retention --approve 3"
+    When Imaging corrects the claims to "05000001B, 05000002B, 05000003B"
+    And the operator runs <command>
+    Then it ends with exit code 0
+    And OnBase archives "05000001B, 05000002B, 05000003B"
+
+    Examples:
+      | command                                                   |
+      | the command that the error gives for after the correction |
+      | the last command of the status                            |
+
+  Scenario: The status allows for the limit in the settings
+    Given earlier runs archived "1 approved" claims
+    And the most claims for one run is set to 2
+    And 3 more claims are due
+    And OnBase refuses every call
+    And the program was started with "retention --approve 3"
+    When the trouble is over
+    And the operator runs the last command of the status
+    Then it ends with exit code 0
+
+  Scenario: The command for a claim whose legal hold is lifted allows for the brake
+    Given 1 claim is due
+    And a legal hold on "05000001B", because "Audit"
+    And the retention job has run
+    When an operator lifts the legal hold on "05000001B", because "Over"
+    Then the log says "onbase-sync retention --date 2025-03-03 --approve 1"
+
+  Scenario: The stop ends when a run for another date archives its claims
+    Given 3 claims are due
+    And the retention job has run
+    When the program is started with "retention --date 2025-03-02 --approve 3"
+    Then the status says "Nothing is stuck."
+
+  Scenario: The stop outlasts a run for another date that has other claims
+    Given Imaging lists by exact date
+    And the claims "05000001B" fall due on 2025-03-02
+    And the claims "05000002B, 05000003B" fall due on 2025-03-03
+    And the retention job has run
+    When the program is started with "retention --date 2025-03-02 --approve 1"
+    Then it ends with exit code 0
+    And the status says "stopped by the brake: 2 claims"

@@ -1,7 +1,7 @@
 @DEP-011 @departure
 Feature: A claim that closes after the date being run is never archived
   The legacy job only logged the close date. Such a claim fails its batch, as an unsafe number does.
-  A close date that is missing or cannot be read stops nothing.
+  A close date that is missing or cannot be read stops nothing. One that cannot be read gets a warning.
 
   Background:
     Given today is 2025-03-03
@@ -31,6 +31,13 @@ Feature: A claim that closes after the date being run is never archived
       | 1/12/2025            | 0    |
       | unknown              | 0    |
       | 2031-02-30           | 0    |
+
+  Scenario: A close date that cannot be read
+    Given claim "05000001B" closes on "01-MAR-2031"
+    When the retention job runs
+    Then it ends with exit code 0
+    And there is a warning
+    And the log says "close date of 1 claim cannot be read, such as "01-MAR-2031""
 
   Scenario: It is the date being run that counts, not today
     Given claim "05000001B" closes on "2024-06-01"

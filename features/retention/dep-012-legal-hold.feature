@@ -48,6 +48,7 @@ Feature: A claim under a legal hold is never archived
     When the retention job runs
     Then it ends with exit code 0
     And OnBase archives "05000001B, 05000003B"
+    And the log says "1 batch archived, 0 failed, 1 marked, 1 stopped by a legal hold"
     And the status says "Nothing is stuck."
     And the history of the batch of claim "05000002B" says "2 claims went into a later batch; a legal hold keeps 1 claim"
     And the journal replays

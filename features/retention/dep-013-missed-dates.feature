@@ -124,3 +124,27 @@ Feature: A date that no run completed is not forgotten
     And an operator resolves the batch as not archived, because "Nothing there"
     And the retention job runs
     Then the error says "no run completed: 2025-03-02, 2025-03-05, 2025-03-09."
+
+  Scenario: The brake stops a catch-up, and the operator runs each date by itself
+    Given nobody approves a run unasked
+    And the program was started with "retention --date 2025-03-09"
+    And the program was started with "retention --catch-up --approve 1"
+    When the program is started with "retention --date 2025-03-02"
+    Then it ends with exit code 0
+    When the program is started with "retention --date 2025-03-05"
+    Then the status says "Nothing is stuck."
+
+  Scenario Outline: The command that catches up allows for the brake
+    Given the most claims for one run is set to 1
+    And the claims "05000005B" fall due on 2025-03-09
+    And the retention job has run
+    And the program was started with "<since>"
+    When the operator runs the last command of the <source>
+    Then it ends with exit code 0
+    And the status says "Nothing is stuck."
+
+    Examples:
+      | since                       | source |
+      | retention                   | error  |
+      | retention --approve 2       | error  |
+      | retention --approve 2       | status |

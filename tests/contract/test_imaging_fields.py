@@ -115,3 +115,39 @@ def test_a_queued_time_with_no_offset_is_local(monkeypatch, stack):
     stack.enter_context(monkeypatch.context()).setenv("TZ", "PST8")
     time.tzset()
     assert queued_time("2026-03-01T00:00:00") == EIGHT
+
+
+UPDATE = {"ClaimNumber": "7000001A", "DocumentCount": 1}
+ROWS = [{"Active": True, "Row": UPDATE, "Few": UPDATE}, {"Active": False, "Row": UPDATE}]
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("KeywordUpdates", "Updates[*].Typo"),
+        ("KeywordUpdates", "Updates[*].Few"),
+        ("KeywordUpdates", "Updates[].Typo[]"),
+        ("KeywordUpdates", "Updates[:5].Typo"),
+        ("KeywordUpdates", "Updates[?Active].Typo"),
+        ("KeywordUpdates", "Updates[0].*.Typo"),
+        ("NewValue", "join(' ', Updates[*].Typo)"),
+    ],
+)
+def test_a_projection_that_drops_entries_fails_the_record(name, path):
+    item = listed(1, Updates=ROWS)
+    assert read(item, **{name: path}).defect.problem.startswith(f"{path} finds nothing in some")
+    assert read(item, omits_nulls=True, **{name: path}).defect is None
+
+
+@pytest.mark.parametrize(
+    ("path", "rows", "count"),
+    [
+        ("Updates[*].Row", ROWS, 2),
+        ("Updates[*].Row", [], 0),
+        ("Updates[?Active].Few", ROWS, 1),
+        ("Updates[?Active]", [UPDATE | {"Active": False}], 0),
+    ],
+)
+def test_a_filter_drops_entries_on_purpose(path, rows, count):
+    record = read(listed(1, Updates=rows), KeywordUpdates=path)
+    assert (len(record.updates), record.defect) == (count, None)

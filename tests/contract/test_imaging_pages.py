@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -199,4 +200,37 @@ def test_a_stop_does_not_wait_for_the_last_page(start_site):
     site = serving(start_site, answer)
     site.run("keywords", shutdown=shutdown).failed("asked to stop")
     assert next(served) == 3
+    assert_untouched(site)
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "cause"),
+    [
+        (206, {"Content-Range": "items 0-1/3"}, "2 entries, though its Content-Range is 3"),
+        (200, {"Content-Range": "0-1/3"}, "2 entries, though its Content-Range is 3"),
+        (206, {"Content-Range": "items 0-1/*"}, "206 Partial Content"),
+        (206, {}, "206 Partial Content"),
+    ],
+)
+def test_a_part_of_a_listing_does_not_pass_for_all_of_it(start_site, status, headers, cause):
+    part = replace(page([listed(1), listed(2)], **headers), status=status)
+    site = serving(start_site, lambda _: part)
+    site.run("keywords").failed(cause)
+    assert_untouched(site)
+
+
+def test_parts_that_add_up_are_a_whole_listing(start_site):
+    def answer(n):
+        part = page([listed(n)], "?page=2" * (n == 1), Content_Range=f"items {n - 1}-{n - 1}/2")
+        return replace(part, status=206)
+
+    site = serving(start_site, answer)
+    site.run("keywords").ok()
+    assert site.imaging.marks == [1, 2]
+
+
+def test_a_projection_that_drops_entries_is_no_short_listing(start_site):
+    answer = page({"Rows": [{"Row": listed(1)}]})
+    site = serving(start_site, lambda _: answer, items="Rows[*].Typo")
+    site.run("keywords").failed("unprocessed.items finds nothing in some")
     assert_untouched(site)

@@ -83,3 +83,15 @@ def test_an_onbase_address_that_is_not_found_is_not_reachable(start_site, job):
     [detail] = details(site.run("check").failed(f"1 check failed: {job} OnBase"), f"{job} OnBase")
 
     assert f"404 Not Found. Check {job}.url" in detail
+
+
+@pytest.mark.parametrize("value", ["01-MAR-2031", 1930000000000, "3/1/31"])
+def test_close_dates_that_cannot_be_read_are_told_once(start_site, value):
+    contents = backlog(claims=5)
+    for claim, closed in zip(contents.claims, (value, value, "2019-03-01", ""), strict=False):
+        claim["CloseDate"] = closed
+    site = start_site(contents)
+    for command in ("check", "retention"):
+        [line] = [line for line in site.run(command).ok().lines if "cannot be read" in line]
+        assert f'close date of 2 claims cannot be read, such as "{value}"' in line
+    assert site.retained == [1, 2, 3, 4, 5]

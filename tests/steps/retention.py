@@ -150,7 +150,22 @@ def _(world):
 
 @when("the operator runs the last command of the error")
 def _(world):
-    world.run(*shlex.split(world.outcome.error.rpartition("onbase-sync ")[2]))
+    world.run(*shlex.split(world.outcome.stderr.rpartition("onbase-sync ")[2]))
+
+
+@when(**phrase('Imaging corrects the claims to "(?P<claims>.+)"', claims=items))
+def _(world, claims):
+    world.imaging.claims = due(*claims)
+
+
+@when("the operator runs the command that the error gives for after the correction")
+def _(world):
+    world.run(*re.search("then run: onbase-sync ([^;]+)", world.outcome.error)[1].split())
+
+
+@when("the operator runs the last command of the status")
+def _(world):
+    world.run(*world.status()["stuck"][-1]["commands"][-1].split()[1:])
 
 
 @when("Imaging forgets its marks")
