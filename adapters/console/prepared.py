@@ -5,7 +5,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from tempfile import TemporaryFile
-from typing import BinaryIO, Generic, TypeVar
+from typing import BinaryIO, Generic, TypeVar, cast
 
 from flask import Response, abort
 
@@ -25,7 +25,8 @@ class Prepared(Background[T]):
 
     def __init__(self, open_journal: OpenReader, name: str, make: Make[T]) -> None:
         self.name = name
-        self._file = file = TemporaryFile()  # noqa: SIM115  (it lives as long as this object)
+        # It lives as long as this object. On Windows it is a wrapper with the methods of a file.
+        self._file = file = cast(BinaryIO, TemporaryFile())  # noqa: SIM115
         self._turn = threading.Lock()
         weakref.finalize(self, file.close)
         super().__init__(open_journal, lambda journal, advance: make(journal, file, advance))
