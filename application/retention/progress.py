@@ -23,17 +23,18 @@ def record_plan(run: ActiveRun, plan: Plan, account: str) -> None:
     for due in (*selected.looked_at, *selected.to_run):
         record_exclusions(run, plan, due.under_legal_hold, due.day)
         histories.append(history := run.journal.recall(RetentionDate(due.day)))
+        need_no_batch = due.listed - len(due.waiting)
         if due.day == request.day:
             if request.approved is not None:
                 history.approve(run.name, account, request.approved)
-            history.take_on(run.name, due.listed)
+            history.take_on(run.name, due.listed, need_no_batch)
             if selected.is_braked:
                 options = {"catch_up": request.catch_up, "keep_going": request.keep_going}
                 history.brake(run.name, selected.to_archive, selected.limit, **options)
         elif request.given_date and _stays_braked(history, due, selected):
             continue
         elif due.waiting and request.catch_up and not selected.is_braked:
-            history.take_on(run.name, due.listed)
+            history.take_on(run.name, due.listed, need_no_batch)
         elif due.waiting:
             history.miss(run.name, len(due.waiting))
         elif not due.in_doubt:

@@ -39,6 +39,7 @@ class Listed(DateEvent):
     RULES = (rules.LISTING_BY_DATE,)
 
     claims: int
+    need_no_batch: int = 0  # of those: archived already, in doubt, or under a legal hold
 
 
 class Braked(DateEvent):
@@ -93,8 +94,8 @@ class RetentionDate(Subject):
     def approve(self, run: str, account: str, limit: int) -> None:
         self._note(Approved, run, account=account, limit=limit)
 
-    def take_on(self, run: str, claims: int) -> None:
-        self._note(Listed, run, claims=claims)
+    def take_on(self, run: str, claims: int, need_no_batch: int = 0) -> None:
+        self._note(Listed, run, claims=claims, need_no_batch=need_no_batch)
 
     def brake(
         self, run: str, claims: int, limit: Limit, *, catch_up: bool, keep_going: bool

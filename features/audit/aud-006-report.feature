@@ -31,6 +31,7 @@ Feature: A period's control report
       | In the period               | Claims |
       | Archived...                 | 2      |
       | Left out under a legal hold | 1      |
+      | Listed, and in no batch...  | 0      |
 
   Scenario: How long changes took, and how long the rest have waited
     Given 4 changes are queued
@@ -131,6 +132,29 @@ Feature: A period's control report
     Then the report's table "Exceptions" is:
       | About           | State | Cause                            |
       | claim 05000001B | open  | Its legal hold came too late:... |
+
+  Scenario: Claims that a run listed and never reached are counted
+    Given the batch size is "1"
+    And the claims "05000001B, 05000002B, 05000003B, 05000004B, 05000005B" are due
+    And a legal hold on "05000005B", because "Litigation"
+    And OnBase refuses calls for "05000002B"
+    And the retention job has run
+    And the retention job has run
+    When the trouble is over
+    And it is 2025-04-01 09:00
+    And the retention job runs
+    And the auditor reports on March
+    Then the report's table "Claims" is:
+      | In the period              | Claims |
+      | Archived...                | 1      |
+      | Left out...                | 1      |
+      | Listed, and in no batch... | 2      |
+    When the auditor reports on April
+    Then the report's table "Claims" is:
+      | In the period              | Claims |
+      | Archived...                | 3      |
+      | Left out...                | 0      |
+      | Listed, and in no batch... | 0      |
 
   Scenario: The brake, its approval and a legal hold
     Given nobody approves a run unasked
