@@ -60,7 +60,11 @@ def _weighs_spelling(found: read_back.Found) -> bool:
     return kind.data_type is not DataType.TEXT or bool(kind.punctuation) or is_cut
 
 
-_OF_A_FINDING: dict[str, Test] = {rules.READ_BACK: _always, rules.SPELLING: _weighs_spelling}
+_OF_A_FINDING: dict[str, Test] = {
+    rules.READ_BACK: _always,
+    rules.SPELLING: _weighs_spelling,
+    rules.CHANGED_KEYS: lambda e: e.known.renumbering or e.known.lost_key_change is not None,
+}
 
 SHAPED_BY: dict[type[Event], dict[str, Test]] = {
     Started: {

@@ -28,6 +28,7 @@ class FakeDocuments:
         self._onbase = onbase
         self._applied = 0
         self._documents = {}
+        self._awaited = set()  # new keys, which have only the documents that are given them
         self._max_documents = None
 
     @contextmanager
@@ -62,11 +63,24 @@ class FakeDocuments:
         for update in self._onbase.updates[self._applied :]:
             call, self._applied = update.instruction, self._applied + 1
             blank = [{} for _ in range(call.document_count or 2)]
-            documents = self._documents.setdefault(call.key.value, blank)
+            if call.key.value not in self._awaited:
+                self._documents.setdefault(call.key.value, blank)
+            documents = self._documents.get(call.key.value, [])
             self.losses[call.key.value] -= 1
             for document in documents if self.losses[call.key.value] < 0 else ():
                 document[canonical(call.keyword)] = [call.value] if call.value else []
+            if call.value and canonical(call.keyword) == call.key.type:
+                self._renumber(call)
         return self._documents.get(key, [])
+
+    def stock(self, key, documents):
+        self._documents[key] = documents
+
+    def _renumber(self, call):
+        self._awaited.add(call.value)
+        if self.losses[call.key.value] < 0:
+            moved, self._documents[call.key.value] = self._documents.get(call.key.value, []), []
+            self._documents.setdefault(call.value, []).extend(moved)
 
     def lose(self, key, calls=1):
         self.of(key)

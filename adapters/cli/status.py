@@ -116,7 +116,8 @@ def _stuck(found: Status, config: str) -> Iterator[str]:
     if not found.stuck:
         yield "Nothing is stuck."
     for cause, items in found.by_cause().items():
-        yield f"Stuck ({len(items):,}): {cause}"
+        heading = "Stuck" if any(item.needs_attention for item in items) else "Note"
+        yield f"{heading} ({len(items):,}): {cause}"
         said: set[str] = set()
         for item in items[:_MOST_SHOWN]:
             yield f"  {item.kind} {item.id}{_about(item)}, for {span(found.now - item.since)}"

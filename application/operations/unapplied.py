@@ -15,6 +15,7 @@ from domain.journal.run import Job
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.events import Found, Lost
 from domain.keywords.readback.finding import Finding
+from domain.keywords.readback.repair import Bar
 
 
 class ReadBackStatus(NamedTuple):
@@ -35,14 +36,15 @@ def _lost(journal: JournalReader, call: ReadBack, loss: Lost) -> Stuck:
         "a call was accepted and lost",
         f'onbase-sync waive {call.record_id} --reason "..."',
     )
+    advice, command = "Repair it, set it by hand, or give it up.", "onbase-sync confirm --repair"
     if bar := bar_to(journal, call):
         cause += f", and {bar}"
-        advice, command = "Set it by hand and confirm, or give it up.", "onbase-sync confirm"
-    else:
-        advice, command = (
-            "Repair it, set it by hand, or give it up.",
-            "onbase-sync confirm --repair",
-        )
+    if bar is Bar.KEY_IS_LOST:
+        advice = f"Mend record {loss.known.lost_key_change} and repair this one, or give it up."
+    elif bar:
+        where = f" on {moved.key}" if (moved := loss.known.renumbering) else ""
+        advice = f"Set it by hand{where} and confirm, or give it up."
+        command = "onbase-sync confirm"
     since = call.open_since or loss.timestamp
     return Stuck(
         "record", call.record_id, cause, since, f"{describe(loss)} {advice}", (command, waive), True

@@ -72,4 +72,4 @@ Feature: The status tells the operator what is stuck, and the next command
       | 2  | CLAIMS         | 7000001A |
     And the keyword job has run and kept going
     When an operator dismisses record 1, because "Not a real group"
-    Then the status says "Stuck (1): held, and free to go"
+    Then the status says "Note (1): held, and free to go"

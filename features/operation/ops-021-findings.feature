@@ -110,3 +110,12 @@ Feature: What the documents show decides the finding
     Then it ends with exit code 0
     When OnBase is read back
     Then the findings of record 2 are "Confirmed"
+
+  Scenario: A doubled call is a note in a healthy status, and is not called stuck
+    Given its "ADJUSTER" changed from "Lee" to "Okafor"
+    And the keyword job has run
+    And the "ADJUSTER" of those documents is "LEE + OKAFOR" and "LEE + OKAFOR"
+    When OnBase is read back
+    And OnBase is read back
+    Then the status says "Healthy."
+    And the status says "Note (1): the newest of 1 call found doubled"

@@ -37,6 +37,26 @@ def _(world, subject, keyword, first, second):
         document[keyword] = value(text).split(" + ") if value(text) else []
 
 
+@given(
+    **phrase('in OnBase, "(?P<key>[^"]+)" has documents whose "(?P<keyword>.+)" is "(?P<shown>.+)"')
+)
+def _(world, key, keyword, shown):
+    world.documents.stock(key, [{keyword: [text]} for text in items(shown)])
+
+
+@when(
+    **phrase('someone sets "(?P<keyword>.+)" to "(?P<text>.+)" on the documents of "(?P<key>.+)"')
+)
+def _(world, keyword, text, key):
+    for document in world.documents.of(key):
+        document[keyword] = [text]
+
+
+@then(**phrase('the documents of "(?P<key>.+)" show "(?P<shown>.+)" for "(?P<keyword>.+)"'))
+def _(world, key, shown, keyword):
+    assert [text for found in world.documents.of(key) for text in found[keyword]] == items(shown)
+
+
 @given(**phrase('the account sees no documents of "(?P<key>.+)"'))
 def _(world, key):
     world.documents.hidden.add(key)

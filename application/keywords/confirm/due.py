@@ -9,6 +9,7 @@ from domain.journal.run import ReadUpTo
 from domain.keywords.events import Sent
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.aggregate import ReadBack, Target, target_of
+from domain.keywords.readback.key_changes import key_given_by
 
 OLDEST = timedelta(days=7)
 
@@ -54,7 +55,11 @@ class DueCalls:
 
     @property
     def unread(self) -> list[AcceptedCall]:
-        return [call for _, call in sorted(self._unread.items())]
+        """Changes of a key come first, since the findings of other calls depend on theirs."""
+        return sorted(
+            self._unread.values(),
+            key=lambda c: (0, c.record_id) if key_given_by(c.instruction) else (1, c.position),
+        )
 
     def note_read(self, call: AcceptedCall) -> None:
         self._unread.pop(call.position, None)

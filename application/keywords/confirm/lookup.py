@@ -1,31 +1,46 @@
 """What the journal holds that bears on a call's finding, or on its repair."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
 from application.index import key_tag
 from application.keywords.confirm.due import AcceptedCall
 from application.keywords.newer_changes import NewerChanges
 from application.ports.journal import JournalReader, Selection
+from domain.keys import Key
 from domain.keywords.events import Decided, Failed, Held, Listed
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.finding import Known
+from domain.keywords.readback.key_changes import KeyChange
 from domain.keywords.readback.known import known_from
 from domain.keywords.readback.repair import Bar, bar_to_repair
 from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
 
 
-def known_about(journal: JournalReader, call: AcceptedCall) -> Known:
+def records_of(journal: JournalReader, key: Key) -> Iterator[tuple[int, Record]]:
+    """Each time that a record with that key was journaled, and at which position."""
+    for stored, event in journal.entries(Selection(tag=key_tag(key.value))):
+        if isinstance(event, Listed | Decided | Held | Failed) and event.record:
+            yield stored.position, event.record
+
+
+def known_about(journal: JournalReader, call: AcceptedCall, followed: Sequence[KeyChange]) -> Known:
     """Ask after reading OnBase: whatever it showed had been journaled before it was sent."""
+    sent = call.instruction
     before: list[Record] = []
     after: list[Record] = []
-    for stored, event in journal.entries(Selection(tag=key_tag(call.instruction.key.value))):
-        if isinstance(event, Listed | Decided | Held | Failed) and event.record:
-            (before if stored.position < call.position else after).append(event.record)
+    for position, record in records_of(journal, sent.key):
+        (before if position < call.position else after).append(record)
+    # A ruling names one rival, so a renumbering would hide those that went by other types of key.
+    by_no_key = replace(sent, key=Key(sent.key.type, ""))
     sync = journal.recall(KeywordSync(call.record_id))
-    rulings = NewerChanges(journal).rulings(sync, [call.instruction])
-    newer = [ruling.newer for ruling in rulings]
-    return known_from(call.instruction, call.record_id, before, after, newer)
+    newer = [ruling.newer for ruling in NewerChanges(journal).rulings(sync, [sent, by_no_key])]
+    since_moved = [(move, r) for move in followed for _, r in records_of(journal, move.new)]
+    return known_from(sent, call.record_id, before, after, newer, since_moved)
 
 
 def bar_to(journal: JournalReader, lost: ReadBack) -> Bar | None:
     since = Selection(stream=KeywordSync.create_id(lost.record_id), first_position=lost.lost_since)
-    return bar_to_repair(lost.instruction, (event for _, event in journal.entries(since)))
+    known = lost.loss.known if lost.loss else Known()
+    return bar_to_repair(lost.instruction, known, (event for _, event in journal.entries(since)))

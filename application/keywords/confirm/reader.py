@@ -1,19 +1,23 @@
 """Reads calls back, and journals and reports each finding."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from uuid import UUID
 
 from application.audit.sentences.readback import describe
 from application.errors import CallError, StoppedError, UnavailableError
 from application.keywords.confirm.due import AcceptedCall
-from application.keywords.confirm.lookup import known_about
+from application.keywords.confirm.follow import follow
+from application.keywords.confirm.lost_keys import LostKeys
 from application.ports.documents import Documents, OpenDocuments
 from application.ports.system import Log, Shutdown
 from application.runs import ActiveRun
 from application.wording import sentence
+from domain.keys import Key
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.finding import Doubt, Finding, Known, shows_exactly
+from domain.keywords.readback.key_changes import key_given_by, plain
 from domain.keywords.readback.reading import Reading
 
 _SAVE_EVERY = 200  # confirmations; after a crash, the unsaved ones are only read again
@@ -25,6 +29,8 @@ class Reader:
     ) -> None:
         self.found: dict[Finding, set[UUID]] = {finding: set() for finding in Finding}
         self.unreadable: set[AcceptedCall] = set()
+        self.merged: set[UUID] = set()  # unknown, and yet someone must look
+        self._keys_unread: set[Key] = set()
         self._run = run
         self._open_documents = open_documents
         self._log = log
@@ -37,6 +43,8 @@ class Reader:
         lost: list[AcceptedCall] = []
         if not calls:
             return lost
+        lost_keys = LostKeys(self._run.journal.unfinished(ReadBack))
+        self._keys_unread.clear()
         with (
             self._open_documents() as documents,
             self._log.progress("Reading back", len(calls)) as advance,
@@ -47,9 +55,10 @@ class Reader:
                 read_back = self._run.journal.recall(ReadBack(call.record_id, call.instruction))
                 if read_back.is_done_with(call.position):
                     note_read(call)
-                elif reading := self._ask(documents, call):
-                    if self._judge(read_back, call, reading) is Finding.LOST:
+                elif seen := self._ask(documents, call, read_back, lost_keys):
+                    if self._judge(read_back, call, *seen) is Finding.LOST:
                         lost.append(call)
+                    lost_keys.note(read_back)
                     note_read(call)
                 if number % _SAVE_EVERY == 0:
                     self._run.save()
@@ -57,31 +66,53 @@ class Reader:
         self._run.save()
         return lost
 
-    def _ask(self, documents: Documents, call: AcceptedCall) -> Reading | None:
+    def _ask(
+        self, documents: Documents, call: AcceptedCall, read_back: ReadBack, lost_keys: LostKeys
+    ) -> tuple[Reading, Known] | None:
         """A failure that is about this query alone does not keep the others from being read."""
+        sent = call.instruction
+        if plain(sent.key) in self._keys_unread:
+            self._put_off(call, "the change that gives its key could not be read")
+            return None
+
+        def read_under(key: Key) -> Reading:
+            return self._run.call_repeatable(partial(documents.read, replace(sent, key=key)))
+
         try:
-            reading = self._run.call_repeatable(partial(documents.read, call.instruction))
+            reading, known = read_under(sent.key), Known()
+            if (record_id := lost_keys.ahead_of(call, read_back)) is not None:
+                known = Known(lost_key_change=record_id)
+            elif not (reading.seen and shows_exactly(sent.value, reading)):
+                was_lost = read_back.loss is not None
+                reading, known = follow(
+                    self._run.journal, call, reading, read_under, was_lost=was_lost
+                )
         except UnavailableError:
             raise
         except CallError as error:
-            self._run.call(partial(documents.can_run, call.instruction.custom_query))
-            self._log.warning(
-                f"Record {call.record_id} is not read back: {sentence(str(error))}",
-                record=call.record_id,
-            )
-            self.unreadable.add(call)
+            self._run.call(partial(documents.can_run, sent.custom_query))
+            self._put_off(call, str(error))
             return None
         self.unreadable.discard(call)
-        return reading
+        return reading, known
 
-    def _judge(self, read_back: ReadBack, call: AcceptedCall, reading: Reading) -> Finding | Doubt:
-        is_plain = shows_exactly(call.instruction.value, reading)
-        known = Known() if is_plain else known_about(self._run.journal, call)
+    def _put_off(self, call: AcceptedCall, why: str) -> None:
+        message = f"Record {call.record_id} is not read back: {sentence(why)}"
+        self._log.warning(message, record=call.record_id)
+        self.unreadable.add(call)
+        if key := key_given_by(call.instruction):
+            self._keys_unread.add(key)
+
+    def _judge(
+        self, read_back: ReadBack, call: AcceptedCall, reading: Reading, known: Known
+    ) -> Finding | Doubt:
         earlier, was_lost = read_back.finding, read_back.loss is not None
         found = read_back.read(self._run.name, call.instruction, call.position, reading, known)
         event = read_back.finding
         assert event is not None
         self.found[event.FINDING].add(read_back.id)
+        if found is Doubt.MERGED:
+            self.merged.add(read_back.id)
 
         context = {"run": self._run.name, "record": call.record_id, "finding": event.FINDING}
         if found is Finding.CONFIRMED and not was_lost:

@@ -22,9 +22,10 @@ from domain.keywords.events import Sent
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.finding import Finding
-from domain.keywords.readback.repair import MOST_REPAIRS
+from domain.keywords.readback.repair import MOST_REPAIRS, Bar
 
 _DIFFERENCES = (Finding.LOST, Finding.DOUBLED, Finding.CHANGED)
+_MOST_ROUNDS = 2 * MOST_REPAIRS  # for a change of key, then for the calls that needed it
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,12 @@ class Confirm:
         with self.runs.start(Job.CONFIRM, self.settings | {"repair": repair}, _summary) as run:
             reader = Reader(run, self.open_documents, self.log, self.shutdown)
             lost = self._read_what_is_due(run, reader)
-            for _ in range(MOST_REPAIRS):
-                if not (resend and self._repair(run, reader, resend, lost)):
+            had_its_turn: set[AcceptedCall] = set()  # a repair is a new call
+            for _ in range(_MOST_ROUNDS):
+                if not (resend and self._repair(run, reader, resend, lost, had_its_turn)):
                     break
                 self._wait_for_the_workflow(run)
-                left_alone = set(lost)  # a repair is a new call
-                lost = [c for c in self._read_what_is_due(run, reader) if c not in left_alone]
+                lost = [c for c in self._read_what_is_due(run, reader) if c not in had_its_turn]
             _raise_what_was_found(run.journal, reader)
 
     def _read_what_is_due(self, run: ActiveRun, reader: Reader) -> list[AcceptedCall]:
@@ -73,13 +74,21 @@ class Confirm:
             run.save(run.history)
 
     def _repair(
-        self, run: ActiveRun, reader: Reader, resend: Resend, lost: list[AcceptedCall]
+        self,
+        run: ActiveRun,
+        reader: Reader,
+        resend: Resend,
+        lost: list[AcceptedCall],
+        had_its_turn: set[AcceptedCall],
     ) -> bool:
         """Returns whether OnBase accepted anything."""
         free = []
         for call in lost:
             read_back = run.journal.recall(ReadBack(call.record_id, call.instruction))
-            if bar := bar_to(run.journal, read_back):
+            bar = bar_to(run.journal, read_back)
+            if bar is not Bar.KEY_IS_LOST:
+                had_its_turn.add(call)
+            if bar:
                 message = f"Record {call.record_id} is not repaired for {call.instruction.key}"
                 self.log.info(f"{message}: {bar}.", record=call.record_id)
             else:
@@ -115,6 +124,10 @@ def _raise_what_was_found(journal: JournalReader, reader: Reader) -> None:
             text += f" Still lost: {still_lost:,}. onbase-sync status says what to do."
         elif reader.found[Finding.LOST]:
             text += " None is lost any longer."
+        problems.append(Problem(text, "not-applied"))
+    if reader.merged:
+        merged = counted(len(reader.merged), "call")
+        text = f"{merged} may be lost among the documents of a changed key. Check them by hand."
         problems.append(Problem(text, "not-applied"))
     if reader.unreadable:
         unread = counted(len(reader.unreadable), "call")

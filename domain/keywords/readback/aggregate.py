@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, assert_never
 from uuid import UUID
 
 from domain.journal.history import Event, Subject, stream_id
-from domain.keys import KeyType
+from domain.keys import Key, KeyType
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.events import (
     AnyFinding,
@@ -41,6 +41,11 @@ def target_of(call: Instruction) -> Target:
     )
 
 
+def _cause(known: Known) -> tuple[int | None, Key | None]:
+    """What decides how a loss can be mended."""
+    return known.lost_key_change, known.renumbering.key if known.renumbering else None
+
+
 class ReadBack(Subject):
     """A call is read back once, and that finding ends it, unless the call was lost.
 
@@ -74,11 +79,12 @@ class ReadBack(Subject):
     def read(
         self, run: str, call: Instruction, sent_position: int, reading: Reading, known: Known
     ) -> Finding | Doubt:
-        """Records the finding. A loss stands if it is seen again, or if nothing can be seen."""
+        """Records the finding. A loss stands if it is seen as before, or if nothing is seen."""
         found = judge(call.value, reading, known)
-        is_read_again = self.loss and self.loss.sent_position == sent_position
-        if is_read_again and (found is Finding.LOST or hindrance(reading)):
-            return found
+        if self.loss and self.loss.sent_position == sent_position:
+            has_same_cause = _cause(self.loss.known) == _cause(known)
+            if has_same_cause if found is Finding.LOST else hindrance(reading):
+                return found
         inputs = {"sent_position": sent_position, "reading": reading, "known": known}
         if isinstance(found, Doubt):
             self._note(Unknown, run, call, doubt=found, **inputs)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from domain.keywords.readback.reading import KeywordType, Reading
+from domain.keys import Key
+from domain.keywords.readback.reading import KeywordType, Reading, Seen
 from domain.keywords.readback.spelling import is_readable, is_shortened, may_be_same, meanings
 from domain.text import canonical
 
@@ -26,6 +27,17 @@ class Doubt(StrEnum):
     NEWER_RECORD = "newer record"
     SPELLING = "spelling"
     SHORTENED = "shortened"
+    MERGED = "merged"
+
+
+@dataclass(frozen=True, slots=True)
+class Renumbering:
+    """A record has since changed which documents the call's key finds (OPS-025)."""
+
+    record_id: int
+    key: Key  # under which they were read
+    counted: int | None = None  # how many are the call's; None if all should bear its value
+    is_own: bool = False  # the call is that change itself, and its old key finds nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,15 +46,22 @@ class Known:
 
     earlier_values: tuple[str, ...] = ()  # the record's prior value among them
     newer_record: int | None = None  # one whose call may overlap, or that was not sent
+    renumbering: Renumbering | None = None
+    lost_key_change: int | None = None  # the record that should have given them the call's key
 
 
 def judge(value: str | None, reading: Reading, known: Known) -> Finding | Doubt:
     """`value` is what the call set; None for a deletion."""
+    if known.lost_key_change is not None:
+        return Finding.LOST  # whatever the key's other documents show
     if doubt := hindrance(reading):
         return doubt
-    if shows_exactly(value, reading):
+    if shows_exactly(value, reading) or (known.renumbering and known.renumbering.is_own):
         return Finding.CONFIRMED
+    return _judge_difference(value, reading, known)
 
+
+def _judge_difference(value: str | None, reading: Reading, known: Known) -> Finding | Doubt:
     kind = reading.keyword_type
     shown = {text for seen in reading.seen for text in seen.values}
     ours = {text for text in shown if value is not None and may_be_same(value, text, kind)}
@@ -62,9 +81,24 @@ def judge(value: str | None, reading: Reading, known: Known) -> Finding | Doubt:
             return Doubt.SHORTENED
     if is_on_all:
         return Finding.DOUBLED
+    if known.renumbering:
+        lacking = [s for s in reading.seen if (ours.isdisjoint(s.values) if value else s.values)]
+        return _judge_renumbered(lacking, reading, known.renumbering.counted, known)
     # One strange value on one document is enough: a repair would overwrite it with the rest.
     is_ours_to_mend = all(_is_earlier(text, kind, known) for text in others)
     return Finding.LOST if is_ours_to_mend else Finding.CHANGED
+
+
+def _judge_renumbered(
+    lacking: list[Seen], reading: Reading, counted: int | None, known: Known
+) -> Finding | Doubt:
+    """Other documents may share the key, and nothing tells which of them are the call's."""
+    bearing = len(reading.documents) - sum(len(seen.documents) for seen in lacking)
+    if counted is not None and bearing >= counted:
+        return Doubt.MERGED
+    kind = reading.keyword_type
+    is_untouched = (all(_is_earlier(text, kind, known) for text in s.values) for s in lacking)
+    return Finding.LOST if any(is_untouched) else Finding.CHANGED
 
 
 def shows_exactly(value: str | None, reading: Reading) -> bool:

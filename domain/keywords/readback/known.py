@@ -1,11 +1,13 @@
 """What the other records of a key say about the value that a call should have left."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from domain.keywords.flags import resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.ordering import Change
 from domain.keywords.readback.finding import Known
+from domain.keywords.readback.key_changes import KeyChange
 from domain.keywords.records import Record
 from domain.text import canonical, is_blank, same_value
 
@@ -16,12 +18,14 @@ def known_from(
     before: Iterable[Record],
     after: Iterable[Record],
     newer: Iterable[Change],
+    since_moved: Iterable[tuple[KeyChange, Record]],
 ) -> Known:
     """`newer` comes from the ordering rule; the records, from either side of the call's position.
 
     A record counts whether or not it was sent. One that is first seen after the call is newer
     whatever its id, since Imaging may have restarted its ids. But a change to the same value
-    cannot be why the documents lack it.
+    cannot be why the documents lack it, nor can a change of their key. `since_moved` has the
+    records of each key that the documents went on to.
     """
     old, new = ([r for r in records if _bears_on(r, call)] for records in (before, after))
     older = [record for record in old if record.id <= record_id]
@@ -31,11 +35,13 @@ def known_from(
         for record in old + new
         if (record.id, record.new_value) not in seen_before and not _agrees(record, call)
     ]
+    rivals += [change.record_id for change in newer if _may_explain(change, call)]
     rivals += [
-        change.record_id
-        for change in newer
-        if canonical(change.keyword) != canonical(call.keyword)
-        or not same_value(change.value, call.value)
+        record.id
+        for move, record in since_moved
+        if record.id > move.record_id
+        and _bears_on(record, replace(call, key=move.new))
+        and not _agrees(record, call)
     ]
     values = [
         resolve(call.keyword, value)
@@ -47,10 +53,23 @@ def known_from(
     return Known(tuple(sorted(earlier)), max(rivals, default=None))
 
 
+def was_set_alike(call: Instruction, records: Iterable[Record]) -> bool:
+    """Whether the key's own documents should bear the call's value too."""
+    bearing = (record for record in records if _bears_on(record, call))
+    newest = max(bearing, key=lambda record: record.id, default=None)
+    return newest is not None and _agrees(newest, call)
+
+
+def _may_explain(change: Change, call: Instruction) -> bool:
+    if canonical(change.keyword) == canonical(call.keyword):
+        return not same_value(change.value, call.value)
+    return change.custom_query is None  # a change of key that was sent is followed instead
+
+
 def _bears_on(record: Record, call: Instruction) -> bool:
-    """It names the call's key, and sets that keyword, the key itself, or we cannot tell what."""
+    """It names the call's key, and sets that keyword, or we cannot tell what."""
     key = (call.key.type, canonical(call.key.value))
-    return canonical(record.keyword) in (canonical(call.keyword), call.key.type, "") and any(
+    return canonical(record.keyword) in (canonical(call.keyword), "") and any(
         (own.type, canonical(own.value)) == key for own in record.all_keys()
     )
 
