@@ -175,12 +175,22 @@ Feature: The read-back follows documents whose key has changed
       | 0    | Unknown |
       | 1    | Lost    |
 
-  Scenario: The old key has gone to another claim
-    Given these changes are queued:
+  Scenario Outline: The old key has gone to another claim, whose documents prove nothing
+    Given in OnBase, "7000005A" has documents whose "CLAIM SECURED FLAG" is "Y, Y"
+    And these changes are queued:
       | id | claim    | keyword            | from     | to       |
       | 1  | 7000001A | CLAIM SECURED FLAG |          | R        |
       | 2  | 7000001A | CLAIM NUMBER       | 7000001A | 7000009A |
       | 3  | 7000005A | CLAIM NUMBER       | 7000005A | 7000001A |
+    And OnBase loses the next <lost> calls for "7000001A"
     And the keyword job has run
     When OnBase is read back
-    Then the findings of record 1 are "Confirmed"
+    Then the findings of record 1 are "<securing>"
+    And the findings of record 2 are "<renumbering>"
+    And it ends with exit code <code>
+
+    Examples:
+      | lost | securing  | renumbering | code |
+      | 0    | Confirmed | Confirmed   | 0    |
+      | 1    | Lost      | Confirmed   | 4    |
+      | 2    | Unknown   | Unknown     | 4    |

@@ -15,6 +15,7 @@ _DOUBTS = {
     Doubt.NO_DOCUMENT: "the read-back account sees no document for that key",
     Doubt.SPELLING: "the spelling of the date or number leaves it open",
     Doubt.SHORTENED: "OnBase seems to have cut or rounded the value",
+    Doubt.MERGED: "the documents that lack it may be others that share the key",
 }
 
 
@@ -24,6 +25,11 @@ def describe(event: events.AnyReadBackEvent) -> str:
     match event:
         case events.Confirmed():
             return f"OnBase applied the call: {expected}. {_seen(event)}"
+        case events.Lost() if (record_id := event.known.lost_key_change) is not None:
+            return (
+                f"The call missed documents, since OnBase lost record {record_id}'s change to "
+                f"their key: {expected}."
+            )
         case events.Lost():
             return f"OnBase lost the call: {expected}. {_seen(event)}"
         case events.Doubled():
@@ -65,7 +71,16 @@ def _seen(event: events.Found) -> str:
     more = "; and other values" if len(reading.seen) > _MOST_NAMED else ""
     is_short = len(reading.documents) < counted_by_imaging
     count = f" Imaging counted {counted(counted_by_imaging, 'document')}." if is_short else ""
-    return f"The query shows {shown}{more}.{count}"
+    return f"{_query(event)} shows {shown}{more}.{count}"
+
+
+def _query(event: events.Found) -> str:
+    change = event.known.renumbering
+    if change is None:
+        return "The query"
+    if change.is_own:
+        return f"The old key finds nothing, and the query for {change.key}"
+    return f"Record {change.record_id} has since changed a key. The query for {change.key}"
 
 
 def _on_documents(seen: Seen) -> str:

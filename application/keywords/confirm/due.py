@@ -1,6 +1,6 @@
 """Which calls are due to be read back (OPS-020)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from application.index import READ_UP_TO_TAG
@@ -9,7 +9,7 @@ from domain.journal.run import ReadUpTo
 from domain.keywords.events import Sent
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.aggregate import ReadBack, Target, target_of
-from domain.keywords.readback.key_changes import key_given_by
+from domain.keywords.readback.key_changes import key_given_by, plain
 
 OLDEST = timedelta(days=7)
 
@@ -19,6 +19,7 @@ class AcceptedCall:
     position: int
     record_id: int
     instruction: Instruction
+    is_key_given_since: bool = field(default=False, compare=False)  # by a later call
 
 
 class DueCalls:
@@ -35,6 +36,8 @@ class DueCalls:
         self._unread: dict[int, AcceptedCall] = {}
 
         newest = self._newest_calls(journal, now)
+        in_order = sorted((call for call, _ in newest.values()), key=lambda call: call.position)
+        given_at = {key_given_by(call.instruction): call.position for call in in_order}
         for call, accepted_at in newest.values():
             # A call from the far future was stamped by a wrong clock, and must not wait for it.
             if abs(now - accepted_at) < after:
@@ -42,7 +45,8 @@ class DueCalls:
             elif now - accepted_at > OLDEST:
                 self.too_old += 1
             else:
-                self._unread[call.position] = call
+                is_given = given_at.get(plain(call.instruction.key), 0) > call.position
+                self._unread[call.position] = replace(call, is_key_given_since=is_given)
 
         for read_back in journal.unfinished(ReadBack):
             if loss := read_back.loss:

@@ -25,7 +25,7 @@ def follow(
     *,
     was_lost: bool,
 ) -> tuple[Reading, Known]:
-    """`reading` is under the call's own key, and does not simply show the call's value."""
+    """`reading` is under the call's own key."""
     changes_of = cache(partial(_key_changes, journal))
     sent, key = call.instruction, plain(call.instruction.key)
     is_renumbering = (given := key_given_by(sent)) is not None and given.type is key.type
@@ -39,24 +39,32 @@ def follow(
 
     followed: list[KeyChange] = []
     for move in way:
-        is_reused = not is_renumbering and arrivals(key, move.position)
-        if hindrance(reading) is not Doubt.NO_DOCUMENT and not is_reused:
+        if not _have_left(reading, arrivals(key, move.position)):
             break
         key, reading = move.new, read_under(move.new)
         followed.append(move)
 
     if is_renumbering and followed:
         return reading, Known(renumbering=Renumbering(call.record_id, key, is_own=True))
-    joined = [] if is_renumbering else arrivals(key, call.position)
+    joined = arrivals(key, call.position)
     causes = followed[-1:] or joined or ([] if is_renumbering else way)
     known = known_about(journal, call, followed)
     if not causes:
         return reading, known
+    if is_renumbering:  # any of the documents that still have the old key may have come since
+        change = Renumbering(causes[0].record_id, key, None if was_lost else 0)
+        return reading, Known(known.earlier_values, renumbering=change)
     own_records = (record for _, record in records_of(journal, key))
     is_alike = bool(followed) and was_set_alike(replace(sent, key=key), own_records)
     may_differ = (followed or joined) and not (was_lost or is_alike)
     counted = (sent.document_count or 1) if may_differ else None
     return reading, replace(known, renumbering=Renumbering(causes[0].record_id, key, counted))
+
+
+def _have_left(reading: Reading, arrivals: list[KeyChange]) -> bool:
+    """The key finds nothing, or no more documents than have been given it since."""
+    arrived = sum(change.document_count or 0 for change in arrivals)
+    return hindrance(reading) in (None, Doubt.NO_DOCUMENT) and len(reading.documents) <= arrived
 
 
 def _key_changes(journal: JournalReader, key: Key) -> list[KeyChange]:

@@ -70,7 +70,7 @@ class Reader:
         self, documents: Documents, call: AcceptedCall, read_back: ReadBack, lost_keys: LostKeys
     ) -> tuple[Reading, Known] | None:
         """A failure that is about this query alone does not keep the others from being read."""
-        sent = call.instruction
+        sent, was_lost = call.instruction, read_back.loss is not None
         if plain(sent.key) in self._keys_unread:
             self._put_off(call, "the change that gives its key could not be read")
             return None
@@ -80,10 +80,10 @@ class Reader:
 
         try:
             reading, known = read_under(sent.key), Known()
+            is_plain = reading.seen and shows_exactly(sent.value, reading)
             if (record_id := lost_keys.ahead_of(call, read_back)) is not None:
                 known = Known(lost_key_change=record_id)
-            elif not (reading.seen and shows_exactly(sent.value, reading)):
-                was_lost = read_back.loss is not None
+            elif was_lost or call.is_key_given_since or not is_plain:
                 reading, known = follow(
                     self._run.journal, call, reading, read_under, was_lost=was_lost
                 )

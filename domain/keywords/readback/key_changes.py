@@ -17,6 +17,7 @@ class KeyChange:
     record_id: int
     old: Key | None
     new: Key
+    document_count: int | None
 
 
 ChangesOf = Callable[[Key], Iterable[KeyChange]]  # from or to that key, oldest first
@@ -37,7 +38,7 @@ def key_change(
     if new is None:
         return None
     old = [call.key] if call.key.type is new.type else keys_among(call.keyword, prior_value)
-    return KeyChange(position, record_id, next(map(plain, old), None), new)
+    return KeyChange(position, record_id, next(map(plain, old), None), new, call.document_count)
 
 
 def moves(key: Key, position: int, changes_of: ChangesOf) -> Iterator[KeyChange]:
