@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from domain import rules
 from domain.journal.history import Delivery, Event, Step
-from domain.journal.run import Finished, Job, ReadUpTo, Started
+from domain.journal.run import Adopted, Finished, Job, ReadUpTo, Started
 from domain.keys import KeyType
 from domain.keywords import events as keyword_events
 from domain.keywords.readback.events import Found, ReadBackEvent
@@ -30,6 +30,7 @@ _LONGEST_KEY = 200
 WAITING = "Waiting"  # records that are listed, and have not had their turn
 WITHDRAWN_UNSENT = "WithdrawnUnsent"
 DOUBT_TAG = "doubt"
+RESTORE_TAG = "restore"
 COMPLETED_TAG = "date-completed"
 READ_UP_TO_TAG = "read-up-to"
 GIVEN_UP = "given up"
@@ -179,6 +180,8 @@ def _tags_of_format_2(event: Event) -> list[str]:
             | keyword_events.Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT)
         ):
             return [DOUBT_TAG]
+        case Adopted(may_lack_events=True):
+            return [RESTORE_TAG]
         case ReadBackEvent():
             found = [finding_tag(event.FINDING)] if isinstance(event, Found) else []
             call = event.instruction

@@ -130,11 +130,13 @@ class Runs:
         run, counts = active.history, dict(active.counts)
         if summary:
             self._log.info(f"Summary: {summary(active.counts)}", run=run.name, counts=counts)
-        if error:
-            run.finish(counts, error.exit_code, error.problems[0].text, error.problems[0].code)
-        else:
-            run.finish(counts, ExitCode.DONE)
         try:
+            if isinstance(error, JournalError):  # the failed write may have held its own events
+                run = active.journal.recall(Run(run.name))
+            if error:
+                run.finish(counts, error.exit_code, error.problems[0].text, error.problems[0].code)
+            else:
+                run.finish(counts, ExitCode.DONE)
             seal = active.journal.seal(run.name, run.new_events())
         except JournalError as unwritten:
             if isinstance(unwritten, JournalGoneError):

@@ -116,7 +116,7 @@ class KeywordNight(Night):
             assert set(made) <= set(promised)
         else:
             in_order = sorted if self.world.settings["keywords"]["asynchronous"] else list
-            assert in_order(made) == in_order(promised)
+            assert in_order(made) == in_order(promised), (made, promised, self.world.outcome)
 
     @precondition(lambda self: self.world.settings["keywords"]["urgent"])
     @rule(

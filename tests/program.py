@@ -38,12 +38,12 @@ class Outcome:
         return line
 
     def ok(self):
-        assert (self.exit_code, self.stderr) == (0, "")
+        assert (self.exit_code, self.stderr) == (0, ""), self.stderr
         return self
 
     def failed(self, cause, exit_code=5):
         assert self.exit_code == exit_code, self.stderr
-        assert cause in self.error
+        assert cause in self.error, self.error
         return self
 
 

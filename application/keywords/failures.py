@@ -9,6 +9,8 @@ from domain.keywords.conflicts import Blockers, Reach
 from domain.keywords.instruction import Instruction
 from domain.keywords.sync import MARKS_HAD_NO_EFFECT
 
+ID_REUSED = "its id is that of another change, which Imaging withdrew before it was sent in full"
+
 _MARK_AGAIN = "The next run marks it without sending it again."
 
 
@@ -46,6 +48,11 @@ class Failures:
             give_up = f"{remedy}, or give it up with: {dismiss_command(record_id)}"
         self._blockers.add(reach, record_id)
         self._add(record_id, str(error), f"{remedy}." if self._is_dry_run else give_up, code)
+
+    def id_reused(self, record_id: int, reach: Reach) -> None:
+        remedy = f"See to that change, and this one goes after: {dismiss_command(record_id)}"
+        self._blockers.add(reach, record_id)
+        self._add(record_id, ID_REUSED, remedy, "id-reused")
 
     def call_failed(
         self, record_id: int, reach: Reach, call: Instruction, error: CallError

@@ -1,6 +1,7 @@
 """What the keyword job says: OP-004's block for each record, and the legacy lines."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from application.ports.system import Log
 from application.remedies import dismiss_command
@@ -9,6 +10,7 @@ from domain.keys import KeyType
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
 from domain.keywords.instruction import Instruction
+from domain.keywords.ordering import Ruling
 from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
 
@@ -54,7 +56,7 @@ class KeywordLog:
             f"New value: {values.new_value or ''}",
         )
 
-    def decided(self, sync: KeywordSync, record: Record) -> None:
+    def decided(self, sync: KeywordSync, record: Record, replaced: Iterable[Ruling]) -> None:
         state = sync.state
         decision = state.decision
         self.begin(record, decision)
@@ -62,9 +64,13 @@ class KeywordLog:
             self._write(record.id, f"Repair: {counted(len(state.instructions), 'lost call')}")
         else:
             self._decision(record, decision)
-        for instruction in state.calls.split(state.instructions)[1]:
-            what = "this update" if state.calls[instruction].accepted else "a newer value"
-            self._call(record.id, instruction, f"OnBase accepted {what} in an earlier run")
+        newer = {ruling.call: f"Record {ruling.newer.record_id}" for ruling in replaced}
+        for call in state.calls.split(state.instructions)[1]:
+            if state.calls[call].accepted and call not in newer:
+                self._call(record.id, call, "OnBase accepted this update in an earlier run")
+            else:
+                who = newer.get(call, "A later record")
+                self._call(record.id, call, f"{who} has already sent a newer value")
 
     def _decision(self, record: Record, decision: Decision) -> None:
         if decision.verdict in _SKIPPED:

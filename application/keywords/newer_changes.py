@@ -1,14 +1,22 @@
 """Finds in the journal what the ordering rule must know: the changes of higher record ids."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
 
-from application.index import GIVEN_UP, call_trait, key_tag
-from application.ports.journal import JournalReader
+from application.index import GIVEN_UP, RESTORE_TAG, call_trait, key_tag
+from application.ports.journal import JournalReader, Selection
 from domain.keys import QUERY_TYPES
 from domain.keywords.instruction import Instruction
-from domain.keywords.ordering import Change, Older, Ruling, changes_of, is_rival, rule_on
+from domain.keywords.ordering import (
+    Change,
+    Older,
+    Ruling,
+    changes_of,
+    is_barred_by_restore,
+    is_rival,
+    rule_on,
+)
 from domain.keywords.sync import KeywordSync
 from domain.text import canonical
 
@@ -16,17 +24,37 @@ from domain.text import canonical
 class NewerChanges:
     """Reads each history once, so it serves one listing, in which conflicts keep their order.
 
-    `reopened` holds records whose newest events may not be stored, as in a dry run.
+    `resent` holds the records of a resend, each with the calls that today's settings give it.
     """
 
-    def __init__(self, journal: JournalReader, reopened: Sequence[KeywordSync] = ()) -> None:
+    def __init__(
+        self,
+        journal: JournalReader,
+        resent: Iterable[tuple[KeywordSync, Collection[Instruction]]] = (),
+    ) -> None:
         self._journal = journal
         self._highest = journal.highest_record()
         self._keys_read: set[str] = set()
         self._by_key: defaultdict[str, list[Change]] = defaultdict(list)
         self._by_record: dict[int, list[Change]] = {}
-        for sync in reopened:
-            self._file(sync)
+        for sync, calls in resent:
+            self._file(sync, calls)
+
+    def is_barred_by_restore(self, sync: KeywordSync, lost: Sequence[Instruction] = ()) -> bool:
+        """`lost` holds the calls of a repair. A resend is an operator's own word."""
+        state = sync.state
+        if lost:
+            version = min(state.calls[call].reached or 0 for call in lost)
+        elif state.listed > state.appeared and not state.reopened:
+            version = state.appeared
+        else:
+            return False
+        return is_barred_by_restore(self._journal.position_of(sync, version), self._restored_at)
+
+    @cached_property
+    def _restored_at(self) -> int | None:
+        restores = self._journal.entries(Selection(tag=RESTORE_TAG), newest_first=True, limit=1)
+        return next((stored.position for stored, _ in restores), None)
 
     def rulings(self, sync: KeywordSync, calls: Sequence[Instruction]) -> Iterator[Ruling]:
         """One for each of the record's calls that must not be sent."""
@@ -62,9 +90,9 @@ class NewerChanges:
                 self._file(sync)
         self._keys_read |= tags
 
-    def _file(self, sync: KeywordSync) -> None:
+    def _file(self, sync: KeywordSync, to_resend: Collection[Instruction] | None = None) -> None:
         position_of = cache(partial(self._journal.position_of, sync))
-        changes = list(changes_of(sync.record_id, sync.state, position_of))
+        changes = list(changes_of(sync.record_id, sync.state, position_of, to_resend))
         self._by_record[sync.record_id] = changes
         for change in changes:
             self._by_key[key_tag(change.key.value)].append(change)

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from application.keywords.backlog import Backlog
-from application.keywords.failures import Failures
+from application.keywords.failures import ID_REUSED, Failures
 from application.keywords.log import KeywordLog
 from application.keywords.newer_changes import NewerChanges
 from domain.errors import RuleError
 from domain.keywords.conflicts import Reach, reach_of
-from domain.keywords.decision import DecisionSettings
+from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.instruction import Instruction
+from domain.keywords.ordering import AFTER_A_RESTORE, Ruling
 from domain.keywords.records import Record
 from domain.keywords.sync import MARKS_HAD_NO_EFFECT, KeywordSync
 from domain.keywords.urgency import ids_to_hurry
@@ -59,14 +60,20 @@ class Plan:
         hurried = ids_to_hurry(records, self.urgent) if self.urgent else set()  # OPS-016
         others = (i for i in self._order if i in pending and i not in hurried)
         self._order = deque([*sorted(hurried), *sorted(others)])  # BR-OBKS-003
-        reopened = [p.sync for p in pending.values() if p.sync.state.reopened]
-        self._newer = NewerChanges(journal, reopened) if journal else None
+        resent = (
+            (p.sync, self._calls_of(p.record)) for p in pending.values() if p.sync.state.is_resend
+        )
+        self._newer = NewerChanges(journal, resent) if journal else None
 
     def calls_for(self, work: Work) -> list[Instruction]:
         """Holds, decides, skips or fails the record, and says so. What is returned may be sent."""
         sync, state = work.sync, work.sync.state
         calls = []
-        if work.is_listed and state.marks_have_no_effect:
+        if state.is_withdrawn_unsent:
+            self.log.failed(work.record, ID_REUSED)
+            self.failures.id_reused(sync.record_id, work.reach)
+            work.has_failed = True
+        elif work.is_listed and state.marks_have_no_effect:
             sync.fail_for_returning(self.backlog.run)
             self.log.failed(work.record, MARKS_HAD_NO_EFFECT)
             self.failures.returned(sync.record_id)
@@ -84,15 +91,24 @@ class Plan:
         return calls
 
     def _decide(self, work: Work) -> list[Instruction]:
-        sync, run = work.sync, self.backlog.run
+        sync, run, rulings = work.sync, self.backlog.run, list[Ruling]()
         try:
             if not sync.state.is_repair:
                 sync.decide(run, work.record, self.settings)  # OP-004
-            sync.keep_order(run, self._newer.rulings(sync, sync.unsent) if self._newer else ())
+            if self._newer:
+                sync.keep_order(run, rulings := list(self._newer.rulings(sync, sync.unsent)))
+                if sync.state.calls.due and self._newer.is_barred_by_restore(sync):
+                    sync.fail_order(run, AFTER_A_RESTORE)
         except RuleError as error:
             self.log.failed(work.record, str(error))
             self.failures.undecidable(sync.record_id, work.reach, error)
             work.has_failed = True
             return []
-        self.log.decided(sync, work.record)
+        self.log.decided(sync, work.record, rulings)
         return sync.unsent
+
+    def _calls_of(self, record: Record) -> frozenset[Instruction]:
+        try:
+            return frozenset(decide(record, self.settings).instructions)
+        except RuleError:  # it fails at its turn
+            return frozenset()

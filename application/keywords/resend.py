@@ -23,6 +23,7 @@ from domain.journal.run import Job, Run
 from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.events import Attempted, Decided, Processed
 from domain.keywords.instruction import Instruction
+from domain.keywords.ordering import AFTER_A_RESTORE
 from domain.keywords.sync import KeywordSync
 
 LostCalls = Mapping[int, Sequence[Instruction]]  # by record id
@@ -77,7 +78,9 @@ class Resend:
             for record_id, lost in find_lost(run.journal).items():
                 sync = run.journal.recall(KeywordSync(record_id))
                 stopped = {ruling.call: ruling.cause for ruling in newer.rulings(sync, lost)}
-                for cause in stopped.values():
+                if newer.is_barred_by_restore(sync, lost):
+                    stopped = dict.fromkeys(lost, AFTER_A_RESTORE)
+                for cause in dict.fromkeys(stopped.values()):
                     self.log.warning(f"Record {record_id} is not repaired: {sentence(cause)}")
                 try:
                     if free := [call for call in lost if call not in stopped]:
@@ -133,8 +136,9 @@ class Resend:
             except (ImpossibleHistoryError, RuleError) as error:
                 text = f"cannot resend {name}: {sentence(str(error))} Nothing was sent."
                 problems.append(Problem(text, "cannot-resend", record=sync.record_id))
-        if problems:
-            raise SyncError(*problems)
+        if problems or not reopened:
+            nothing = Problem("none of those records has anything to send again.", "cannot-resend")
+            raise SyncError(*problems or [nothing])
         return reopened
 
 

@@ -51,6 +51,9 @@ def _trouble(record_id: int, state: RecordState, failing: set[int]) -> _Diagnosi
         return _Diagnosis("held, and free to go", advice, needs_attention=False)
     if failure is None or (state.is_settled and failure.step is not Step.MARK):
         return None
+    if state.marks_have_no_effect:
+        advice = "Check imaging.routes.mark with Imaging's owners. Each run repeats only the mark."
+        return _Diagnosis(failure.cause, advice, ("onbase-sync check", KEYWORDS_COMMAND))
     if state.is_settled:
         return _Diagnosis(failure.cause, "Only the mark is owed. Run again when Imaging takes it.")
     if failure.rule == rules.NEWEST_WINS:

@@ -16,9 +16,17 @@ class Adopt:
 
     def __call__(self, reason: str) -> None:
         addresses = self.trust.addresses_of(Job.ADOPT)
-        causes = dict.fromkeys(cause for stop in self.trust.stops() for cause in stop.causes)
+        stops = self.trust.stops()
+        causes = dict.fromkeys(cause for stop in stops for cause in stop.causes)
+        # With no stop, it may have been restored together with its trace.
+        has_only_moved = bool(stops) and not any(stop.may_lack_events for stop in stops)
         with self.runs.start(Job.ADOPT, addresses.as_settings()) as run:
-            run.history.adopt(self.runs.identity.account, reason, tuple(causes))
+            run.history.adopt(
+                self.runs.identity.account,
+                reason,
+                tuple(causes),
+                may_lack_events=not has_only_moved,
+            )
         for cause in causes:
             self.log.info(f"Adopted although {cause}.")
         onbase = f" and OnBase at {addresses.onbase}" if addresses.onbase else ""

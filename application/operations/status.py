@@ -74,7 +74,7 @@ class Status:
             if success is None:
                 yield f"{job} has never succeeded"
             elif (age := self.now - (success.finished or success.started)) > max_age:
-                yield f"{job} last succeeded {span(age)} ago"
+                yield f"{job} last succeeded {span(age)} ago, which is over --max-age"
 
 
 def read_status(

@@ -25,6 +25,10 @@ class Stop:
     since: datetime
 
     @property
+    def may_lack_events(self) -> bool:
+        return any(mismatch not in _OTHER_SYSTEM for mismatch in self.mismatches)
+
+    @property
     def causes(self) -> list[str]:
         return [self._cause(mismatch) for mismatch in self.mismatches]
 
@@ -36,7 +40,7 @@ class Stop:
     def advice(self) -> str:
         """Leads up to the command."""
         steps = []
-        if any(mismatch not in _OTHER_SYSTEM for mismatch in self.mismatches):
+        if self.may_lack_events:
             steps.append(self._after_a_restore())
         if any(mismatch in _OTHER_SYSTEM for mismatch in self.mismatches):
             steps.append(

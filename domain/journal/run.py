@@ -107,6 +107,7 @@ class Adopted(Event):
     account: str
     reason: str
     causes: tuple[str, ...]
+    may_lack_events: bool = False  # unless only an address had changed
 
 
 class Finished(Event):
@@ -166,8 +167,17 @@ class Run(Subject):
     def read_up_to(self, position: int) -> None:
         self._record(ReadUpTo, self.name, position=position)
 
-    def adopt(self, account: str, reason: str, causes: tuple[str, ...]) -> None:
-        self._record(Adopted, self.name, account=account, reason=reason, causes=causes)
+    def adopt(
+        self, account: str, reason: str, causes: tuple[str, ...], *, may_lack_events: bool
+    ) -> None:
+        self._record(
+            Adopted,
+            self.name,
+            account=account,
+            reason=reason,
+            causes=causes,
+            may_lack_events=may_lack_events,
+        )
 
     def finish(
         self,

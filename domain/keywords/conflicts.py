@@ -3,7 +3,8 @@
 Two updates conflict when they could touch the same keyword on the same document:
 
 1. they set the same keyword, and query by the same key or by keys of different types; or
-2. one sets the keyword by which the other queries.
+2. one sets the keyword by which the other queries, unless it turns one key into another and the
+   other queries by neither.
 
 A record too broken to tell its keyword conflicts with the later records that share a key with it.
 """
@@ -17,6 +18,8 @@ from domain.keywords.records import Record
 from domain.text import canonical
 
 Trait = tuple[str, ...]
+
+_ANY = "*"  # no usable key holds a wildcard
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,9 @@ def reach_of(record: Record) -> Reach:
     if not keyword:
         return Reach(does=shared, waits_for=frozenset())
 
-    reach = _reach(keyword, query_keys(record))
+    reach = _reach(
+        keyword, None if record.defect else canonical(record.new_value), query_keys(record)
+    )
     return Reach(reach.does, reach.waits_for | shared)
 
 
@@ -52,7 +57,7 @@ def query_keys(record: Record) -> list[Key | None]:
 
 
 def reach_of_call(instruction: Instruction) -> Reach:
-    return _reach(canonical(instruction.keyword), [instruction.key])
+    return _reach(canonical(instruction.keyword), canonical(instruction.value), [instruction.key])
 
 
 def must_outwait(call: Instruction, in_doubt: Instruction) -> bool:
@@ -68,19 +73,32 @@ def _usable(key: Key | None) -> Key | None:
     return None if key is None or danger_in(key.value) else key
 
 
-def _reach(keyword: str, queries: Iterable[Key | None]) -> Reach:
+def _reach(keyword: str, value: str | None, queries: Iterable[Key | None]) -> Reach:
+    """The value is None if it is unknown. An unknown key may be of any type."""
     does: set[Trait] = set()
     waits_for: set[Trait] = set()
+
+    def clash(own: Trait, other: Trait) -> None:
+        does.add(own)
+        waits_for.add(other)
+
     for key in queries:
-        if key:
-            same_key = ("sets on", keyword, key.type, canonical(key.value))
-            does.add(same_key)
-            waits_for.add(same_key)
-        for kind in [key.type] if key else QUERY_TYPES:  # an unknown key may be of any type
+        name = canonical(key.value) if key else _ANY
+        for kind in [key.type] if key else QUERY_TYPES:
+            if key:
+                clash(("sets on", keyword, kind, name), ("sets on", keyword, kind, name))
             does.add(("sets by", keyword, kind))
             waits_for.update(("sets by", keyword, other) for other in QUERY_TYPES - {kind})
-            does.update({("sets", keyword), ("queries by", kind)})
-            waits_for.update({("queries by", keyword), ("sets", kind)})
+
+            clash(("queries by", kind), ("changes", kind, _ANY))
+            clash(("queries by", kind, name), ("changes", kind, name) if key else ("changes", kind))
+        if keyword in QUERY_TYPES:
+            clash(("changes", keyword), ("queries by", keyword, _ANY))
+            if key and key.type == keyword and value is not None:
+                for moved in (name, value):
+                    clash(("changes", keyword, moved), ("queries by", keyword, moved))
+            else:
+                clash(("changes", keyword, _ANY), ("queries by", keyword))
     return Reach(frozenset(does), frozenset(waits_for))
 
 

@@ -5,7 +5,7 @@ record ids and journal positions, never clocks, and counts every newer call that
 may have, whatever became of that record since.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -16,6 +16,18 @@ from domain.keywords.flags import resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.state import RecordState
 from domain.text import canonical, same_value
+
+AFTER_A_RESTORE = (
+    "it is older than the journal's restore, so it could overwrite the newer value of a call that "
+    "the journal has lost"
+)
+
+
+class Resent(Enum):
+    """What a resend will do about an earlier call."""
+
+    REPEATED = auto()
+    SUPERSEDED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +44,7 @@ class Change:
     value: str | None
     custom_query: str | None
     finished_at: int | None = None  # the position at which its record finished
-    is_being_resent: bool = False
+    resend: Resent | None = None  # set for the earlier calls of a record that is being resent
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +81,8 @@ class Ruling:
         rival = f"the newer {newer.keyword} that record {newer.record_id} {did} for {newer.key}"
         if self.outcome is Outcome.LATE_ID:
             return (
-                f"its call for {self.call.key} could overwrite {rival}. It first appeared after "
-                "that record had finished, so Imaging may have restarted its ids"
+                f"its call for {self.call.key} could overwrite {rival}. Its change first appeared "
+                "after that record had finished, so Imaging may have restarted its ids"
             )
         return f"its call for {self.call.key} could overwrite {rival}"
 
@@ -91,9 +103,19 @@ def rule_on(call: Instruction, older: Older, changes: Iterable[Change]) -> Rulin
     return next(fits, None)
 
 
+def is_barred_by_restore(known_since: int | None, restored_at: int | None) -> bool:
+    """For a change that is corrected, listed again or repaired, whose place in the order is old.
+
+    Any other change was listed all along, so that the lost runs held what conflicts with it.
+    """
+    return known_since is not None and restored_at is not None and known_since < restored_at
+
+
 def is_rival(change: Change, call: Instruction, older: Older) -> bool:
-    if change.record_id <= older.record_id or (older.is_resend and change.is_being_resent):
+    if change.record_id <= older.record_id:
         return False
+    if older.is_resend and change.resend:  # it follows anyway, but a right value is not undone
+        return change.resend is Resent.REPEATED and _has_same_target(change, call)
     if change.custom_query is None and same_value(change.value, call.value):
         return False
     may_share_documents = change.key.type is not call.key.type or _is_same_key(change.key, call.key)
@@ -106,18 +128,27 @@ def is_rival(change: Change, call: Instruction, older: Older) -> bool:
 
 
 def changes_of(
-    record_id: int, state: RecordState, position_of: Callable[[int], int | None]
+    record_id: int,
+    state: RecordState,
+    position_of: Callable[[int], int | None],
+    to_resend: Collection[Instruction] | None = None,
 ) -> Iterator[Change]:
-    """All that a record has done that an older one must respect. `position_of` takes a version."""
-    resent_at = state.reopened.originator_version if state.reopened and state.is_resend else 0
+    """All that a record has done that an older one must respect.
+
+    `position_of` takes a version. `to_resend` holds the calls that a resend is about to make.
+    """
+    reopened_at = state.reopened.originator_version if state.reopened else 0
     for call in state.calls.entries:
         if call.reached or call.is_unanswered:
-            i = call.instruction
+            i, resend = call.instruction, None
+            if (
+                to_resend is not None
+                and not call.is_unanswered
+                and (call.reached or 0) < reopened_at
+            ):
+                resend = Resent.REPEATED if i in to_resend else Resent.SUPERSEDED
             finished_at = position_of(call.finished) if call.finished else None
-            is_earlier = not call.is_unanswered and (call.reached or 0) < resent_at
-            yield Change(
-                record_id, i.keyword, i.key, i.value, i.custom_query, finished_at, is_earlier
-            )
+            yield Change(record_id, i.keyword, i.key, i.value, i.custom_query, finished_at, resend)
     if (record := state.record) and record.keyword:
         value = resolve(record.keyword, record.new_value)
         for key in _keys_left_unsent(state):

@@ -38,6 +38,7 @@ class RecordState:
 
     record: Record | None = None
     appeared: int = 0  # the version at which this change was first seen; a correction keeps it
+    listed: int = 0  # the version of its last Listed
     decision: Decision | None = None
     has_sent_since: bool = False  # since that decision
     calls: Calls = field(default_factory=Calls)
@@ -122,7 +123,7 @@ class RecordState:
             self.appeared, self.marks = version, 0
             self.calls.forget_acceptances()
         is_still_dismissed = self.dismissed and is_same
-        self.reopened = None
+        self.reopened, self.listed = None, version
         self._start_over(record, version)
         self.dismissed = is_still_dismissed
 

@@ -1,7 +1,7 @@
 """The life of one Imaging record."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 from uuid import UUID
 
 from domain import rules
@@ -47,7 +47,9 @@ class KeywordSync(Subject):
     # What Imaging does
 
     def note_listed(self, run: str, record: Record) -> None:
-        if self.state.ending or not record.is_same_change(self.state.record):
+        """Another change waits until an operator has spoken of one that was withdrawn unsent."""
+        state, is_same = self.state, record.is_same_change(self.state.record)
+        if (state.ending or not is_same) and (is_same or not state.is_withdrawn_unsent):
             self._note(events.Listed, run, record=record)
 
     def clear(self, run: str, record: Record) -> None:
@@ -87,11 +89,14 @@ class KeywordSync(Subject):
         replaced = []
         for ruling in rulings:
             if not ruling.is_skip:
-                self._fail_once(run, Step.DECIDE, ruling.cause, rules.NEWEST_WINS)
-                raise RuleError(ruling.cause, rules.NEWEST_WINS)
+                self.fail_order(run, ruling.cause)
             replaced.append((ruling.call.key, ruling.newer.record_id))
         for key, newer in replaced:
             self._skip(run, SkipReason.NEWER_VALUE, rules.NEWEST_WINS, key, newer)
+
+    def fail_order(self, run: str, cause: str) -> NoReturn:
+        self._fail_once(run, Step.DECIDE, cause, rules.NEWEST_WINS)
+        raise RuleError(cause, rules.NEWEST_WINS)
 
     def hold(self, run: str, record: Record, behind: int) -> None:
         if behind != self.state.held_behind:

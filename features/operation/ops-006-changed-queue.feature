@@ -100,3 +100,22 @@ Feature: A record that changes, returns or vanishes between runs is noticed
       | 1  | 7000001A | Patel | Okafor |
     And the keyword job runs
     Then OnBase is sent the values "OKAFOR, OKAFOR"
+
+  Scenario: The id of a change that was withdrawn unsent returns as another change
+    Given these changes are queued:
+      | id | claim    | keyword            | to |
+      | 5  | 7000001A | CLAIM SECURED FLAG | R  |
+    And OnBase refuses calls for "7000001A"
+    And the keyword job has run
+    And Imaging has deleted record 5
+    And the keyword job has run
+    And these changes are queued:
+      | id | claim    |
+      | 5  | 7000003A |
+    When the keyword job runs
+    Then the error says "record 5: its id is that of another change"
+    And the status says "record 5 (CLAIM SECURED FLAG of claim number 7000001A)"
+    When an operator dismisses record 5, because "Secured by hand"
+    And the keyword job runs
+    Then it ends with exit code 0
+    And OnBase is called for "7000003A"

@@ -207,3 +207,37 @@ Feature: The newest value always wins
       | 7000001A | fails   |
       | 7000002A | fails   |
       | 7000003A | is sent |
+
+  Scenario: The journal is restored from before the newer call
+    Given these changes are queued:
+      | id | claim    | to  |
+      | 1  | 7000009A | Old |
+      | 2  | 7000008A | Lee |
+    And OnBase refuses calls for "7000009A, 7000008A"
+    And the keyword job has run and kept going
+    And the journal is backed up
+    And these changes are queued:
+      | id | claim    | to  |
+      | 3  | 7000001A | New |
+    And the keyword job has run and kept going
+    And that backup is restored and adopted
+    When the trouble is over
+    And these changes have been queued since:
+      | id | claim    | to  |
+      | 1  | 7000001A | Old |
+    And the keyword job runs and keeps going
+    Then the error says "record 1: it is older than the journal's restore"
+    And OnBase is sent the values "NEW, LEE"
+
+  Scenario: A lost call from before a restore is not repaired
+    Given the site reads OnBase back
+    And OnBase loses the next call for "7000001A"
+    And 1 change is queued
+    And the keyword job has run
+    And the journal is backed up
+    And the keyword job has run
+    And that backup is restored and adopted
+    When OnBase is read back and repaired
+    Then it ends with exit code 4
+    And the log says "Record 1 is not repaired: it is older than the journal's restore"
+    And OnBase is called 1 time

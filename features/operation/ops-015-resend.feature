@@ -37,6 +37,13 @@ Feature: Finished records can be sent again, under today's settings
     Then it ends with exit code 0
     And the custom query "Claims Query" is sent the values "NEWEST"
 
+  Scenario: A value that was right is not undone for a moment
+    Given the custom queries are "CLAIMS|Wrong Query"
+    When the program is started with "resend --record 1 2 --reason Again"
+    Then it ends with exit code 0
+    And the custom query "Wrong Query" is sent the values "OLD, NEW, LEE, NEW"
+    And the log has the line "Record 2 has already sent a newer value"
+
   Scenario: The older record alone
     When the program is started with "resend --record 1 --reason Mend"
     Then it ends with exit code 5

@@ -22,7 +22,15 @@ Feature: Records of urgent keywords go first
       | 3  | 7000003A | ADJUSTER           | Okafor   |
       | 4  | 7000009A | CLAIM SECURED FLAG | R        |
     When the keyword job runs
-    Then OnBase is called for "7000001A, 7000002A, 7000009A, 7000003A"
+    Then OnBase is called for "7000002A, 7000009A, 7000001A, 7000003A"
+
+  Scenario: The renumbering of other claims does not hold it up
+    Given these changes are queued:
+      | id | claim    | keyword            | to       |
+      | 1  | 7000001A | CLAIM NUMBER       | 7000008A |
+      | 2  | 7000002A | CLAIM SECURED FLAG | R        |
+    When the keyword job runs
+    Then OnBase is called for "7000002A, 7000001A"
 
   Scenario: It is queued during a long run
     Given 5 changes are queued

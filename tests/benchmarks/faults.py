@@ -2,7 +2,7 @@
 
 import itertools
 
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.benchmarks.rig import report
@@ -11,6 +11,7 @@ from tests.keyword_night import KeywordNight
 _SETTINGS = settings(
     max_examples=25,
     stateful_step_count=12,
+    phases=[Phase.generate],
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),

@@ -116,6 +116,17 @@ def _(world, datatable):
     world.faults.add("before call", lambda: queue_changes(world, datatable), times=1)
 
 
+@given("the journal is backed up")
+def _(world):
+    world.run("backup", world.folder / "backup.db").ok()
+
+
+@given("that backup is restored and adopted")
+def _(world):
+    (world.folder / "backup.db").replace(world.journal)
+    world.run("adopt", "--reason", "Restored").ok()
+
+
 @given("every listing but the first fails")
 def _(world):
     world.faults.add("before list", fakes.shut_out, skip=1)

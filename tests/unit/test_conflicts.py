@@ -12,23 +12,31 @@ from tests.world import change
 keys = st.builds(
     lambda field, value: Keys(**{field: value}),
     st.sampled_from(["claim", "policy", "agency"]),
-    st.sampled_from(["1", "2"]),
+    st.sampled_from(["1", "2", "3"]),
 )
 records = st.builds(
-    lambda keyword, updates: replace(
-        change(1, keyword, person="9"), updates=tuple(KeywordUpdate(keys, 0) for keys in updates)
+    lambda keyword, to, updates: replace(
+        change(1, keyword, to, person="9"),
+        updates=tuple(KeywordUpdate(keys, 0) for keys in updates),
     ),
     st.sampled_from(["ADJUSTER", "EXAMINER", "CLAIM NUMBER", "POLICY NUMBER"]),
+    st.sampled_from(["1", "2", "3", ""]),
     st.lists(keys, max_size=3),
 )
+
+
+def changes_key(record, own, key):
+    is_renumbering = own.type == record.keyword
+    is_spared = is_renumbering and key.value not in (own.value, record.new_value)
+    return record.keyword == key.type and not is_spared
 
 
 def could_touch_the_same(one, other):
     """The definition, word for word, on each pair of updates."""
     return any(
         (one.keyword == other.keyword and not (a.type == b.type and a.value != b.value))
-        or one.keyword == b.type
-        or other.keyword == a.type
+        or changes_key(one, a, b)
+        or changes_key(other, b, a)
         for a in (update.keys.query for update in one.updates)
         for b in (update.keys.query for update in other.updates)
     )
