@@ -47,6 +47,10 @@ class Backlog:
         self._unfinished.pop(record_id, None)
         return self.pending.pop(record_id)
 
+    def current(self, stored: KeywordSync) -> KeywordSync:
+        """The same record with its newest events, which a dry run does not store."""
+        return self._unfinished.get(stored.record_id, stored)
+
     def note_cleared(self, records: list[Record]) -> list[KeywordSync]:
         """Returns them unsaved."""
         cleared = self._recall([record.id for record in records])
@@ -61,10 +65,6 @@ class Backlog:
         if self.journal and not self._taken:
             waiting = self.journal.unfinished(KeywordSync, WAITING)
             self._unfinished = {sync.record_id: sync for sync in waiting} | self._unfinished
-        listed = {record.id for record in records}
-        for sync in [s for s in self._unfinished.values() if s.record_id not in listed]:
-            self._note_unlisted(sync)
-
         fresh = iter(sorted((r for r in records if r.id not in self._taken), key=lambda r: r.id))
         while chunk := list(islice(fresh, _A_WRITE)):
             syncs = self._recall([record.id for record in chunk])
@@ -72,6 +72,11 @@ class Backlog:
                 sync.note_listed(self.run, record)
                 self._add(Pending(sync, record, is_listed=True))
             self._save(*syncs)
+
+        # Last, so that what this listing shows has appeared before what it withdraws has finished.
+        listed = {record.id for record in records}
+        for sync in [s for s in self._unfinished.values() if s.record_id not in listed]:
+            self._note_unlisted(sync)
 
     def note_reopened(self, syncs: Iterable[KeywordSync]) -> None:
         for sync in syncs:

@@ -1,7 +1,7 @@
 """Finds in the journal what the ordering rule must know: the changes of higher record ids."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 
 from application.index import GIVEN_UP, RESTORE_TAG, call_trait, key_tag
@@ -31,8 +31,10 @@ class NewerChanges:
         self,
         journal: JournalReader,
         resent: Iterable[tuple[KeywordSync, Collection[Instruction]]] = (),
+        current: Callable[[KeywordSync], KeywordSync] = lambda stored: stored,
     ) -> None:
         self._journal = journal
+        self._current = current
         self._highest = journal.highest_record()
         self._keys_read: set[str] = set()
         self._by_key: defaultdict[str, list[Change]] = defaultdict(list)
@@ -78,7 +80,7 @@ class NewerChanges:
         for trait in (*traits, GIVEN_UP):
             for record_id in self._journal.records_above(older.record_id, trait):
                 if record_id not in self._by_record:
-                    self._file(self._journal.recall(KeywordSync(record_id)))
+                    self._file(self._current(self._journal.recall(KeywordSync(record_id))))
                 others = (c for c in self._by_record[record_id] if c.key.type is not call.key.type)
                 if rival := next((c for c in others if is_rival(c, call, older)), None):
                     yield rival
@@ -87,7 +89,7 @@ class NewerChanges:
     def _read_keys(self, tags: set[str]) -> None:
         for sync in self._journal.tagged(KeywordSync, list(tags - self._keys_read)):
             if sync.record_id not in self._by_record:
-                self._file(sync)
+                self._file(self._current(sync))
         self._keys_read |= tags
 
     def _file(self, sync: KeywordSync, to_resend: Collection[Instruction] | None = None) -> None:

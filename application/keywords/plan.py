@@ -63,7 +63,7 @@ class Plan:
         resent = (
             (p.sync, self._calls_of(p.record)) for p in pending.values() if p.sync.state.is_resend
         )
-        self._newer = NewerChanges(journal, resent) if journal else None
+        self._newer = NewerChanges(journal, resent, self.backlog.current) if journal else None
 
     def calls_for(self, work: Work) -> list[Instruction]:
         """Holds, decides, skips or fails the record, and says so. What is returned may be sent."""

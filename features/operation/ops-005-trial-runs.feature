@@ -28,3 +28,35 @@ Feature: A job can be tried without effect, or on a few records
     When the program is started with "keywords --limit 2"
     Then it ends with exit code 0
     And only records 1, 2 are marked
+
+  Scenario: One listing brings an older record, and lacks the newer one
+    Given these changes are queued:
+      | id | claim    | and claim |
+      | 2  | 7000001A | 7000002A  |
+    And OnBase refuses calls for "7000002A"
+    And the keyword job has run
+    And Imaging has deleted record 2
+    And these changes are queued:
+      | id | claim    |
+      | 1  | 7000001A |
+      | 3  | 7000003A |
+    When the program is started with "keywords --dry-run"
+    Then the log says "a run would send 1 call and mark 2 records"
+    When the keyword job runs
+    Then OnBase is called for "7000001A, 7000003A"
+
+  Scenario: A newer record was dismissed, and is corrected in the listing that corrects the older
+    Given these changes are queued:
+      | id | doc type group | claim    | to  |
+      | 1  | LEGAL          | 7000009A | Old |
+      | 2  | LEGAL          | 7000001A | New |
+    And the keyword job has run and kept going
+    When an operator dismisses record 2, because "Hopeless"
+    And these changes have been queued since:
+      | id | claim    | to  |
+      | 1  | 7000001A | Old |
+      | 2  | 7000001A | New |
+    And the program is started with "keywords --dry-run"
+    Then the log says "a run would send 2 calls"
+    When the keyword job runs
+    Then OnBase is sent the values "OLD, NEW"
