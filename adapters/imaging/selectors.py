@@ -11,6 +11,7 @@ from application.errors import SettingsError
 
 _SYNTAX = re.compile(r"""[.\[\]{}()|&!<>=*,'"`]""")
 _ANNOTATION = re.compile(r"[@$]\w+(\.\w+)+")  # such as @odata.nextLink, which is one name
+_QUOTED = re.compile(r"""(["'`]).*?\1""")
 _NAME = re.compile(r'"([^"]*)"|(\w+)')
 
 
@@ -89,6 +90,11 @@ def _nulls_marked(value: Any) -> Any:
 
 
 def _compile(setting: str, text: str) -> Callable[[Any], Any]:
+    if "{" in _QUOTED.sub("", text):  # it would give null for a wrong name, where we need nothing
+        raise SettingsError(
+            f"{setting} builds an object with {{...}}, which would hide a field that is missing. "
+            "Name each field in [imaging.fields] instead."
+        )
     import jmespath  # few sites need it
     from jmespath.exceptions import JMESPathError, JMESPathTypeError
 

@@ -57,8 +57,7 @@ def standing_of(journal: JournalReader, subject: Subject, before: datetime | Non
 
 
 def holds_others_back(journal: JournalReader, record_id: int, before: datetime | None) -> bool:
-    state = _recall(journal, KeywordSync(record_id), before).state
-    return state.failure is not None and not state.is_settled
+    return _recall(journal, KeywordSync(record_id), before).state.holds_others_back
 
 
 def _recall(journal: JournalReader, blank: S, before: datetime | None) -> S:

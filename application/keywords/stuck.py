@@ -23,7 +23,7 @@ class _Diagnosis(NamedTuple):
 
 def stuck_records(journal: JournalReader, now: datetime, *, is_running: bool) -> Iterator[Stuck]:
     syncs = [*journal.unfinished(KeywordSync), *journal.unfinished(KeywordSync, WITHDRAWN_UNSENT)]
-    failing = {s.record_id for s in syncs if s.state.failure and not s.state.is_settled}
+    failing = {s.record_id for s in syncs if s.state.holds_others_back}
     for sync in sorted(syncs, key=lambda sync: sync.record_id):
         state, record = sync.state, sync.state.record
         found = _trouble(sync.record_id, state, failing)

@@ -73,6 +73,10 @@ class RecordState:
         return self.is_open and bool(is_known) and not self.calls.due
 
     @property
+    def holds_others_back(self) -> bool:
+        return self.failure is not None and not self.is_settled
+
+    @property
     def is_withdrawn_unsent(self) -> bool:
         """And no operator has spoken yet."""
         return isinstance(self.ending, Withdrawn) and self.ending.unsent and not self.dismissed

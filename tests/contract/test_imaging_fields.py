@@ -151,3 +151,9 @@ def test_a_projection_that_drops_entries_fails_the_record(name, path):
 def test_a_filter_drops_entries_on_purpose(path, rows, count):
     record = read(listed(1, Updates=rows), KeywordUpdates=path)
     assert (len(record.updates), record.defect) == (count, None)
+
+
+def test_an_expression_that_builds_objects_is_refused():
+    """A wrong name in it would read as null, and send a claim's change to its whole policy."""
+    with pytest.raises(SettingsError, match="builds an object"):
+        read(listed(1, Updates=ROWS), KeywordUpdates="Updates[*].{ClaimNumber: Typo}")
