@@ -132,7 +132,8 @@ class Runs:
             self._log.info(f"Summary: {summary(active.counts)}", run=run.name, counts=counts)
         try:
             if isinstance(error, JournalError):  # the failed write may have held its own events
-                run = active.journal.recall(Run(run.name))
+                stored = active.journal.recall(Run(run.name))
+                run = stored if stored.started else run  # the seal finds a journal that is gone
             if error:
                 run.finish(counts, error.exit_code, error.problems[0].text, error.problems[0].code)
             else:
