@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from application.index import GIVEN_UP, RESTORE_TAG, call_trait, key_tag
@@ -39,8 +40,15 @@ class NewerChanges:
         self._keys_read: set[str] = set()
         self._by_key: defaultdict[str, list[Change]] = defaultdict(list)
         self._by_record: dict[int, list[Change]] = {}
-        for sync, calls in resent:
+        self._resent_in: dict[int, str] = {}  # the run that reopened each record that will go
+        newest_first = sorted(resent, key=lambda pair: pair[0].record_id, reverse=True)
+        for sync, calls in newest_first:
             self._file(sync, calls)
+        for sync, calls in newest_first:
+            if reopened := sync.state.reopened:
+                self._resent_in[sync.record_id] = reopened.run
+                if not calls or not all(r.is_skip for r in self.rulings(sync, list(calls))):
+                    del self._resent_in[sync.record_id]
 
     def is_barred_by_restore(self, sync: KeywordSync, lost: Sequence[Instruction] = ()) -> bool:
         """`lost` holds the calls of a repair. A resend is an operator's own word."""
@@ -70,7 +78,8 @@ class NewerChanges:
             trait = call_trait(call.keyword, call.key.type)
             if trait not in by_other_keys:
                 by_other_keys[trait] = list(self._by_other_types_of_key(call, older))
-            changes = [*self._by_key[key_tag(call.key.value)], *by_other_keys[trait]]
+            same_key = self._as_they_count(self._by_key[key_tag(call.key.value)], older)
+            changes = [*same_key, *by_other_keys[trait]]
             if ruling := rule_on(call, older, changes):
                 yield ruling
 
@@ -81,10 +90,18 @@ class NewerChanges:
             for record_id in self._journal.records_above(older.record_id, trait):
                 if record_id not in self._by_record:
                     self._file(self._current(self._journal.recall(KeywordSync(record_id))))
-                others = (c for c in self._by_record[record_id] if c.key.type is not call.key.type)
+                changes = self._as_they_count(self._by_record[record_id], older)
+                others = (c for c in changes if c.key.type is not call.key.type)
                 if rival := next((c for c in others if is_rival(c, call, older)), None):
                     yield rival
                     break
+
+    def _as_they_count(self, changes: list[Change], older: Older) -> Iterator[Change]:
+        """An earlier call counts in full, unless its record will follow in the same resend."""
+        together = self._resent_in.get(older.record_id, "")
+        for change in changes:
+            follows = self._resent_in.get(change.record_id) == together
+            yield change if follows or not change.resend else replace(change, resend=None)
 
     def _read_keys(self, tags: set[str]) -> None:
         for sync in self._journal.tagged(KeywordSync, list(tags - self._keys_read)):

@@ -54,6 +54,25 @@ Feature: Finished records can be sent again, under today's settings
     Then the status says "Nothing is stuck."
     And only records 1, 2, 3 are marked
 
+  Scenario Outline: The newer of the two cannot go itself, so the older does not undo it
+    Given these changes are queued:
+      | id | claim    | and claim | to     |
+      | 4  | 7000004A |           | Old    |
+      | 5  | 7000004A | 7000005A  | New    |
+      | 6  | 7000005A |           | Newest |
+    And the keyword job has run
+    And the custom queries are "CLAIMS|Third Query"
+    When the program is started with "resend --record <first> --reason Mend"
+    And the program is started with "resend --record <then> --reason Mend"
+    And the keyword job runs and keeps going
+    Then the error says "record 4: its call for claim number 7000004A could overwrite"
+    And OnBase is called 7 times
+
+    Examples:
+      | first | then |
+      | 4 5   | 99   |
+      | 5     | 4    |
+
   Scenario: A resend that is killed is finished by the next keyword run
     Given the job crashes just after it calls OnBase for "7000001A"
     When an operator resends the last run, because "Wrong custom query"

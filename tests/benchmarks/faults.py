@@ -1,6 +1,7 @@
 """The keyword job's state machine, through far more faults than the suite has time for."""
 
 import itertools
+import sys
 
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
@@ -23,5 +24,6 @@ def faults():
     struck = KeywordNight.struck
     for number in itertools.takewhile(lambda _: struck.total() < 10_000, itertools.count()):
         run_state_machine_as_test(seed(number)(lambda: KeywordNight()), settings=_SETTINGS)
+        print(f"seed {number}: {struck.total():,} faults so far", file=sys.stderr)
     figure = f"{struck.total():,} faults, and {KeywordNight.disturbed.total():,} other disturbances"
     report("the keyword state machine, every invariant held", figure, "10,000 faults", True)
