@@ -4,6 +4,7 @@ import ssl
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 
 import httpx
 import truststore
@@ -20,13 +21,27 @@ from application.ports.remotes import Pace
 _HEADERS = {"Accept-Encoding": "gzip", "User-Agent": "onbase-sync"}
 
 
+class _Cookies(httpx.Cookies):
+    def extract_cookies(self, response: httpx.Response) -> None:
+        if "Set-Cookie" in response.headers:  # looking costs an eighth of a request's CPU
+            super().extract_cookies(response)
+
+
+class _Client(httpx.Client):
+    """Keeps a load balancer's cookie, say."""
+
+    @cached_property
+    def cookies(self) -> httpx.Cookies:
+        return _Cookies()
+
+
 class Connection:
     """Safe to share between threads. Follows no redirect and uses no proxy."""
 
     def __init__(self, remote: Remote) -> None:
         self.remote = remote
         self._trust = _trust(remote)
-        self._client = httpx.Client(headers=_HEADERS, transport=ChannelTransport(), trust_env=False)
+        self._client = _Client(headers=_HEADERS, transport=ChannelTransport(), trust_env=False)
         self._idle: list[Channel] = []
         sign_in = remote.sign_in
         is_windows = sign_in and sign_in.method in ("negotiate", "ntlm")
