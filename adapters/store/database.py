@@ -79,10 +79,8 @@ def create_index(database: Database, transaction: Transaction) -> None:
         "CREATE INDEX event_tags_by_tag ON event_tags (tag, position)",
         "CREATE TABLE unfinished (stream TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL, "
         f"micros BIGINT) {database.keyed_table}",
-        "CREATE INDEX unfinished_by_kind ON unfinished (kind, micros)",
         "CREATE TABLE record_changes (position BIGINT NOT NULL PRIMARY KEY, "
         f"record BIGINT NOT NULL, trait TEXT NOT NULL) {database.keyed_table}",
-        "CREATE INDEX record_changes_by_record ON record_changes (record)",
         "CREATE INDEX record_changes_by_trait ON record_changes (trait, record)",
         "CREATE TABLE snapshots (stream TEXT NOT NULL PRIMARY KEY, state TEXT NOT NULL)",
     ):

@@ -9,15 +9,15 @@ class OpenFiles:
 
     def __init__(self, journal: Path) -> None:
         self._journal = journal
+        self._log = Path(f"{journal}-wal")
         self._opened: dict[Path, os.stat_result] = {journal: journal.stat()}
         self._size = 0
         self._has_shrunk = False
 
     def are_in_place(self) -> bool:
-        log = Path(f"{self._journal}-wal")
         try:
-            if log not in self._opened and log.exists():
-                self._opened[log] = log.stat()
+            if self._log not in self._opened and self._log.exists():
+                self._opened[self._log] = self._log.stat()
             now = {path: path.stat() for path in self._opened}
         except OSError:
             return False

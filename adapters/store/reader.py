@@ -24,6 +24,16 @@ from domain.keywords.sync import KeywordSync
 
 PAGE = 2000
 COLUMNS = "e.position, e.stream, e.version, e.topic, e.state"
+# Trait by trait, of which there are few: an index by record alone would slow every write.
+_HIGHEST_RECORD = """
+    WITH RECURSIVE traits (trait) AS (
+        SELECT MIN(trait) FROM record_changes
+        UNION ALL
+        SELECT (SELECT MIN(c.trait) FROM record_changes c WHERE c.trait > t.trait)
+        FROM traits t WHERE t.trait IS NOT NULL
+    )
+    SELECT MAX((SELECT MAX(record) FROM record_changes c WHERE c.trait = t.trait)) FROM traits t
+"""
 
 
 class SqlReader:
@@ -98,7 +108,7 @@ class SqlReader:
     def highest_record(self) -> int | None:
         if self.format < 2:
             return max((record for record, _ in self._changes_of_format_1), default=None)
-        highest: int | None = self._rows("SELECT MAX(record) FROM record_changes")[0][0]
+        highest: int | None = self._rows(_HIGHEST_RECORD)[0][0]
         return highest
 
     def records_above(self, record_id: int, trait: str) -> Iterator[int]:

@@ -126,7 +126,8 @@ class _Transaction:
         return self._cursor.sqlite_cursor.execute(sql, parameters).fetchall()
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self._cursor.executemany(sql, rows)
+        if rows:
+            self._cursor.sqlite_cursor.executemany(sql, rows)
 
     def insert_events(self, events: Sequence[StoredEvent]) -> Sequence[int]:
         return self._recorder.insert_within(self._cursor, events)

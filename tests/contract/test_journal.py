@@ -80,6 +80,17 @@ def test_unfinished_and_tagged_subjects_are_found(store):
         assert journal.recall(KeywordSync(1), version=3).state.is_settled
 
 
+@pytest.mark.parametrize("ids", [(9, 5, 2), (5, 9, 2), (2, 5, 9)])
+def test_the_highest_record_sent_is_found_whatever_its_keyword(store, ids):
+    with store.write() as journal:
+        journal.append(decided(change(70)).new_events())
+        assert journal.highest_record() is None
+
+        for record_id, keyword in zip(ids, ("ADJUSTER", "INSURED", "UNIT"), strict=True):
+            journal.append(processed(change(record_id, keyword)).new_events())
+        assert journal.highest_record() == 9
+
+
 def test_selections_hold_across_pages(store, monkeypatch):
     monkeypatch.setattr(reader, "PAGE", 3)
     events = [e for n in range(1, 6) for e in processed(change(n), f"run-{n % 2}").new_events()]
