@@ -3,12 +3,16 @@
 import threading
 import time
 
+_JITTER_S = 0.002  # requests can arrive closer together than they left, as on a new connection
+
 
 class Throttle:
     """Synchronous: from a reply to the next request. Asynchronous: from request to request."""
 
     def __init__(self, sleep_ms: int, *, asynchronous: bool) -> None:
         self._pause_s = max(sleep_ms, 0) / 1000
+        if asynchronous and self._pause_s:
+            self._pause_s += _JITTER_S
         self._asynchronous = asynchronous
         self._turn = threading.Lock()
         self._restart()  # the previous run's last call may have been a moment ago
