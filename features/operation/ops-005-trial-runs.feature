@@ -46,7 +46,8 @@ Feature: A job can be tried without effect, or on a few records
     Then OnBase is called for "7000001A, 7000003A"
 
   Scenario: A newer record was dismissed, and is corrected in the listing that corrects the older
-    Given these changes are queued:
+    Given the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
       | id | doc type group | claim    | to  |
       | 1  | LEGAL          | 7000009A | Old |
       | 2  | LEGAL          | 7000001A | New |

@@ -6,6 +6,7 @@ Feature: The read-back follows documents whose key has changed
 
   Background:
     Given the site reads OnBase back
+    And document counting is on
     And in OnBase, "7000001A" has documents whose "CLAIM SECURED FLAG" is "N, N"
 
   Scenario: Renumberings and the call before them are confirmed under the last key
