@@ -195,3 +195,17 @@ Feature: The read-back follows documents whose key has changed
       | 0    | Confirmed | Confirmed   | 0    |
       | 1    | Lost      | Confirmed   | 4    |
       | 2    | Unknown   | Unknown     | 4    |
+
+  Scenario: Without counts, nothing shows whose documents the old key now finds
+    Given document counting is off
+    And in OnBase, "7000005A" has documents whose "CLAIM SECURED FLAG" is "Y, Y"
+    And these changes are queued:
+      | id | claim    | keyword            | from     | to       |
+      | 1  | 7000001A | CLAIM SECURED FLAG |          | R        |
+      | 2  | 7000001A | CLAIM NUMBER       | 7000001A | 7000009A |
+      | 3  | 7000005A | CLAIM NUMBER       | 7000005A | 7000001A |
+    And OnBase loses the next 1 calls for "7000001A"
+    And the keyword job has run
+    When OnBase is read back
+    Then the findings of record 1 are "Unknown"
+    And it ends with exit code 4

@@ -15,7 +15,7 @@ _DOUBTS = {
     Doubt.NO_DOCUMENT: "the read-back account sees no document for that key",
     Doubt.SPELLING: "the spelling of the date or number leaves it open",
     Doubt.SHORTENED: "OnBase seems to have cut or rounded the value",
-    Doubt.MERGED: "the documents that lack it may be others that share the key",
+    Doubt.MERGED: "the documents found may be others that share the key",
 }
 
 

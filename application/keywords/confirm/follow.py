@@ -39,7 +39,11 @@ def follow(
 
     followed: list[KeyChange] = []
     for move in way:
-        if not _have_left(reading, arrivals(key, move.position)):
+        arrived = arrivals(key, move.position)
+        if not _have_left(reading, arrived):
+            if any(change.document_count is None for change in arrived):
+                unsure = Renumbering(move.record_id, key, may_be_others=True)
+                return reading, Known(renumbering=unsure)
             break
         key, reading = move.new, read_under(move.new)
         followed.append(move)

@@ -38,6 +38,7 @@ class Renumbering:
     key: Key  # under which they were read
     counted: int | None = None  # how many are the call's; None if all should bear its value
     is_own: bool = False  # the call is that change itself, and its old key finds nothing
+    may_be_others: bool = False  # uncounted documents were given the key after the call's left it
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,8 @@ def judge(value: str | None, reading: Reading, known: Known) -> Finding | Doubt:
         return Finding.LOST  # whatever the key's other documents show
     if doubt := hindrance(reading):
         return doubt
+    if known.renumbering and known.renumbering.may_be_others:
+        return Doubt.MERGED
     if shows_exactly(value, reading) or (known.renumbering and known.renumbering.is_own):
         return Finding.CONFIRMED
     return _judge_difference(value, reading, known)
