@@ -1,5 +1,6 @@
 """The composition root: the one container, and `main`."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -49,6 +50,7 @@ def wire(session: Session, journal: str | None) -> Iterator[Container]:
 
 
 def main() -> None:
+    gc.freeze()  # the modules are no garbage, and searching them costs a tenth of a second
     sys.exit(run(sys.argv[1:], Session(VERSION, wire, SignalShutdown())))
 
 

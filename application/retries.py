@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
-
 from application.errors import CallError, UnavailableError
 from application.ports.system import Log, Shutdown
 from application.wording import sentence
@@ -12,8 +10,7 @@ from domain.journal.history import Delivery
 
 T = TypeVar("T")
 
-TRIES = 3
-FIRST_BACKOFF_S = 0.5
+BACKOFFS_S = (0.5, 1.0)  # before the second try, and before the third and last
 LONGEST_WAIT_S = 300  # a server that asks for more is left to the next run
 
 
@@ -35,32 +32,19 @@ class Retries:
         return self._try(call, lambda e: e.transient and e.delivery is Delivery.NOT_DELIVERED)
 
     def _try(self, call: Callable[[], T], may_retry: Callable[[CallError], bool]) -> T:
-        retrying = Retrying(
-            retry=retry_if_exception(lambda e: isinstance(e, CallError) and may_retry(e)),
-            stop=stop_after_attempt(TRIES),
-            wait=_backoff_s,
-            before_sleep=self._wait_or_give_up,
-            sleep=lambda _: None,
-            reraise=True,
-        )
-        return retrying(call)
+        for backoff_s in BACKOFFS_S:
+            try:
+                return call()
+            except CallError as error:
+                if not (may_retry(error) and self._wait_after(error, backoff_s)):
+                    raise
+        return call()
 
-    def _wait_or_give_up(self, state: RetryCallState) -> None:
-        """Sleeps in tenacity's stead, so that a stop during the wait ends the tries."""
-        error, seconds = _error_of(state), state.upcoming_sleep
-        if seconds <= LONGEST_WAIT_S and not self._shutdown.requested:
-            self._log.warning(f"{sentence(str(error))} Trying again in {seconds:.3g} s.")
-            self._shutdown.sleep(seconds)
+    def _wait_after(self, error: CallError, backoff_s: float) -> bool:
+        """Returns whether to try again. A stop during the wait ends the tries."""
+        seconds = max(backoff_s, error.retry_after_s or 0)
         if seconds > LONGEST_WAIT_S or self._shutdown.requested:
-            raise error
-
-
-def _backoff_s(state: RetryCallState) -> float:
-    backoff = FIRST_BACKOFF_S * 2.0 ** (state.attempt_number - 1)
-    return max(backoff, _error_of(state).retry_after_s or 0)
-
-
-def _error_of(state: RetryCallState) -> CallError:
-    error = state.outcome and state.outcome.exception()
-    assert isinstance(error, CallError)
-    return error
+            return False
+        self._log.warning(f"{sentence(str(error))} Trying again in {seconds:.3g} s.")
+        self._shutdown.sleep(seconds)
+        return not self._shutdown.requested

@@ -1,56 +1,18 @@
-"""The commands, their shared options, and the exit code."""
+"""The program: the options that all commands share, and the exit code."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from adapters.cli import (
-    demo,
-    evidence,
-    history,
-    jobs,
-    journal,
-    legal_hold,
-    operator,
-    pages,
-    readback,
-    replay,
-    retention,
-    sandbox,
-    status,
-    verify,
-)
+from adapters.cli.commands import Commands
 from adapters.cli.session import CONFIG_VARIABLE, Session
 from adapters.cli.terminal import LogFormat
 from application.errors import ArgumentError, ExitCode, SyncError
 from application.wording import sentence
 
-_COMMANDS: list[Callable[..., None]] = [
-    *(demo.demo, sandbox.sandbox),
-    *(jobs.keywords, retention.retention, legal_hold.legal_hold),
-    *(readback.confirm, readback.waive),
-    *(
-        operator.check,
-        status.status,
-        operator.dismiss,
-        jobs.resend,
-        operator.resolve,
-        operator.reindex,
-    ),
-    *(journal.adopt, journal.backup),
-    *(
-        history.history,
-        replay.replay,
-        verify.verify,
-        evidence.export,
-        evidence.report,
-        pages.console,
-        pages.rules,
-    ),
-]
 _INTERRUPTED = 130  # what Typer makes of Ctrl-C
 
 
@@ -79,16 +41,13 @@ def _program() -> Any:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback(invoke_without_command=True)(_root)
-    for command in _COMMANDS:
-        app.command(short_help=command.__doc__)(command)
 
     # The shared options may come before the command or after it.
     group: Any = typer.main.get_command(app)
     shared = [option for option in group.params if option.name != "version"]
     for option in shared:
         option.expose_value = False
-    for subcommand in group.commands.values():
-        subcommand.params += shared
+    group.commands = Commands(shared)
     return group
 
 
