@@ -40,19 +40,19 @@ class Terminal:
             if isinstance(stream, io.TextIOWrapper):  # a legacy code page lacks most letters
                 stream.reconfigure(errors="backslashreplace")
 
-    def info(self, message: str, **context: object) -> None:
-        self._log(sys.stdout, "info", message, context)
+    def info(self, *messages: str, **context: object) -> None:
+        self._write(sys.stdout, "".join(self._line("info", each, context) for each in messages))
 
     def warning(self, message: str, **context: object) -> None:
-        self._log(sys.stdout, "warning", f"Warning: {message}", context)
+        self._write(sys.stdout, self._line("warning", f"Warning: {message}", context))
 
     def error(self, problem: Problem) -> None:
         about = {"code": problem.code, "record": problem.record, "batch": problem.batch}
         context: dict[str, object] = {k: v for k, v in about.items() if v is not None}
-        self._log(sys.stderr, "error", f"Error: {problem.text}", context)
+        self._write(sys.stderr, self._line("error", f"Error: {problem.text}", context))
 
     def trace(self, line: str) -> None:
-        self._log(sys.stderr, "debug", f"| {line}", {})
+        self._write(sys.stderr, self._line("debug", f"| {line}", {}))
 
     def show(self, *lines: str) -> None:
         """A command's own result, which is the same in any log format."""
@@ -92,7 +92,7 @@ class Terminal:
 
             yield advance
 
-    def _log(self, stream: TextIO, level: str, message: str, context: dict[str, object]) -> None:
+    def _line(self, level: str, message: str, context: dict[str, object]) -> str:
         if self.format is LogFormat.TEXT:
             line = visible(message)
         elif message:
@@ -102,17 +102,22 @@ class Terminal:
                 {"time": time, "level": level, "message": message, "run": self.run, **context}
             )
         else:
-            return
+            return ""
         if "seal" not in context:  # a value that looks like a seal must not pass for one
             colon = r"\x3a" if self.format is LogFormat.TEXT else r"\u003a"
             line = SEAL_LINE.sub(lambda match: match[0].replace(":", colon), line)
+        return line + "\n"
+
+    def _write(self, stream: TextIO, lines: str) -> None:
         with self._lock:
             try:
-                stream.write(line + "\n")
+                stream.write(lines)
                 stream.flush()
             except OSError as error:  # a closed pipe or a full disk must not stop a job halfway
                 _discard(stream)
-                self._log(sys.stderr, "warning", f"Warning: the log is lost: {error}.", {})
+                self._write(
+                    sys.stderr, self._line("warning", f"Warning: the log is lost: {error}.", {})
+                )
 
 
 def _replace_closed_streams() -> None:

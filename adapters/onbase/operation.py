@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import httpx
 from lxml import etree
 from zeep import exceptions, ns
 from zeep.loader import parse_xml
@@ -47,6 +48,7 @@ class Operation:
     ) -> None:
         self._name = name
         self._connection = connection
+        self._url = httpx.URL(connection.remote.url)
         self._operation = load_operation(name, wsdl, connection, retries)
         self.wsdl_label = describe(wsdl, connection)
         parameters = self._operation.input.body.type.elements
@@ -91,7 +93,7 @@ class Operation:
         """Returns the result's text, if any, from a well-formed response with no fault."""
         reply = self._connection.request(
             "POST",
-            self._connection.remote.url,
+            self._url,
             self._name,
             headers=request.headers,
             body=request.body,

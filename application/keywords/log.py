@@ -40,8 +40,7 @@ class KeywordLog:
         self._log.info(message, record=record.id)
 
     def listed(self, records: int) -> None:
-        self._log.info(f"{counted(records, 'unprocessed record')} in Imaging.")
-        self._log.info("")
+        self._log.info(f"{counted(records, 'unprocessed record')} in Imaging.", "")
 
     def begin(self, record: Record, decision: Decision | None = None) -> None:
         """The values shown are the resolved ones, where the record got as far as a decision."""
@@ -142,8 +141,7 @@ class KeywordLog:
         block = self._blocks.setdefault(record_id, [])
         block.extend(lines)
         if record_id == next(iter(self._blocks)):
-            for line in block:
-                self._log.info(line, record=record_id)
+            self._log.info(*block, record=record_id)
             block.clear()
 
 
