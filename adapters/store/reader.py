@@ -23,6 +23,7 @@ from domain.keywords.events import Attempted, Dismissed, Skipped
 from domain.keywords.sync import KeywordSync
 
 PAGE = 2000
+_FIRST_PAGE = 100  # a search often ends at once
 COLUMNS = "e.position, e.stream, e.version, e.topic, e.state"
 # Trait by trait, of which there are few: an index by record alone would slow every write.
 _HIGHEST_RECORD = """
@@ -134,8 +135,9 @@ class SqlReader:
     ) -> Iterator[Entry]:
         selection = self._bounded(selection)
         self._query(selection)  # whatever it must read first is read outside a page's transaction
+        most = PAGE if limit else _FIRST_PAGE
         while limit != 0:
-            size = min(limit or PAGE, PAGE)
+            size, most = min(limit or most, most), PAGE
             with self._database.transaction(write=False) as transaction:
                 page = self._page(transaction, selection, size, newest_first=newest_first)
             yield from (Entry(stored, self.decode(stored)) for stored in page)

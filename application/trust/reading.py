@@ -62,13 +62,14 @@ def _last_addresses(journal: JournalReader, job: Job, adoption: _Start | None) -
 def _last_use(journal: JournalReader, job: Job, adoption: _Start | None) -> Started | None:
     """A run that failed before it did anything, as at a mistyped address, used nothing."""
     starts = Selection(tag=started_tag(job), first_position=adoption[0] if adoption else None)
-    for number, entry in enumerate(
-        journal.entries(starts, newest_first=True, limit=_MOST_FRUITLESS_RUNS), start=1
-    ):
-        run = journal.recall(Run(entry.event.run))
+    events = (event for _, event in journal.entries(starts, newest_first=True))
+    # One that its settings stopped names no address, so it cannot stand in for those before it.
+    with_settings = (event for event in events if isinstance(event, Started) and event.settings)
+    for number, started in enumerate(with_settings, start=1):
+        run = journal.recall(Run(started.run))
         is_fruitless = run.finished and run.finished.exit_code and not run.finished.counts
         if not is_fruitless or number == _MOST_FRUITLESS_RUNS:
-            return run.started
+            return started
     return adoption[1] if adoption else None
 
 

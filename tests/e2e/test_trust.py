@@ -14,6 +14,7 @@ import bootstrap
 from adapters.store.trace_file import SqliteTraceFile
 from adapters.wiring.journal import store_at
 from application.errors import TraceError
+from application.trust import reading
 from application.trust.tracing import Tracing
 from domain.journal.addresses import is_same_address
 from tests import fakes, journals
@@ -150,6 +151,19 @@ def test_jobs_with_settings_of_their_own_keep_their_own_addresses(world):
         retention,
     )
     world.run("retention").ok()
+
+
+@pytest.mark.parametrize("job", ["keywords", "retention"])
+def test_no_number_of_runs_with_broken_settings_hides_the_last_address(world, job, monkeypatch):
+    monkeypatch.setattr(reading, "_MOST_FRUITLESS_RUNS", 2)
+    world.run(job).ok()
+    world.settings[job]["timeout_s"] = "soon"
+    for _ in range(3):
+        world.run(job).failed("timeout_s")
+
+    del world.settings[job]["timeout_s"]
+    world.settings["imaging"]["url"] = NEVER_CALLED + "production"
+    world.run(job).failed("last used with Imaging")
 
 
 def test_an_adoption_that_was_cut_off_counts_for_nothing(used):
