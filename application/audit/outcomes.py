@@ -9,6 +9,7 @@ from application.audit.period.movements import ENDINGS, Move, Work
 from application.audit.period.roll_forward import Balance, RollForward
 from application.ports.journal import JournalReader, Selection
 from application.ports.system import Advance
+from domain.catalogue import outcome_of
 from domain.journal.run import Finished, Job, Started
 from domain.journal.seal import Stored
 from domain.keywords import events as record
@@ -74,7 +75,7 @@ class Outcomes:
     def _add(self, dated: Dated) -> None:
         self._roll_forward.add(dated)
         event, day = dated.event, dated.time.date()
-        if isinstance(event, record.Failed | batch.Failed):
+        if isinstance(event, record.Failed | batch.Failed) and outcome_of(event) == FAILED:
             work = Work.RECORDS if isinstance(event, record.Failed) else Work.BATCHES
             self._counts[day, work, FAILED] += self._last_failed.get(event.subject) != day
             self._last_failed[event.subject] = day

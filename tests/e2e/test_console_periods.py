@@ -15,6 +15,7 @@ from werkzeug.serving import make_server
 from adapters.console.pages import create_app
 from adapters.console.server import ConsoleServer
 from adapters.evidence.files import Files
+from application.audit.outcomes import FAILED, Outcomes
 from domain.journal.run import Job
 from tests import fakes
 from tests.doctor import sql
@@ -98,6 +99,18 @@ def test_the_overview_keeps_the_failures_of_the_two_jobs_apart(page):
     page.goto("")
     assert titles(page, "Keyword job: records", "rect")[1:] == ["2025-03-03: 2 failed"]
     assert titles(page, "Retention job: batches", "rect") == ["2025-03-03: 1 failed"]
+
+
+def test_the_overview_takes_a_legal_hold_for_no_failure(world):
+    world.imaging.claims = due("05000001B", "05000002B")
+    hold = ("legal-hold", "add", "05000002B", "--reason", "Placed at the last moment")
+    world.faults.add("before call", lambda: world.run(*hold), times=1)
+    world.faults.add("before call", fakes.unavailable(), times=1)
+    assert "1 stopped by a legal hold" in world.run("retention").ok().stdout
+
+    with world.store.read() as journal:
+        _, batches = Outcomes().read_on(journal, lambda _: None)
+    assert [day[FAILED] for day in batches.days.values()] == [0]
 
 
 def test_the_overview_shows_a_day_on_which_every_run_failed(page):
