@@ -209,3 +209,70 @@ Feature: The read-back follows documents whose key has changed
     When OnBase is read back
     Then the findings of record 1 are "Unknown"
     And it ends with exit code 4
+
+  Scenario Outline: The old key is used again, and its documents move on
+    Given in OnBase, "7000005A" has documents whose "CLAIM SECURED FLAG" is "N, N"
+    And these changes are queued:
+      | id | claim    | keyword      | from     | to       |
+      | 1  | 7000001A | CLAIM NUMBER | 7000001A | 7000009A |
+      | 2  | 7000005A | CLAIM NUMBER | 7000005A | 7000001A |
+      | 3  | <from>   | CLAIM NUMBER | <from>   | <to>     |
+    And OnBase loses the next call for "7000001A"
+    And the keyword job has run
+    When OnBase is read back and repaired
+    Then the findings of record 1 are "Unknown"
+    And it ends with exit code 4
+    And OnBase is called 3 times
+
+    Examples:
+      | from     | to       |
+      | 7000001A | 7000007A |
+      | 7000001A | 7000005A |
+      | 7000009A | 7000005A |
+
+  Scenario Outline: A newer call by a key that has gone to another claim replaces no lost call
+    Given in OnBase, "7000005A" has documents whose "CLAIM SECURED FLAG" is "N, N"
+    And these changes are queued:
+      | id | claim    | keyword            | from | to |
+      | 1  | 7000001A | CLAIM SECURED FLAG |      | R  |
+    And OnBase loses the next call for "7000001A"
+    And the keyword job has run
+    And <meanwhile>
+    And these changes are queued:
+      | id | claim    | keyword            | from     | to       |
+      | 2  | 7000001A | CLAIM NUMBER       | 7000001A | 7000009A |
+      | 3  | 7000005A | CLAIM NUMBER       | 7000005A | 7000001A |
+      | 4  | 7000001A | CLAIM SECURED FLAG |          | R        |
+    And the keyword job has run
+    When OnBase is read back
+    Then it ends with exit code 4
+    And the status says "Set it by hand on claim number 7000009A"
+
+    Examples:
+      | meanwhile               |
+      | OnBase is read back     |
+      | the keyword job has run |
+
+  Scenario: Nothing is lost when a renumbering is undone, though other documents come back too
+    Given in OnBase, "7000009A" has documents whose "CLAIM SECURED FLAG" is "N, N"
+    And these changes are queued:
+      | id | claim    | keyword            | from     | to       |
+      | 1  | 7000001A | CLAIM SECURED FLAG |          | R        |
+      | 2  | 7000001A | CLAIM NUMBER       | 7000001A | 7000009A |
+      | 3  | 7000009A | CLAIM NUMBER       | 7000009A | 7000001A |
+    And the keyword job has run
+    When OnBase is read back
+    Then the findings of record 1 are "Unknown"
+    And it ends with exit code 4
+
+  Scenario: A renumbering that was undone is not lost, however often it is repeated
+    Given these changes are queued:
+      | id | claim    | keyword      | from     | to       |
+      | 1  | 7000001A | CLAIM NUMBER | 7000001A | 7000009A |
+      | 2  | 7000009A | CLAIM NUMBER | 7000009A | 7000001A |
+      | 3  | 7000001A | CLAIM NUMBER | 7000001A | 7000009A |
+      | 4  | 7000009A | CLAIM NUMBER | 7000009A | 7000001A |
+    And the keyword job has run
+    When OnBase is read back and repaired
+    Then it ends with exit code 0
+    And OnBase is called 4 times

@@ -9,9 +9,11 @@ from domain.journal.run import ReadUpTo
 from domain.keywords.events import Sent
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.aggregate import ReadBack, Target, target_of
-from domain.keywords.readback.key_changes import key_given_by, plain
+from domain.keywords.readback.key_changes import Eras, key_given_by
 
 OLDEST = timedelta(days=7)
+
+Aim = tuple[Target, int]  # in one era of its key
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +25,7 @@ class AcceptedCall:
 
 
 class DueCalls:
-    """The newest call for each target since the last read-back, and those known to be lost.
+    """The newest call for each aim since the last read-back, and those known to be lost.
 
     Only the journal's tail is read, so the cost does not grow with the week's calls.
     """
@@ -34,10 +36,9 @@ class DueCalls:
         self.replaced: list[tuple[ReadBack, int]] = []  # a lost call, and the newer record
         self._start, self._end = _read_up_to(journal), journal.last_position()
         self._unread: dict[int, AcceptedCall] = {}
+        self._eras = Eras()
 
         newest = self._newest_calls(journal, now)
-        in_order = sorted((call for call, _ in newest.values()), key=lambda call: call.position)
-        given_at = {key_given_by(call.instruction): call.position for call in in_order}
         for call, accepted_at in newest.values():
             # A call from the far future was stamped by a wrong clock, and must not wait for it.
             if abs(now - accepted_at) < after:
@@ -45,17 +46,19 @@ class DueCalls:
             elif now - accepted_at > OLDEST:
                 self.too_old += 1
             else:
-                is_given = given_at.get(plain(call.instruction.key), 0) > call.position
+                is_given = self._eras.is_key_given_since(call.position, call.instruction)
                 self._unread[call.position] = replace(call, is_key_given_since=is_given)
 
         for read_back in journal.unfinished(ReadBack):
             if loss := read_back.loss:
                 lost = AcceptedCall(loss.sent_position, loss.record_id, loss.instruction)
-                latest, _ = newest.get(target_of(loss.instruction), (lost, None))
-                if latest.position <= lost.position:
-                    self._unread[lost.position] = lost
-                elif latest.record_id != lost.record_id:  # else a repair, to be read in its turn
+                latest, _ = newest.get(self._aim_of(lost), (lost, None))
+                if latest.position > lost.position and latest.record_id == lost.record_id:
+                    continue  # a repair, to be read in its turn
+                if latest.position > lost.position and not loss.known.renumbering:
                     self.replaced.append((read_back, latest.record_id))
+                else:
+                    self._unread[lost.position] = lost
 
     @property
     def unread(self) -> list[AcceptedCall]:
@@ -76,21 +79,23 @@ class DueCalls:
 
     def _newest_calls(
         self, journal: JournalReader, now: datetime
-    ) -> dict[Target, tuple[AcceptedCall, datetime]]:
+    ) -> dict[Aim, tuple[AcceptedCall, datetime]]:
         tail = Selection(
             topic=Sent.TOPIC,
             since=None if self._start else now - OLDEST,
             first_position=self._start + 1,
             last_position=self._end,
         )
-        return {
-            target_of(sent.instruction): (
-                AcceptedCall(stored.position, sent.record_id, sent.instruction),
-                sent.timestamp,
-            )
-            for stored, sent in journal.entries(tail)
-            if isinstance(sent, Sent)
-        }
+        newest = {}
+        for stored, sent in journal.entries(tail):
+            if isinstance(sent, Sent):
+                call = AcceptedCall(stored.position, sent.record_id, sent.instruction)
+                newest[self._aim_of(call)] = call, sent.timestamp
+                self._eras.note(call.position, call.instruction)
+        return newest
+
+    def _aim_of(self, call: AcceptedCall) -> Aim:
+        return target_of(call.instruction), self._eras.of(call.position, call.instruction)
 
 
 def _read_up_to(journal: JournalReader) -> int:

@@ -10,7 +10,7 @@ from application.ports.journal import JournalReader, Selection
 from domain.keys import Key
 from domain.keywords.events import Sent
 from domain.keywords.readback.finding import Doubt, Known, Renumbering, hindrance
-from domain.keywords.readback.key_changes import KeyChange, key_change, key_given_by, moves, plain
+from domain.keywords.readback.key_changes import KeyChange, is_renumbering, key_change, moves, plain
 from domain.keywords.readback.known import was_set_alike
 from domain.keywords.readback.reading import Reading
 from domain.keywords.renames import is_key_keyword
@@ -28,47 +28,53 @@ def follow(
     """`reading` is under the call's own key."""
     changes_of = cache(partial(_key_changes, journal))
     sent, key = call.instruction, plain(call.instruction.key)
-    is_renumbering = (given := key_given_by(sent)) is not None and given.type is key.type
     way = list(moves(key, call.position, changes_of))
 
-    def arrivals(at: Key, since: int) -> list[KeyChange]:
-        """Newer records that gave the key to other documents."""
-        ours = {plain(sent.key), *(move.new for move in way)}
+    def by_others(at: Key, since: int) -> list[KeyChange]:
+        """What newer records did with the key, apart from moving the call's documents on."""
         later = (c for c in changes_of(at) if c.position > since and c.record_id > call.record_id)
-        return [change for change in later if change.new == at and change.old not in ours]
+        return [change for change in later if change.old != change.new and change not in way]
 
     followed: list[KeyChange] = []
     for move in way:
-        arrived = arrivals(key, move.position)
-        if not _have_left(reading, arrived):
-            if any(change.document_count is None for change in arrived):
-                unsure = Renumbering(move.record_id, key, may_be_others=True)
-                return reading, Known(renumbering=unsure)
+        has_left = _have_left(key, reading, by_others(key, move.position))
+        if has_left is None:
+            return reading, Known(renumbering=Renumbering(move.record_id, key, may_be_others=True))
+        if not has_left:
             break
         key, reading = move.new, read_under(move.new)
         followed.append(move)
 
-    if is_renumbering and followed:
+    if is_renumbering(sent) and followed:
         return reading, Known(renumbering=Renumbering(call.record_id, key, is_own=True))
-    joined = arrivals(key, call.position)
-    causes = followed[-1:] or joined or ([] if is_renumbering else way)
+
     known = known_about(journal, call, followed)
-    if not causes:
+    joined = [change for change in by_others(key, call.position) if change.new == key]
+    returned = [move for move in way if move.new == key and move not in followed]
+    if is_renumbering(sent):
+        if joined:  # any document that still has the old key may have come since
+            change = Renumbering(joined[0].record_id, key, None if was_lost else 0)
+            return reading, Known(known.earlier_values, renumbering=change)
+        return reading, replace(known, newer_record=returned[0].record_id) if returned else known
+    if not (causes := followed[-1:] or joined or way):
         return reading, known
-    if is_renumbering:  # any of the documents that still have the old key may have come since
-        change = Renumbering(causes[0].record_id, key, None if was_lost else 0)
-        return reading, Known(known.earlier_values, renumbering=change)
+
     own_records = (record for _, record in records_of(journal, key))
     is_alike = bool(followed) and was_set_alike(replace(sent, key=key), own_records)
-    may_differ = (followed or joined) and not (was_lost or is_alike)
+    may_differ = (followed or joined or returned) and not (was_lost or is_alike)
     counted = (sent.document_count or 1) if may_differ else None
     return reading, replace(known, renumbering=Renumbering(causes[0].record_id, key, counted))
 
 
-def _have_left(reading: Reading, arrivals: list[KeyChange]) -> bool:
-    """The key finds nothing, or no more documents than have been given it since."""
+def _have_left(key: Key, reading: Reading, since: list[KeyChange]) -> bool | None:
+    """Whether the key finds no more documents than it has been given since. None if unknowable."""
+    arrivals = [change for change in since if change.new == key]
+    if arrivals and any(c.old == key and c.position > arrivals[0].position for c in since):
+        return None  # any that stayed behind went on with those
     arrived = sum(change.document_count or 0 for change in arrivals)
-    return hindrance(reading) in (None, Doubt.NO_DOCUMENT) and len(reading.documents) <= arrived
+    if hindrance(reading) in (None, Doubt.NO_DOCUMENT) and len(reading.documents) <= arrived:
+        return True
+    return None if any(change.document_count is None for change in arrivals) else False
 
 
 def _key_changes(journal: JournalReader, key: Key) -> list[KeyChange]:

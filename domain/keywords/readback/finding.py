@@ -38,7 +38,9 @@ class Renumbering:
     key: Key  # under which they were read
     counted: int | None = None  # how many are the call's; None if all should bear its value
     is_own: bool = False  # the call is that change itself, and its old key finds nothing
-    may_be_others: bool = False  # uncounted documents were given the key after the call's left it
+    may_be_others: bool = (
+        False  # the key was used again, and nothing shows whether they had left it
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +57,12 @@ def judge(value: str | None, reading: Reading, known: Known) -> Finding | Doubt:
     """`value` is what the call set; None for a deletion."""
     if known.lost_key_change is not None:
         return Finding.LOST  # whatever the key's other documents show
-    if doubt := hindrance(reading):
-        return doubt
-    if known.renumbering and known.renumbering.may_be_others:
+    doubt = hindrance(reading)
+    may_be_others = known.renumbering and known.renumbering.may_be_others
+    if may_be_others and doubt in (None, Doubt.NO_DOCUMENT):
         return Doubt.MERGED
+    if doubt:
+        return doubt
     if shows_exactly(value, reading) or (known.renumbering and known.renumbering.is_own):
         return Finding.CONFIRMED
     return _judge_difference(value, reading, known)

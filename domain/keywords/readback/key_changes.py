@@ -1,5 +1,7 @@
 """Where a call's documents have gone, when a key such as a claim's number changes (OPS-025)."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -31,6 +33,11 @@ def key_given_by(call: Instruction) -> Key | None:
     return next(map(plain, keys_among(call.keyword, call.value)), None)
 
 
+def is_renumbering(call: Instruction) -> bool:
+    """It changes the very key by which it finds its documents."""
+    return (given := key_given_by(call)) is not None and given.type is call.key.type
+
+
 def key_change(
     position: int, record_id: int, call: Instruction, prior_value: str | None = None
 ) -> KeyChange | None:
@@ -48,3 +55,29 @@ def moves(key: Key, position: int, changes_of: ChangesOf) -> Iterator[KeyChange]
             yield change
             yield from moves(change.new, change.position + 1, changes_of)
             return
+
+
+class Eras:
+    """A newer call replaces an older one only within one era of their key.
+
+    A call's era ends when its documents leave the key. A renumbering is itself their leaving, so
+    its era ends when the key is given out again.
+    """
+
+    def __init__(self) -> None:
+        self._taken_at: defaultdict[Key, list[int]] = defaultdict(list)
+        self._given_at: defaultdict[Key, list[int]] = defaultdict(list)
+
+    def note(self, position: int, call: Instruction) -> None:
+        """Takes the accepted calls in their order."""
+        if (change := key_change(position, 0, call)) and change.old != change.new:
+            self._given_at[change.new].append(position)
+            if change.old:
+                self._taken_at[change.old].append(position)
+
+    def of(self, position: int, call: Instruction) -> int:
+        ends = self._given_at if is_renumbering(call) else self._taken_at
+        return bisect_left(ends.get(plain(call.key), ()), position)
+
+    def is_key_given_since(self, position: int, call: Instruction) -> bool:
+        return self._given_at.get(plain(call.key), [0])[-1] > position
