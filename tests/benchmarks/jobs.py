@@ -1,10 +1,12 @@
 """The two jobs against the sandbox."""
 
 import sys
+from dataclasses import astuple
 from itertools import pairwise
 from pathlib import Path
+from statistics import mean, median
 
-from tests.benchmarks.rig import PROGRAM, SERIAL_CLIENT, measure, report, sandbox
+from tests.benchmarks.rig import PROGRAM, SERIAL_CLIENT, Cost, measure, report, sandbox
 
 
 def keyword_run(client, records, *, asynchronous=False, sleep_ms=0, latency_ms=0):
@@ -50,14 +52,18 @@ def cpu():
         few, many = (keyword_run(client, n)[0].cpu_seconds for n in (100, 5100))
         return (many - few) / 5000 * 1000
 
-    ours, serial = per_record_ms("product"), per_record_ms("serial")
+    turns = [(per_record_ms("product"), per_record_ms("serial")) for _ in range(5)]
+    ours, serial = map(median, zip(*turns, strict=True))
     figure = f"{ours:.2f} ms against {serial:.2f} ms, {ours / serial:.2f} x"
     report("CPU for each record, no latency", figure, "3 x the serial client's", ours <= 3 * serial)
 
 
 def backlog():
-    small, large = (keyword_run("product", n)[0] for n in (10_000, 100_000))
-    _report_growth("records", small, large, 500)
+    """The small runs do as much work in all, on both sides of the large: a host's speed drifts."""
+    sizes = [10_000] * 5 + [100_000] + [10_000] * 5
+    small = [keyword_run("product", size)[0] for size in sizes]
+    large = small.pop(5)
+    _report_growth("records", Cost(*map(mean, zip(*map(astuple, small), strict=True))), large, 500)
 
 
 def retention(claims=100_000):
