@@ -13,6 +13,7 @@ from application.trust.tracing import Tracing
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
 from domain.catalogue import outcome_of
+from domain.journal.clock import ClockReading
 from domain.journal.history import Event, Subject
 from domain.journal.run import Identity, Job, Run
 from domain.retention.events import Attempted
@@ -24,11 +25,18 @@ class ActiveRun:
     """A run that holds its lock."""
 
     def __init__(
-        self, history: Run, journal: Journal, lock: Lock, tracing: Tracing, retries: Retries
+        self,
+        history: Run,
+        journal: Journal,
+        lock: Lock,
+        tracing: Tracing,
+        retries: Retries,
+        clock: ClockReading | None,
     ) -> None:
         self.history = history
         self.name = history.name
         self.journal = journal
+        self.clock = clock  # as a job read it at its start
         self.counts: Counter[str] = Counter()
         self._unsaved: list[Event] = []
         self._lock = lock
@@ -106,13 +114,12 @@ class Runs:
         self._upgrade()
         with self._store.lock(job.lock) as lock, self._store.write() as journal:
             tracing = Tracing(self._store, journal, self._log)
-            if job.stops_with:
-                tracing.starting(job.stops_with)
+            clock = tracing.starting(job.stops_with, self._trust.clock) if job.stops_with else None
             run = Run.begin(job, self.identity, settings, journal.database)
             journal.append(run.new_events())
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
 
-            active = ActiveRun(run, journal, lock, tracing, self._retries)
+            active = ActiveRun(run, journal, lock, tracing, self._retries, clock)
             try:
                 yield active
             except Exception as error:

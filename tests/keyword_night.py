@@ -194,10 +194,7 @@ class KeywordNight(Night):
         return chosen
 
     def step_clock(self, pick, _):
-        """Back at any time. Ahead only with no call at work, since no journal could tell."""
-        if pick % 3 == 0:
-            self.world.clock.skipped_s += TIMEOUT_S
-        self.world.clock.error_s += -120 if pick % 3 else 3600
+        self.world.clock.error_s += (-120, 120, 3600)[pick % 3]
         return [pick]
 
     def dismissable(self):

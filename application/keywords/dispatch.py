@@ -59,7 +59,7 @@ class Dispatch:
         self.was_stopped = False
         self._run, self._plan, self._onbase, self._imaging = run, plan, onbase, imaging
         self._failures, self._log, self._shutdown = plan.failures, plan.log, dispatcher.shutdown
-        self._doubts = Doubts(run.journal, dispatcher.clock, dispatcher.pacing.timeout_s)
+        self._doubts = Doubts(run, dispatcher.clock, dispatcher.pacing.timeout_s)
         self._calls = CallLane(run, dispatcher.pacing)
         self._marks = MarkLane(run, keep_going=plan.failures.keep_going)
         self._unanswered: deque[Work] = deque()

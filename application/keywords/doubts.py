@@ -4,8 +4,8 @@ from datetime import timedelta
 from functools import cached_property
 
 from application.index import DOUBT_TAG
-from application.ports.journal import JournalReader
 from application.ports.system import Clock
+from application.runs import ActiveRun
 from domain.keywords.conflicts import must_outwait
 from domain.keywords.instruction import Instruction
 from domain.keywords.sync import KeywordSync
@@ -14,8 +14,8 @@ from domain.keywords.sync import KeywordSync
 class Doubts:
     """Each lasts `timeout_s` from when it was last recorded, and never longer from now."""
 
-    def __init__(self, journal: JournalReader, clock: Clock, timeout_s: float) -> None:
-        self._journal = journal
+    def __init__(self, run: ActiveRun, clock: Clock, timeout_s: float) -> None:
+        self._run = run
         self._clock = clock
         self._timeout_s = timeout_s
 
@@ -32,7 +32,9 @@ class Doubts:
     def _ends(self) -> dict[Instruction, float]:
         since = self._clock.now() - timedelta(seconds=self._timeout_s)
         start, ends = self._clock.monotonic_s(), dict[Instruction, float]()
-        for sync in self._journal.tagged(KeywordSync, [DOUBT_TAG], since):
+        if self._run.clock:  # an earlier run may have recorded its doubts by a slower clock
+            since -= self._run.clock.jumped_since(start - self._timeout_s)
+        for sync in self._run.journal.tagged(KeywordSync, [DOUBT_TAG], since):
             for call in sync.state.calls.entries:
                 if call.doubted_at and call.doubted_at > since:
                     end = start + min((call.doubted_at - since).total_seconds(), self._timeout_s)

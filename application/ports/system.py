@@ -22,7 +22,8 @@ class Clock(Protocol):
     def now(self) -> datetime:
         """In UTC. It may be wrong, or be set back, so no order rests on it."""
 
-    def monotonic_s(self) -> float: ...
+    def monotonic_s(self) -> float:
+        """The host's uptime, which nobody sets. It is the same in every process."""
 
 
 class Shutdown(Protocol):

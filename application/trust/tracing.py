@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from application.errors import JournalGoneError, TraceError
 from application.ports.journal import JournalReader, Selection, Store
-from application.ports.system import Log
+from application.ports.system import Clock, Log
 from application.trust.reading import find, written
 from application.trust.stop import ADOPT_COMMAND
+from domain.journal.clock import ClockReading
 from domain.journal.history import Event
 from domain.journal.run import Job
 from domain.journal.trust import Trace, Written, advanced, continues
@@ -20,9 +21,18 @@ class Tracing:
     journal: JournalReader
     log: Log
 
-    def starting(self, job: Job) -> None:
+    def starting(self, job: Job, clock: Clock) -> ClockReading:
         """Shows that the trace can be written, before any batch depends on it."""
-        self._before_sending(None, lambda trace: trace.running(job))
+        reading = ClockReading(clock.now(), clock.monotonic_s())
+
+        def start(trace: Trace) -> Trace:
+            nonlocal reading
+            # Read while the trace is locked, so that it follows the other job's reading.
+            reading = ClockReading(clock.now(), clock.monotonic_s()).after(trace.clock)
+            return replace(trace.running(job), clock=reading)
+
+        self._before_sending(None, start)
+        return reading
 
     def attempted(self, attempt: Event) -> None:
         """After its commit, and before its call."""

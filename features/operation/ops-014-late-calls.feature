@@ -69,3 +69,37 @@ Feature: A call in doubt is given time to finish, before another value follows i
       | 2  | 7000001A | New |
     When the keyword job runs
     Then the job waited up to 60 seconds
+
+  Scenario Outline: A clock that has jumped ahead does not shorten it
+    Given the clock is <first> seconds wrong
+    And OnBase spends 3 seconds on the next call, and <meanwhile>
+    And the keyword job has run
+    And the clock is <second> seconds wrong
+    And the keyword job has run
+    And the clock is <third> seconds wrong
+    And these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    When the keyword job runs
+    Then OnBase is sent the values "OLD, OLD, NEW"
+    And the job waited up to 60 seconds
+
+    Examples:
+      | first | second | third | meanwhile         |
+      | -120  | 0      | 0     | its reply is lost |
+      | -120  | -120   | 0     | its reply is lost |
+      | 0     | 3600   | 7200  | its reply is lost |
+      | 0     | -120   | 0     | the job is killed |
+
+  Scenario: A jump is forgotten once the timeout has passed
+    Given the clock is -120 seconds wrong
+    And OnBase spends 3 seconds on the next call, and its reply is lost
+    And the keyword job has run
+    And the clock is 0 seconds wrong
+    And the keyword job has run
+    And 61 seconds pass
+    And these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    When the keyword job runs
+    Then the job did not wait
