@@ -2,6 +2,7 @@
 
 from datetime import date
 
+RESEND_TOGETHER = "If the newer record went wrong too, resend them together."
 KEYWORDS_COMMAND = "onbase-sync keywords"
 
 

@@ -1,7 +1,7 @@
 """What has gone wrong in one keyword run, and whether the run may go on (OPS-003)."""
 
-from application.errors import CallError, LockLostError, Problem, UnavailableError
-from application.remedies import dismiss_command
+from application.errors import CallError, LockLostError, Problem, RejectedError, UnavailableError
+from application.remedies import RESEND_TOGETHER, dismiss_command
 from application.wording import counted, sentence
 from domain import rules
 from domain.errors import RuleError
@@ -24,6 +24,7 @@ class Failures:
         self._blockers = Blockers()
         self._problems: list[Problem] = []
         self._held = 0
+        self.records: set[int] = set()
 
     def problems(self) -> list[Problem]:
         if not self._held:
@@ -39,15 +40,20 @@ class Failures:
             self._held += 1
         return behind
 
-    def undecidable(self, record_id: int, reach: Reach, error: RuleError) -> None:
+    def undecidable(
+        self, record_id: int, reach: Reach, error: RuleError, *, is_resend: bool
+    ) -> None:
         if error.rule == rules.NEWEST_WINS:
             code, remedy = "newer-value", "Where it is still right, set the keyword by hand"
             give_up = f"{remedy}; then: {dismiss_command(record_id)}"
         else:
             code, remedy = "undecidable", "Correct the record or the settings and run again"
             give_up = f"{remedy}, or give it up with: {dismiss_command(record_id)}"
+        advice = f"{remedy}." if self._is_dry_run else give_up
+        if is_resend and error.rule == rules.NEWEST_WINS:
+            advice = f"{RESEND_TOGETHER} {advice}"
         self._blockers.add(reach, record_id)
-        self._add(record_id, str(error), f"{remedy}." if self._is_dry_run else give_up, code)
+        self._add(record_id, str(error), advice, code)
 
     def id_reused(self, record_id: int, reach: Reach) -> None:
         remedy = f"See to that change, and this one goes after: {dismiss_command(record_id)}"
@@ -65,19 +71,26 @@ class Failures:
         self.ends_run |= isinstance(error, LockLostError)
 
     def mark_failed(self, record_id: int, error: CallError) -> None:
-        self._add(record_id, str(error), _MARK_AGAIN, error.code)
+        remedy = _MARK_AGAIN + (self._way_past if isinstance(error, RejectedError) else "")
+        self._add(record_id, str(error), remedy, error.code)
         self.ends_run |= isinstance(error, LockLostError)
 
     def returned(self, record_id: int) -> None:
         remedy = "Check imaging.routes.mark, and Imaging's own log. It is not sent again."
-        self._add(record_id, MARKS_HAD_NO_EFFECT, remedy, "mark-ignored")
+        self._add(record_id, MARKS_HAD_NO_EFFECT, remedy + self._way_past, "mark-ignored")
 
     def outage(self, system: str, failures: int) -> None:
         text = f"{system} failed {failures} times in a row, so the run ended."
         self._problems.append(Problem(f"{text} Run again when it is back.", "outage"))
         self.ends_run = True
 
+    @property
+    def _way_past(self) -> str:
+        """For a record that cannot be dismissed."""
+        return "" if self.keep_going else " To let other records go meanwhile, add --keep-going."
+
     def _add(self, record_id: int, cause: str, remedy: str, code: str) -> None:
         text = f"record {record_id}: {sentence(cause)} {remedy}"
         self._problems.append(Problem(text, code, record=record_id))
+        self.records.add(record_id)
         self.ends_run |= not self.keep_going

@@ -63,6 +63,12 @@ class KeywordLog:
             self._write(record.id, f"Repair: {counted(len(state.instructions), 'lost call')}")
         else:
             self._decision(record, decision)
+        for stray in state.stray_calls:
+            self._log.warning(
+                f"Record {record.id} has changed since it asked OnBase to {stray}. Nothing undoes "
+                "that, or sends an older value that it replaced: check the keyword by hand.",
+                record=record.id,
+            )
         newer = {ruling.call: f"Record {ruling.newer.record_id}" for ruling in replaced}
         for call in state.calls.split(state.instructions)[1]:
             if state.calls[call].accepted and call not in newer:

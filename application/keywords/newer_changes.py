@@ -8,30 +8,31 @@ from functools import cache, cached_property, partial
 from application.index import GIVEN_UP, RESTORE_TAG, call_trait, key_tag
 from application.ports.journal import JournalReader, Selection
 from domain.keys import QUERY_TYPES
+from domain.keywords.conflicts import Blockers, reach_of
 from domain.keywords.instruction import Instruction
 from domain.keywords.ordering import (
     Change,
     Older,
     Ruling,
     changes_of,
+    has_lost_its_key,
     is_barred_by_restore,
     is_rival,
     rule_on,
 )
+from domain.keywords.renames import keys_among
 from domain.keywords.sync import KeywordSync
-from domain.text import canonical
+
+Resending = tuple[KeywordSync, Collection[Instruction]]  # with the calls of today's settings
 
 
 class NewerChanges:
-    """Reads each history once, so it serves one listing, in which conflicts keep their order.
-
-    `resent` holds the records of a resend, each with the calls that today's settings give it.
-    """
+    """Reads each history once, so it serves one listing, in which conflicts keep their order."""
 
     def __init__(
         self,
         journal: JournalReader,
-        resent: Iterable[tuple[KeywordSync, Collection[Instruction]]] = (),
+        resent: Iterable[Resending] = (),
         current: Callable[[KeywordSync], KeywordSync] = lambda stored: stored,
     ) -> None:
         self._journal = journal
@@ -40,15 +41,29 @@ class NewerChanges:
         self._keys_read: set[str] = set()
         self._by_key: defaultdict[str, list[Change]] = defaultdict(list)
         self._by_record: dict[int, list[Change]] = {}
-        self._resent_in: dict[int, str] = {}  # the run that reopened each record that will go
-        newest_first = sorted(resent, key=lambda pair: pair[0].record_id, reverse=True)
-        for sync, calls in newest_first:
+        oldest_first = sorted(resent, key=lambda pair: pair[0].record_id)
+        for sync, calls in oldest_first:
             self._file(sync, calls)
-        for sync, calls in newest_first:
-            if reopened := sync.state.reopened:
-                self._resent_in[sync.record_id] = reopened.run
-                if not calls or not all(r.is_skip for r in self.rulings(sync, list(calls))):
-                    del self._resent_in[sync.record_id]
+        # The run that reopened each record that will go.
+        self._resent_in = {s.record_id: r.run for s, _ in oldest_first if (r := s.state.reopened)}
+        while self._rule_out_any_of(oldest_first):
+            pass
+
+    def _rule_out_any_of(self, resent: Sequence[Resending]) -> bool:
+        """One that fails holds later ones, for want of which earlier ones may fail in turn."""
+        blockers, going = Blockers(), len(self._resent_in)
+        for sync, calls in resent:
+            assert sync.state.record
+            reach = reach_of(sync.state.record)
+            if not (
+                calls
+                and sync.record_id in self._resent_in
+                and blockers.ahead_of(reach) is None
+                and all(ruling.is_skip for ruling in self.rulings(sync, list(calls)))
+            ):
+                blockers.add(reach, sync.record_id)
+                self._resent_in.pop(sync.record_id, None)
+        return len(self._resent_in) < going
 
     def is_barred_by_restore(self, sync: KeywordSync, lost: Sequence[Instruction] = ()) -> bool:
         """`lost` holds the calls of a repair. A resend is an operator's own word."""
@@ -91,7 +106,7 @@ class NewerChanges:
                 if record_id not in self._by_record:
                     self._file(self._current(self._journal.recall(KeywordSync(record_id))))
                 changes = self._as_they_count(self._by_record[record_id], older)
-                others = (c for c in changes if c.key.type is not call.key.type)
+                others = (self._by_its_key(c) for c in changes if c.key.type is not call.key.type)
                 if rival := next((c for c in others if is_rival(c, call, older)), None):
                     yield rival
                     break
@@ -103,17 +118,25 @@ class NewerChanges:
             follows = self._resent_in.get(change.record_id) == together
             yield change if follows or not change.resend else replace(change, resend=None)
 
+    def _by_its_key(self, change: Change) -> Change:
+        """Nor does it follow, if its key no longer finds the same documents."""
+        if change.resend:
+            self._read_keys({tag := key_tag(change.key.value)})
+            if has_lost_its_key(change, self._by_key[tag]):
+                return replace(change, resend=None)
+        return change
+
     def _read_keys(self, tags: set[str]) -> None:
         for sync in self._journal.tagged(KeywordSync, list(tags - self._keys_read)):
             if sync.record_id not in self._by_record:
                 self._file(self._current(sync))
         self._keys_read |= tags
 
-    def _file(self, sync: KeywordSync, to_resend: Collection[Instruction] | None = None) -> None:
+    def _file(self, sync: KeywordSync, to_resend: Collection[Instruction] = ()) -> None:
         position_of = cache(partial(self._journal.position_of, sync))
         changes = list(changes_of(sync.record_id, sync.state, position_of, to_resend))
         self._by_record[sync.record_id] = changes
         for change in changes:
-            self._by_key[key_tag(change.key.value)].append(change)
-            if change.value and canonical(change.keyword) in QUERY_TYPES:
-                self._by_key[key_tag(change.value)].append(change)
+            renamed = keys_among(change.keyword, change.value, change.prior_value)
+            for tag in {key_tag(key.value) for key in (change.key, *renamed)}:
+                self._by_key[tag].append(change)

@@ -40,6 +40,8 @@ class Plan:
     limit: int | None = None  # of listed records that are not held
     _order: deque[int] = field(default_factory=deque)
     _newer: NewerChanges | None = None
+    _counted: int = 0
+    _retried: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self._order.extend(self.backlog.pending)
@@ -49,9 +51,14 @@ class Plan:
         return len(self._order)
 
     def __iter__(self) -> Iterator[Work]:
-        while self._order and self.limit != 0 and not self.failures.ends_run:
+        while self._order and not self.is_at_limit and not self.failures.ends_run:
             pending = self.backlog.take(self._order.popleft())
             yield Work(pending.sync, pending.record, reach_of(pending.record), pending.is_listed)
+
+    @property
+    def is_at_limit(self) -> bool:
+        """A stuck record that fails again does not count, or it would starve the rest."""
+        return self._counted - len(self._retried & self.failures.records) == self.limit
 
     def revise(self) -> None:
         """After each listing. Of records that a later one adds, only the hurried join this run."""
@@ -61,14 +68,16 @@ class Plan:
         others = (i for i in self._order if i in pending and i not in hurried)
         self._order = deque([*sorted(hurried), *sorted(others)])  # BR-OBKS-003
         resent = (
-            (p.sync, self._calls_of(p.record)) for p in pending.values() if p.sync.state.is_resend
+            (p.sync, self._calls_of(p.record))
+            for p in pending.values()
+            if p.sync.state.is_resend and not p.sync.state.dismissed
         )
         self._newer = NewerChanges(journal, resent, self.backlog.current) if journal else None
 
     def calls_for(self, work: Work) -> list[Instruction]:
         """Holds, decides, skips or fails the record, and says so. What is returned may be sent."""
         sync, state = work.sync, work.sync.state
-        calls = []
+        calls, was_stuck = [], state.failure is not None or state.is_withdrawn_unsent
         if state.is_withdrawn_unsent:
             self.log.failed(work.record, ID_REUSED)
             self.failures.id_reused(sync.record_id, work.reach)
@@ -87,7 +96,9 @@ class Plan:
         else:
             calls = self._decide(work)
         if self.limit and work.is_listed and not work.is_held:
-            self.limit -= 1
+            self._counted += 1
+            if was_stuck:
+                self._retried.add(sync.record_id)
         return calls
 
     def _decide(self, work: Work) -> list[Instruction]:
@@ -101,7 +112,9 @@ class Plan:
                     sync.fail_order(run, AFTER_A_RESTORE)
         except RuleError as error:
             self.log.failed(work.record, str(error))
-            self.failures.undecidable(sync.record_id, work.reach, error)
+            self.failures.undecidable(
+                sync.record_id, work.reach, error, is_resend=sync.state.is_resend
+            )
             work.has_failed = True
             return []
         self.log.decided(sync, work.record, rulings)

@@ -46,9 +46,9 @@ class Resend:
             self._reopen(journal, DRY_RUN, records, of_run, reason, say=lambda _: None)
         asked = {"records": list(records), "of_run": of_run, "reason": reason}
         with self.runs.start(Job.RESEND, self.settings | asked, summary) as run:
-            onbase = self.connect_onbase()
+            onbase, backlog = self.connect_onbase(), self._backlog(run)
             syncs = self._reopen(run.journal, run.name, records, of_run, reason, say=self.log.info)
-            self._send(run, onbase, syncs)
+            self._send(run, onbase, backlog, syncs)
 
     def preview(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
         self.log.info("Dry run: nothing is sent or journaled.")
@@ -74,7 +74,8 @@ class Resend:
         A call is left alone if the ordering rule stops it, or its record is not finished.
         """
         with self.runs.start(Job.REPAIR, self.settings | {"reason": reason}, summary) as run:
-            onbase, newer, syncs = self.connect_onbase(), NewerChanges(run.journal), []
+            onbase, backlog = self.connect_onbase(), self._backlog(run)
+            newer, syncs = NewerChanges(run.journal), []
             for record_id, lost in find_lost(run.journal).items():
                 sync = run.journal.recall(KeywordSync(record_id))
                 stopped = {ruling.call: ruling.cause for ruling in newer.rulings(sync, lost)}
@@ -88,14 +89,20 @@ class Resend:
                         syncs.append(sync)
                 except ImpossibleHistoryError as objection:
                     self.log.warning(f"Record {record_id} is not repaired: {objection}.")
-            self._send(run, onbase, syncs)
+            self._send(run, onbase, backlog, syncs)
 
-    def _send(self, run: ActiveRun, onbase: KeywordService, syncs: list[KeywordSync]) -> None:
-        log = KeywordLog(self.log)
-        backlog = Backlog(run.name, run.journal, run.save, log)
+    def _backlog(self, run: ActiveRun) -> Backlog:
+        """Before any record is read, since it adds to the histories of a killed run."""
+        return Backlog(run.name, run.journal, run.save, KeywordLog(self.log))
+
+    def _send(
+        self, run: ActiveRun, onbase: KeywordService, backlog: Backlog, syncs: list[KeywordSync]
+    ) -> None:
         run.save(*syncs)
         backlog.note_reopened(syncs)
-        plan = Plan(backlog, self.decision_settings, Failures(keep_going=True), log)
+        plan = Plan(
+            backlog, self.decision_settings, Failures(keep_going=True), KeywordLog(self.log)
+        )
         with (
             self.log.progress("Records", len(plan)) as advance,
             self.dispatcher.open(run, plan, onbase, None) as dispatch,
@@ -123,7 +130,7 @@ class Resend:
         for sync in syncs:
             state, name = sync.state, f"record {sync.record_id}"
             if of_run and (
-                state.is_open or state.dismissed or not isinstance(state.ending, Processed)
+                state.is_repair or state.dismissed or not isinstance(state.ending, Processed)
             ):
                 say(f"Leaving out {name}, which is unfinished, dismissed or withdrawn.")
                 continue

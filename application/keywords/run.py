@@ -51,6 +51,8 @@ class SyncKeywords:
                     if not dispatch.carry_out(work):
                         break
                     advance(1)
+                    if plan.is_at_limit:
+                        dispatch.drain()  # a failure may yet make room
                     if (
                         self.urgent
                         and len(plan)

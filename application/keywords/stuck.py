@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from application.index import WITHDRAWN_UNSENT
 from application.ports.journal import JournalReader
-from application.remedies import KEYWORDS_COMMAND, dismiss_command
+from application.remedies import KEYWORDS_COMMAND, RESEND_TOGETHER, dismiss_command
 from application.stuck import Stuck
 from domain import rules
 from domain.journal.history import Step
@@ -48,7 +48,7 @@ def _trouble(record_id: int, state: RecordState, failing: set[int]) -> _Diagnosi
         return _Diagnosis(f"held behind record {behind}", advice)
     if behind is not None:
         advice = "What held it is out of the way. The next run takes it up."
-        return _Diagnosis("held, and free to go", advice, needs_attention=False)
+        return _Diagnosis("held, and free to go", advice, needs_attention=state.is_resend)
     if failure is None or (state.is_settled and failure.step is not Step.MARK):
         return None
     if state.marks_have_no_effect:
@@ -58,14 +58,19 @@ def _trouble(record_id: int, state: RecordState, failing: set[int]) -> _Diagnosi
         return _Diagnosis(failure.cause, "Only the mark is owed. Run again when Imaging takes it.")
     if failure.rule == rules.NEWEST_WINS:
         advice = "Where it is still right, set the keyword by hand. Then dismiss it."
+        if state.is_resend:
+            advice = f"{RESEND_TOGETHER} {advice}"
         return _Diagnosis(failure.cause, advice, (dismiss,))
     advice = "Fix the cause and run again, or give the record up."
     return _Diagnosis(failure.cause, advice, (KEYWORDS_COMMAND, dismiss))
 
 
 def _unfinished(state: RecordState) -> _Diagnosis:
+    if state.reopened and not state.is_settled:
+        advice = "Its documents may have an older value until the next run finishes it."
+        return _Diagnosis("reopened, not yet sent again", advice)
     if not state.is_settled:
-        cause = "reopened, not yet sent again" if state.reopened else "not yet sent in full"
+        cause = "not yet sent in full"
     else:
         done = "dismissed" if state.dismissed else "nothing left to send"
         cause = f"{done}, not yet {'closed' if state.reopened else 'marked'}"

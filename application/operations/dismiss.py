@@ -26,7 +26,8 @@ class Dismiss:
         """All of them or none."""
         ids = sorted(set(record_ids))
         with self.open_journal() as journal:  # a mistyped id leaves no trace
-            self._dismiss(journal, DRY_RUN, ids, reason)
+            if not journal.is_locked(Job.KEYWORDS):  # else a run may be trying the record again
+                self._dismiss(journal, DRY_RUN, ids, reason)
         with self.runs.start(Job.DISMISS, {}) as run:
             dismissed = self._dismiss(run.journal, run.name, ids, reason)
             run.save(*(sync for sync, _ in dismissed))

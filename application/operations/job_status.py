@@ -69,7 +69,7 @@ def job_status(journal: JournalReader, job: Job) -> JobStatus:
     if not runs:
         return JobStatus(None, None, None)
     last, *earlier = runs
-    is_running = last.finished is None and journal.is_locked(job)
+    is_running = last.finished is None and journal.is_locked(job.lock)
     if last.finished is None and not is_running:
         last = journal.recall(Run(last.name))  # it may have ended this very moment
     last_run = _outcome(last, is_running=is_running)

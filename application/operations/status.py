@@ -87,13 +87,16 @@ def read_status(
     named = (Job.KEYWORDS, Job.RETENTION, *read_back.jobs, *filter(None, max_ages))
     jobs = {job: job_status(journal, job) for job in dict.fromkeys(named)}
     keywords, retention = jobs[Job.KEYWORDS], jobs[Job.RETENTION]
+    is_sending = keywords.is_running or any(
+        job_status(journal, job).is_running for job in (Job.RESEND, Job.REPAIR)
+    )
     stuck = [
         *(
             Stuck("journal", s.journal, s.cause, s.since, s.advice, (ADOPT_COMMAND,), True)
             for s in stops
         ),
         *stuck_in_retention(journal, now, running=retention.running),
-        *stuck_records(journal, now, is_running=keywords.is_running),
+        *stuck_records(journal, now, is_running=is_sending),
         *read_back.calls,
     ]
     main = Job.RETENTION if retention.last_run and not keywords.last_run else Job.KEYWORDS

@@ -85,7 +85,8 @@ def _to_dismissal(state: RecordState) -> str | None:
 
 
 def _to_reopening(event: Reopened, state: RecordState) -> str | None:
-    if state.is_open:
+    is_resent_again = state.is_resend and not event.lost
+    if state.is_open and not is_resent_again:
         return "it is not finished, so the keyword job still has it"
     if isinstance(state.ending, Cleared):
         return "Imaging cleared it, since its person does not exist"

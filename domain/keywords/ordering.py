@@ -45,6 +45,7 @@ class Change:
     custom_query: str | None
     finished_at: int | None = None  # the position at which its record finished
     resend: Resent | None = None  # set for the earlier calls of a record that is being resent
+    prior_value: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,16 +115,25 @@ def is_barred_by_restore(known_since: int | None, restored_at: int | None) -> bo
 def is_rival(change: Change, call: Instruction, older: Older) -> bool:
     if change.record_id <= older.record_id:
         return False
-    if older.is_resend and change.resend:  # it follows anyway, but a right value is not undone
-        return change.resend is Resent.REPEATED and _has_same_target(change, call)
+    if older.is_resend and change.resend:
+        # It follows anyway. But a right value is not undone, and no resend takes a key back.
+        is_right = change.resend is Resent.REPEATED and _has_same_target(change, call)
+        return is_right or _gives(change, call.key)
     if change.custom_query is None and same_value(change.value, call.value):
         return False
     may_share_documents = change.key.type is not call.key.type or _is_same_key(change.key, call.key)
     if canonical(change.keyword) == canonical(call.keyword) and may_share_documents:
         return True
-    # The key has since been given to other documents, or taken from these.
-    return canonical(change.keyword) == call.key.type and (
-        _is_same_key(change.key, call.key) or canonical(change.value) == canonical(call.key.value)
+    return _gives(change, call.key) or _renumbers(change, call.key)
+
+
+def has_lost_its_key(change: Change, others: Iterable[Change]) -> bool:
+    """Sent again, it would miss documents that an older call by another type of key reaches."""
+    key = change.key
+    return any(
+        _renumbers(other, key) or (_sets(other, key) and _is_key(other.prior_value, key))
+        for other in others
+        if other.record_id > change.record_id
     )
 
 
@@ -131,24 +141,24 @@ def changes_of(
     record_id: int,
     state: RecordState,
     position_of: Callable[[int], int | None],
-    to_resend: Collection[Instruction] | None = None,
+    to_resend: Collection[Instruction] = (),
 ) -> Iterator[Change]:
     """All that a record has done that an older one must respect.
 
     `position_of` takes a version. `to_resend` holds the calls that a resend is about to make.
     """
     reopened_at = state.reopened.originator_version if state.reopened else 0
+    prior_value = state.record.prior_value if state.record else None
+    to_set_again = {(call.keyword, call.key) for call in to_resend}
     for call in state.calls.entries:
         if call.reached or call.is_unanswered:
             i, resend = call.instruction, None
-            if (
-                to_resend is not None
-                and not call.is_unanswered
-                and (call.reached or 0) < reopened_at
-            ):
+            is_earlier = not call.is_unanswered and (call.reached or 0) < reopened_at
+            if is_earlier and (i.keyword, i.key) in to_set_again:
                 resend = Resent.REPEATED if i in to_resend else Resent.SUPERSEDED
             finished_at = position_of(call.finished) if call.finished else None
-            yield Change(record_id, i.keyword, i.key, i.value, i.custom_query, finished_at, resend)
+            about = (record_id, i.keyword, i.key, i.value, i.custom_query)
+            yield Change(*about, finished_at, resend, prior_value)
     if (record := state.record) and record.keyword:
         value = resolve(record.keyword, record.new_value)
         for key in _keys_left_unsent(state):
@@ -177,5 +187,22 @@ def _has_same_target(newer: Change, call: Instruction) -> bool:
     )
 
 
+def _gives(change: Change, key: Key) -> bool:
+    """The key now finds documents that it did not."""
+    return _sets(change, key) and _is_key(change.value, key)
+
+
+def _renumbers(change: Change, key: Key) -> bool:
+    return _sets(change, key) and _is_same_key(change.key, key)
+
+
+def _sets(change: Change, key: Key) -> bool:
+    return canonical(change.keyword) == key.type
+
+
 def _is_same_key(one: Key, other: Key) -> bool:
-    return one.type is other.type and canonical(one.value) == canonical(other.value)
+    return one.type is other.type and _is_key(one.value, other)
+
+
+def _is_key(value: str | None, key: Key) -> bool:
+    return canonical(value) == canonical(key.value)

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from domain.journal.history import Delivery
 from domain.keywords.calls import Calls
+from domain.keywords.conflicts import query_keys
 from domain.keywords.decision import Decision
 from domain.keywords.events import (
     Acknowledged,
@@ -87,6 +88,15 @@ class RecordState:
         if self.reopened and self.reopened.lost:
             return self.reopened.lost
         return self.decision.instructions if self.decision else ()
+
+    @property
+    def stray_calls(self) -> list[Instruction]:
+        """Made before the record was corrected, for a keyword or key that it no longer names."""
+        made = [c.instruction for c in self.calls.entries if c.reached and not c.finished]
+        if not (made and self.record):
+            return []
+        named = {(self.record.keyword, key) for key in query_keys(self.record)}
+        return [call for call in made if (call.keyword, call.key) not in named]
 
     def evolve(self, event: AnyRecordEvent) -> None:
         version = event.originator_version

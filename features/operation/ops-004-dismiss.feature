@@ -48,3 +48,8 @@ Feature: An operator can give up a failed record
     When the program is started with "dismiss 1 99 --reason Hopeless"
     Then the error says "cannot dismiss record 99: the journal has never seen it"
     And the history of record 1 does not say "dismissed"
+
+  Scenario: Not beside a run, which may be trying the record again
+    Given another keyword run is in progress
+    When an operator dismisses record 2, because "Hopeless"
+    Then it ends with exit code 3

@@ -29,6 +29,28 @@ Feature: A job can be tried without effect, or on a few records
     Then it ends with exit code 0
     And only records 1, 2 are marked
 
+  Scenario Outline: Stuck records do not use up the limit for ever
+    Given the job is in <mode> mode
+    And 5 changes are queued
+    And OnBase refuses calls for "7000001A, 7000002A"
+    When the program is started with "keywords --keep-going --limit 2"
+    Then OnBase is not called
+    When the program is started with "keywords --keep-going --limit 2"
+    Then only records 3, 4 are marked
+
+    Examples:
+      | mode         |
+      | synchronous  |
+      | asynchronous |
+
+  Scenario: Stuck records that now succeed count towards the limit
+    Given 5 changes are queued
+    And OnBase refuses calls for "7000001A, 7000002A, 7000003A, 7000004A, 7000005A"
+    And the keyword job has run and kept going
+    When the trouble is over
+    And the program is started with "keywords --keep-going --limit 1"
+    Then only record 1 is marked
+
   Scenario: One listing brings an older record, and lacks the newer one
     Given these changes are queued:
       | id | claim    | and claim |

@@ -63,6 +63,7 @@ Feature: A record that changes, returns or vanishes between runs is noticed
     When the keyword job runs
     Then it ends with exit code 5
     And the error says "record 1: Imaging still lists it, unchanged, after accepting 2 marks in a row"
+    And the error says "To let other records go meanwhile, add --keep-going"
     And OnBase is called 2 times
     And a monitor is told that the jobs are not healthy
 

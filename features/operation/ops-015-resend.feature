@@ -1,7 +1,8 @@
 @OPS-015 @departure
 Feature: Finished records can be sent again, under today's settings
   A resend has the keyword job's lock, throttle and ordering rule (OPS-013), and marks nothing.
-  The earlier calls of the records being resent do not count as newer.
+  The earlier calls of the records being resent do not count as newer, unless they have changed
+  what a key finds, or will not be made again.
 
   Background:
     Given document counting is on
@@ -54,6 +55,15 @@ Feature: Finished records can be sent again, under today's settings
     Then the status says "Nothing is stuck."
     And only records 1, 2, 3 are marked
 
+  Scenario: The older record alone, and then both
+    When the program is started with "resend --record 1 --reason Mend"
+    Then the error says "resend them together"
+    When the program is started with "resend --record 1 2 --reason Mend"
+    Then it ends with exit code 0
+    And the custom query "Claims Query" is sent the values "OLD, NEW"
+    And the status says "Nothing is stuck."
+    And the journal replays and verifies
+
   Scenario Outline: The newer of the two cannot go itself, so the older does not undo it
     Given these changes are queued:
       | id | claim    | and claim | to     |
@@ -81,6 +91,84 @@ Feature: Finished records can be sent again, under today's settings
     Then it ends with exit code 0
     And the custom query "Claims Query" is sent the values "OLD, OLD, NEW, LEE"
     And only records 1, 2, 3 are marked
+
+  Scenario Outline: A resend that is cut off is unhealthy, and can be given again
+    Given <trouble>
+    When an operator resends the last run, because "Wrong custom query"
+    Then the status says "reopened, not yet sent again"
+    And a monitor is told that the jobs are not healthy
+    When the trouble is over
+    And an operator resends the last run, because "Once more"
+    Then it ends with exit code 0
+    And a monitor is told that the jobs are healthy
+    And the journal replays and verifies
+
+    Examples:
+      | trouble                                                   |
+      | a stop is requested during the call for "7000001A"        |
+      | the job crashes just after it calls OnBase for "7000001A" |
+
+  Scenario: A renumbering is sent again after the call that needs the old number
+    Given the custom queries are "CLAIMS|Wrong Query"
+    And these changes are queued:
+      | id | claim    | keyword      | from     | to       |
+      | 4  | 7000004A | ADJUSTER     | Lee      | Patel    |
+      | 5  | 7000004A | CLAIM NUMBER | 7000004A | 7000009A |
+    And the keyword job has run
+    And the custom queries are "CLAIMS|Claims Query"
+    When an operator resends the last run, because "Wrong custom query"
+    Then it ends with exit code 0
+    And the custom query "Claims Query" is sent the values "PATEL, 7000009A"
+
+  Scenario Outline: A key has changed, so the same calls would no longer end the same way
+    Given these changes are queued:
+      | id | claim     | policy     | keyword   | from   | to   |
+      | 4  | <claim 4> | <policy 4> | ADJUSTER  | Lee    | Old  |
+      | 5  | <claim 5> | <policy 5> | ADJUSTER  | Lee    | New  |
+      | 6  | <claim 6> |            | <keyword> | <from> | <to> |
+    And the keyword job has run
+    And the custom queries are "CLAIMS|<query>"
+    When an operator resends the last run, because "To be sure"
+    Then it ends with exit code 5
+    And the error says "record 4: its call for"
+    And record 4 is sent only once
+
+    Examples:
+      | claim 4  | policy 4 | claim 5  | policy 5 | claim 6  | keyword       | from     | to       | query        |
+      |          | 800123   | 7000005A |          | 7000005A | CLAIM NUMBER  | 7000005A | 7000009A | Claims Query |
+      |          | 800123   | 7000005A |          | 7000005A | CLAIM NUMBER  | 7000005A | 7000009A | Wider Query  |
+      | 7000004A |          | 7000005A |          | 7000005A | CLAIM NUMBER  | 7000005A | 7000004A | Claims Query |
+      | 7000004A |          | 7000005A |          | 7000005A | CLAIM NUMBER  | 7000005A | 7000004A | Wider Query  |
+      | 7000004A |          |          | 800123   | 7000004A | POLICY NUMBER | 800123   | 800999   | Claims Query |
+
+  Scenario: The newer record would be held, so the older does not undo it
+    Given these changes are queued:
+      | id | claim    | policy | keyword      | from     | to       |
+      | 4  | 7000004A |        | ADJUSTER     | Lee      | Old      |
+      | 5  | 7000005A |        | ADJUSTER     | Lee      | Patel    |
+      | 6  | 7000006A |        | CLAIM NUMBER | 7000006A | 7000005A |
+      | 7  |          | 800123 | ADJUSTER     | Lee      | New      |
+    And the keyword job has run
+    When an operator resends the last run, because "To be sure"
+    Then it ends with exit code 5
+    And record 4 is sent only once
+
+  Scenario: The newer record was corrected, so its call for that claim is not made again
+    Given these changes are queued:
+      | id | claim    | and claim | to  |
+      | 4  | 7000004A |           | Old |
+      | 5  | 7000004A | 7000009A  | New |
+    And OnBase refuses calls for "7000009A"
+    And the keyword job has run
+    And these changes are queued:
+      | id | claim    | to  |
+      | 5  | 7000005A | New |
+    When the keyword job runs
+    Then the log says "Record 5 has changed since it asked OnBase to set ADJUSTER to "NEW" on the documents of claim number 7000004A"
+    When the custom queries become "CLAIMS|Wider Query"
+    And the program is started with "resend --record 4 5 --reason Mend"
+    Then it ends with exit code 5
+    And record 4 is sent only once
 
   Scenario Outline: One record that cannot go stops them all
     Given the custom queries are "<queries>"

@@ -148,6 +148,11 @@ def _(world, record_id, fate):
     assert world.events("--record", record_id)[-2:] == endings[fate]
 
 
+@then(**phrase(f"{RECORD} is sent only once"))
+def _(world, record_id):
+    assert world.events("--record", record_id).count("Attempted") == 1
+
+
 @then(**phrase(r"the job (did not wait|waited up to (?P<most>\d+) seconds)"))
 def _(world, most):
     assert len(world.shutdown.slept) == bool(most)
