@@ -5,6 +5,7 @@ from pathlib import Path
 
 import openpyxl
 
+import bootstrap
 from tests.e2e.test_key_standing import GOLDEN
 from tests.steps.periods import table_of
 from tests.steps.seals import sign_with
@@ -54,7 +55,7 @@ def test_an_upgrade_changes_no_setting(tmp_path):
     before = len(changes(world))
     world.settings["keywords"] |= {"timeout_s": 60, "asynchronous": True, "count_documents": False}
     world.run("keywords").ok()
-    assert changes(world)[before:] == ["The release changed from 1.0.0 to 2.0.0."]
+    assert changes(world)[before:] == [f"The release changed from 1.0.0 to {bootstrap.VERSION}."]
 
 
 def test_the_start_and_end_of_signing_are_changes(world):
