@@ -2,7 +2,6 @@
 
 from datetime import date
 
-RESEND_TOGETHER = "If the newer record went wrong too, resend them together."
 KEYWORDS_COMMAND = "onbase-sync keywords"
 
 

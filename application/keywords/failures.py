@@ -1,7 +1,7 @@
 """What has gone wrong in one keyword run, and whether the run may go on (OPS-003)."""
 
 from application.errors import CallError, LockLostError, Problem, RejectedError, UnavailableError
-from application.remedies import RESEND_TOGETHER, dismiss_command
+from application.remedies import dismiss_command
 from application.wording import counted, sentence
 from domain import rules
 from domain.errors import RuleError
@@ -41,7 +41,7 @@ class Failures:
         return behind
 
     def undecidable(
-        self, record_id: int, reach: Reach, error: RuleError, *, is_resend: bool
+        self, record_id: int, reach: Reach, error: RuleError, *, is_resent_alone: bool
     ) -> None:
         if error.rule == rules.NEWEST_WINS:
             code, remedy = "newer-value", "Where it is still right, set the keyword by hand"
@@ -50,8 +50,8 @@ class Failures:
             code, remedy = "undecidable", "Correct the record or the settings and run again"
             give_up = f"{remedy}, or give it up with: {dismiss_command(record_id)}"
         advice = f"{remedy}." if self._is_dry_run else give_up
-        if is_resend and error.rule == rules.NEWEST_WINS:
-            advice = f"{RESEND_TOGETHER} {advice}"
+        if is_resent_alone:
+            advice = f"If the newer record went wrong too, resend them together. {advice}"
         self._blockers.add(reach, record_id)
         self._add(record_id, str(error), advice, code)
 

@@ -40,6 +40,7 @@ class Plan:
     limit: int | None = None  # of listed records that are not held
     _order: deque[int] = field(default_factory=deque)
     _newer: NewerChanges | None = None
+    _resent: set[int] = field(default_factory=set)
     _counted: int = 0
     _retried: set[int] = field(default_factory=set)
 
@@ -67,11 +68,12 @@ class Plan:
         hurried = ids_to_hurry(records, self.urgent) if self.urgent else set()  # OPS-016
         others = (i for i in self._order if i in pending and i not in hurried)
         self._order = deque([*sorted(hurried), *sorted(others)])  # BR-OBKS-003
-        resent = (
+        resent = [
             (p.sync, self._calls_of(p.record))
             for p in pending.values()
             if p.sync.state.is_resend and not p.sync.state.dismissed
-        )
+        ]
+        self._resent = {sync.record_id for sync, _ in resent}
         self._newer = NewerChanges(journal, resent, self.backlog.current) if journal else None
 
     def calls_for(self, work: Work) -> list[Instruction]:
@@ -112,9 +114,9 @@ class Plan:
                     sync.fail_order(run, AFTER_A_RESTORE)
         except RuleError as error:
             self.log.failed(work.record, str(error))
-            self.failures.undecidable(
-                sync.record_id, work.reach, error, is_resend=sync.state.is_resend
-            )
+            rivals = {ruling.newer.record_id for ruling in rulings if not ruling.is_skip}
+            is_alone = sync.state.is_resend and not rivals <= self._resent
+            self.failures.undecidable(sync.record_id, work.reach, error, is_resent_alone=is_alone)
             work.has_failed = True
             return []
         self.log.decided(sync, work.record, rulings)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from application.index import WITHDRAWN_UNSENT
 from application.ports.journal import JournalReader
-from application.remedies import KEYWORDS_COMMAND, RESEND_TOGETHER, dismiss_command
+from application.remedies import KEYWORDS_COMMAND, dismiss_command
 from application.stuck import Stuck
 from domain import rules
 from domain.journal.history import Step
@@ -58,8 +58,6 @@ def _trouble(record_id: int, state: RecordState, failing: set[int]) -> _Diagnosi
         return _Diagnosis(failure.cause, "Only the mark is owed. Run again when Imaging takes it.")
     if failure.rule == rules.NEWEST_WINS:
         advice = "Where it is still right, set the keyword by hand. Then dismiss it."
-        if state.is_resend:
-            advice = f"{RESEND_TOGETHER} {advice}"
         return _Diagnosis(failure.cause, advice, (dismiss,))
     advice = "Fix the cause and run again, or give the record up."
     return _Diagnosis(failure.cause, advice, (KEYWORDS_COMMAND, dismiss))

@@ -131,6 +131,7 @@ Feature: Finished records can be sent again, under today's settings
     When an operator resends the last run, because "To be sure"
     Then it ends with exit code 5
     And the error says "record 4: its call for"
+    And the error does not say "resend them together"
     And record 4 is sent only once
 
     Examples:

@@ -116,6 +116,11 @@ def _(world, text):
     assert any(line.startswith("Error: ") and text in line for line in lines), lines
 
 
+@then(**phrase('the error does not say "(?P<text>.+)"'))
+def _(world, text):
+    assert text not in world.outcome.stderr
+
+
 @then(**phrase('the log has the line "(?P<line>.+)"'))
 def _(world, line):
     assert line in world.outcome.lines
