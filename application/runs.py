@@ -25,18 +25,11 @@ class ActiveRun:
     """A run that holds its lock."""
 
     def __init__(
-        self,
-        history: Run,
-        journal: Journal,
-        lock: Lock,
-        tracing: Tracing,
-        retries: Retries,
-        clock: ClockReading | None,
+        self, history: Run, journal: Journal, lock: Lock, tracing: Tracing, retries: Retries
     ) -> None:
         self.history = history
         self.name = history.name
         self.journal = journal
-        self.clock = clock  # as a job read it at its start
         self.counts: Counter[str] = Counter()
         self._unsaved: list[Event] = []
         self._lock = lock
@@ -56,6 +49,9 @@ class ActiveRun:
     def save_with_next(self, subject: Subject) -> None:
         """Spares a write to disk, for events that can wait a moment."""
         self._unsaved += subject.new_events()
+
+    def read_clock(self) -> ClockReading:
+        return self._tracing.read_clock()
 
     def call(self, call: Callable[[], T]) -> T:
         """Makes a call that must not be repeated once it may have arrived."""
@@ -113,13 +109,14 @@ class Runs:
             self._trust.require(job.stops_with)
         self._upgrade()
         with self._store.lock(job.lock) as lock, self._store.write() as journal:
-            tracing = Tracing(self._store, journal, self._log)
-            clock = tracing.starting(job.stops_with, self._trust.clock) if job.stops_with else None
+            tracing = Tracing(self._store, journal, self._trust.clock, self._log)
+            if job.stops_with:
+                tracing.starting(job.stops_with)
             run = Run.begin(job, self.identity, settings, journal.database)
             journal.append(run.new_events())
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
 
-            active = ActiveRun(run, journal, lock, tracing, self._retries, clock)
+            active = ActiveRun(run, journal, lock, tracing, self._retries)
             try:
                 yield active
             except Exception as error:

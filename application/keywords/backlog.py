@@ -65,6 +65,7 @@ class Backlog:
         if self.journal and not self._taken:
             waiting = self.journal.unfinished(KeywordSync, WAITING)
             self._unfinished = {sync.record_id: sync for sync in waiting} | self._unfinished
+        records = [record for record in records if not self._waits_for_a_resend(record)]
         fresh = iter(sorted((r for r in records if r.id not in self._taken), key=lambda r: r.id))
         while chunk := list(islice(fresh, _A_WRITE)):
             syncs = self._recall([record.id for record in chunk])
@@ -81,6 +82,15 @@ class Backlog:
     def note_reopened(self, syncs: Iterable[KeywordSync]) -> None:
         for sync in syncs:
             self._note_unlisted(sync)
+
+    def _waits_for_a_resend(self, record: Record) -> bool:
+        """Another change under its id would end the resend, and leave an older value standing."""
+        sync = self._unfinished.get(record.id)
+        if not sync or not sync.state.is_resend or record.is_same_change(sync.state.record):
+            return False
+        if waits := not sync.state.is_settled:
+            self._log.put_off(record)
+        return waits
 
     def _note_unlisted(self, sync: KeywordSync) -> None:
         state = sync.state

@@ -30,10 +30,9 @@ class Doubts:
 
     @cached_property
     def _ends(self) -> dict[Instruction, float]:
-        since = self._clock.now() - timedelta(seconds=self._timeout_s)
-        start, ends = self._clock.monotonic_s(), dict[Instruction, float]()
-        if self._run.clock:  # an earlier run may have recorded its doubts by a slower clock
-            since -= self._run.clock.jumped_since(start - self._timeout_s)
+        reading, ends = self._run.read_clock(), dict[Instruction, float]()
+        start, since = reading.uptime_s, reading.time - timedelta(seconds=self._timeout_s)
+        since -= reading.jumped_since(start - self._timeout_s)  # a slower clock may have dated them
         for sync in self._run.journal.tagged(KeywordSync, [DOUBT_TAG], since):
             for call in sync.state.calls.entries:
                 if call.doubted_at and call.doubted_at > since:

@@ -120,6 +120,10 @@ class KeywordLog:
         why = "Dismissed by an operator" if state.dismissed else "Settled in an earlier run"
         self._write(record.id, f"{why}: {'nothing' if state.reopened else 'only the mark'} is left")
 
+    def put_off(self, record: Record) -> None:
+        message = f"Another change under id {record.id} waits for a run after its resend has ended."
+        self._log.warning(message, record=record.id)
+
     def withdrawn(self, sync: KeywordSync) -> None:
         record_id = sync.record_id
         message = f"Withdrawn image_keyword_sync ID {record_id}: Imaging no longer lists it"

@@ -86,14 +86,15 @@ class NewerChanges:
         if not calls or self._highest is None or sync.record_id >= self._highest:
             return  # an ordinary record, for which nothing is looked up
         appeared_at = self._journal.position_of(sync, sync.state.appeared)
-        older = Older(sync.record_id, appeared_at, sync.state.is_resend)
-        self._read_keys({key_tag(call.key.value) for call in calls})
+        older = Older.of(sync.record_id, sync.state, appeared_at)
+        self._read_keys({tag for call in calls for tag in _tags_of(call)})
         by_other_keys: dict[str, list[Change]] = {}
         for call in dict.fromkeys(calls):
             trait = call_trait(call.keyword, call.key.type)
             if trait not in by_other_keys:
                 by_other_keys[trait] = list(self._by_other_types_of_key(call, older))
-            same_key = self._as_they_count(self._by_key[key_tag(call.key.value)], older)
+            filed = [change for tag in _tags_of(call) for change in self._by_key[tag]]
+            same_key = self._as_they_count(filed, older)
             changes = [*same_key, *by_other_keys[trait]]
             if ruling := rule_on(call, older, changes):
                 yield ruling
@@ -140,3 +141,8 @@ class NewerChanges:
             renamed = keys_among(change.keyword, change.value, change.prior_value)
             for tag in {key_tag(key.value) for key in (change.key, *renamed)}:
                 self._by_key[tag].append(change)
+
+
+def _tags_of(call: Instruction) -> list[str]:
+    """Of the key that it goes by, and any that it gives."""
+    return [key_tag(key.value) for key in (call.key, *keys_among(call.keyword, call.value))]

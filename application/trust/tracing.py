@@ -19,20 +19,18 @@ from domain.journal.trust import Trace, Written, advanced, continues
 class Tracing:
     store: Store
     journal: JournalReader
+    clock: Clock
     log: Log
 
-    def starting(self, job: Job, clock: Clock) -> ClockReading:
+    def starting(self, job: Job) -> None:
         """Shows that the trace can be written, before any batch depends on it."""
-        reading = ClockReading(clock.now(), clock.monotonic_s())
+        self._before_sending(None, lambda trace: trace.running(job))
 
-        def start(trace: Trace) -> Trace:
-            nonlocal reading
-            # Read while the trace is locked, so that it follows the other job's reading.
-            reading = ClockReading(clock.now(), clock.monotonic_s()).after(trace.clock)
-            return replace(trace.running(job), clock=reading)
-
-        self._before_sending(None, start)
-        return reading
+    def read_clock(self) -> ClockReading:
+        try:
+            return self._reading_after(self.store.trace.read())
+        except TraceError:
+            return self._reading_after(Trace())
 
     def attempted(self, attempt: Event) -> None:
         """After its commit, and before its call."""
@@ -84,7 +82,11 @@ class Tracing:
             # Read while the trace is locked, so this seal is no older than the one in it.
             found, seal = find(self.journal, trace), self.journal.last_seal()
             is_continued = continues(trace, found)
-            return also(advanced(trace, found, written(seal) if seal else None, attempt))
+            moved_on = advanced(trace, found, written(seal) if seal else None, attempt)
+            return also(replace(moved_on, clock=self._reading_after(trace)))
 
         self.store.trace.change(advance)
         return is_continued
+
+    def _reading_after(self, trace: Trace) -> ClockReading:
+        return ClockReading(self.clock.now(), self.clock.monotonic_s()).after(trace.clock)

@@ -1,4 +1,4 @@
-"""Notices a host's clock jumping ahead between two runs, by setting it against the uptime."""
+"""Notices a host's clock jumping ahead, by setting it against the uptime."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta

@@ -51,7 +51,7 @@ class Trace:
     # A file that is copied over during a run keeps its newest events, and loses older ones.
     went_away: bool = False
     stopped: dict[Job, StoppedRun] = field(default_factory=dict)
-    clock: ClockReading | None = None  # when a job last started
+    clock: ClockReading | None = None  # as a run last read it
 
     @property
     def written(self) -> list[Written]:
@@ -111,7 +111,7 @@ def advanced(trace: Trace, found: Found, seal: Written | None, attempt: Written 
         seal, attempt = seal or trace.seal, attempt or trace.attempt
         return replace(trace, seal=seal, attempt=attempt, database=found.database)
     if _was_adopted_elsewhere(trace, found):
-        return Trace(seal, attempt, found.database, clock=trace.clock)
+        return Trace(seal, attempt, found.database)
     return trace
 
 

@@ -55,6 +55,13 @@ class Older:
     record_id: int
     appeared_at: int | None  # the position at which it first appeared; None for just now
     is_resend: bool = False
+    made: Collection[tuple[str, str | None]] = ()  # the query and value of each accepted call
+
+    @staticmethod
+    def of(record_id: int, state: RecordState, appeared_at: int | None) -> "Older":
+        calls = (c for c in state.calls.entries if state.is_repair or not c.is_in_doubt)
+        made = {(c.instruction.custom_query, c.instruction.value) for c in calls if c.reached}
+        return Older(record_id, appeared_at, state.is_resend, made)
 
 
 class Outcome(Enum):
@@ -85,6 +92,9 @@ class Ruling:
                 f"its call for {self.call.key} could overwrite {rival}. Its change first appeared "
                 "after that record had finished, so Imaging may have restarted its ids"
             )
+        if _comes_too_late_for(newer, self.call):
+            gives = f"would give documents {newer.key}"
+            return f"its call for {self.call.key} {gives}, too late for {rival}"
         return f"its call for {self.call.key} could overwrite {rival}"
 
 
@@ -116,9 +126,11 @@ def is_rival(change: Change, call: Instruction, older: Older) -> bool:
     if change.record_id <= older.record_id:
         return False
     if older.is_resend and change.resend:
-        # It follows anyway. But a right value is not undone, and no resend takes a key back.
-        is_right = change.resend is Resent.REPEATED and _has_same_target(change, call)
-        return is_right or _gives(change, call.key)
+        # It follows anyway. But what was right still stands, and no resend takes a key back.
+        stands_in_the_way = _has_same_target(change, call) or _renumbers(change, call.key)
+        return _gives(change, call.key) or (change.resend is Resent.REPEATED and stands_in_the_way)
+    if _comes_too_late_for(change, call) and (call.custom_query, call.value) not in older.made:
+        return True
     if change.custom_query is None and same_value(change.value, call.value):
         return False
     may_share_documents = change.key.type is not call.key.type or _is_same_key(change.key, call.key)
@@ -185,6 +197,12 @@ def _has_same_target(newer: Change, call: Instruction) -> bool:
         and canonical(newer.keyword) == canonical(call.keyword)
         and _is_same_key(newer.key, call.key)
     )
+
+
+def _comes_too_late_for(change: Change, call: Instruction) -> bool:
+    """The call gives documents the key by which that change has already looked for them."""
+    gives_it = canonical(call.keyword) == change.key.type and _is_key(call.value, change.key)
+    return gives_it and not _is_same_key(call.key, change.key)
 
 
 def _gives(change: Change, key: Key) -> bool:

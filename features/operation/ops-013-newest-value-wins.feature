@@ -5,7 +5,8 @@ Feature: The newest value always wins
   decides. If the older record first appeared after the newer had finished, it fails: Imaging may have
   restarted its ids. If both have the same keyword, custom query and key, the older call is skipped.
   If they may only overlap, it fails. So does one that would undo a newer change for which no call was
-  made, because an operator dismissed it or it had no documents yet.
+  made, because an operator dismissed it or it had no documents yet; and one that gives documents a
+  key by which a newer change has already looked for them.
 
   Background:
     Given document counting is on
@@ -241,3 +242,33 @@ Feature: The newest value always wins
     Then it ends with exit code 4
     And the log says "Record 1 is not repaired: it is older than the journal's restore"
     And OnBase is called 1 time
+
+  Scenario Outline: A renumbering does not follow a newer change that needed the new number
+    Given document counting is on
+    And these changes are queued:
+      | id | claim    | keyword      | from     | to       | documents   |
+      | 11 | 7000018A | CLAIM NUMBER | 7000018A | 7000018B | 2           |
+      | 12 | 7000019A | ADJUSTER     | Lee      | New      | <documents> |
+    And OnBase refuses calls for "7000018A"
+    And the keyword job has run and kept going
+    When these changes have been queued since:
+      | id | claim    | keyword      | from     | to       |
+      | 11 | 7000011A | CLAIM NUMBER | 7000011A | 7000019A |
+    And the keyword job runs and keeps going
+    Then record 11 fails
+    And the error says "would give documents claim number 7000019A, too late for the newer ADJUSTER that record 12"
+
+    Examples:
+      | documents |
+      | 2         |
+      | 0         |
+
+  Scenario: A renumbering that was accepted in time may be repeated
+    Given these changes are queued:
+      | id | claim    | keyword      | from     | to       |
+      | 11 | 7000011A | CLAIM NUMBER | 7000011A | 7000019A |
+      | 12 | 7000019A | ADJUSTER     | Lee      | New      |
+    And Imaging ignores the marks of record 11
+    And the keyword job has run and kept going
+    When the keyword job runs and keeps going
+    Then record 11 is sent

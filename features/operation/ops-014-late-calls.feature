@@ -103,3 +103,24 @@ Feature: A call in doubt is given time to finish, before another value follows i
       | 2  | 7000001A | New |
     When the keyword job runs
     Then the job did not wait
+
+  Scenario: The clock jumps ahead during the run that must wait
+    Given OnBase spends 3 seconds on the next call, and its reply is lost
+    And the keyword job has run
+    And the clock becomes 120 seconds wrong during the next listing
+    And these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    When the keyword job runs
+    Then the job waited up to 60 seconds
+
+  Scenario: The clock is behind only for the end of the run that meets the doubt
+    Given the clock becomes -120 seconds wrong during the next listing
+    And OnBase spends 3 seconds on the next call, and its reply is lost
+    And the keyword job has run
+    And the clock is 0 seconds wrong
+    And these changes are queued:
+      | id | claim    | to  |
+      | 2  | 7000001A | New |
+    When the keyword job runs
+    Then the job waited up to 60 seconds

@@ -120,6 +120,44 @@ Feature: Finished records can be sent again, under today's settings
     Then it ends with exit code 0
     And the custom query "Claims Query" is sent the values "PATEL, 7000009A"
 
+  Scenario: A renumbering is resent only with the newer record that needed the new number
+    Given the custom queries are "CLAIMS|Wrong Query"
+    And these changes are queued:
+      | id | claim    | keyword      | from     | to       |
+      | 4  | 7000004A | CLAIM NUMBER | 7000004A | 7000009A |
+    And the keyword job has run
+    And the custom queries are "CLAIMS|Claims Query"
+    And these changes are queued:
+      | id | claim    | to    |
+      | 5  | 7000009A | Patel |
+    And the keyword job has run
+    When the program is started with "resend --record 4 --reason Mend"
+    Then the error says "too late for the newer ADJUSTER that record 5 sent"
+    When the program is started with "resend --record 4 5 --reason Mend"
+    Then it ends with exit code 0
+    And the custom query "Claims Query" is sent the values "PATEL, 7000009A, PATEL"
+
+  Scenario: A renumbering that was right has left nothing under the old number
+    Given these changes are queued:
+      | id | claim    | keyword      | from     | to       |
+      | 4  | 7000003A | CLAIM NUMBER | 7000003A | 7000009A |
+    And the keyword job has run
+    When the program is started with "resend --record 3 4 --reason Mend"
+    Then it ends with exit code 5
+    And record 3 is sent only once
+
+  Scenario: Another change under the id waits for the rest of a resend
+    Given a stop is requested during the call for "7000001A"
+    When the program is started with "resend --record 1 2 --reason Mend"
+    And the trouble is over
+    And these changes have been queued since:
+      | id | claim    | to    |
+      | 2  | 7000008A | Patel |
+    And the keyword job runs
+    Then the log says "Another change under id 2 waits"
+    When the keyword job runs
+    Then the custom query "Claims Query" is sent the values "OLD, NEW, PATEL"
+
   Scenario Outline: A key has changed, so the same calls would no longer end the same way
     Given these changes are queued:
       | id | claim     | policy     | keyword   | from   | to   |

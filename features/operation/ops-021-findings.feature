@@ -119,3 +119,19 @@ Feature: What the documents show decides the finding
     And OnBase is read back
     Then the status says "Healthy."
     And the status says "Note (1): the newest of 1 call found doubled"
+
+  Scenario Outline: An earlier value came by way of the claim's policy
+    Given in OnBase, "7000011A" has documents whose "ADJUSTER" is "PATEL, PATEL"
+    And these changes are queued:
+      | id | claim    | policy | to     |
+      | 11 | <claim>  | 800123 | Patel  |
+      | 12 | 7000011A | 800123 | Okafor |
+    And OnBase loses the next call for "7000011A"
+    And the keyword job has run
+    When OnBase is read back
+    Then the findings of record 12 are "<finding>"
+
+    Examples:
+      | claim    | finding |
+      |          | Lost    |
+      | 7000012A | Changed |

@@ -64,7 +64,7 @@ def test_the_trace_only_moves_forward_while_two_jobs_write(used):
         with store.write() as journal:
             for _ in range(15):
                 journal.seal("run-1")
-                Tracing(store, journal, log=None).sealed()
+                Tracing(store, journal, used.clock, log=None).sealed()
                 positions.append(store.trace.read().seal.position)
         return positions
 

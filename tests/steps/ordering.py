@@ -80,6 +80,15 @@ def _(world, seconds):
     world.clock.error_s = seconds
 
 
+@given(
+    **phrase(
+        r"the clock becomes (?P<seconds>-?\d+) seconds wrong during the next listing", seconds=int
+    )
+)
+def _(world, seconds):
+    world.faults.add("before list", lambda: setattr(world.clock, "error_s", seconds), times=1)
+
+
 @given(**phrase(r"(?P<seconds>\d+) seconds pass", seconds=int))
 def _(world, seconds):
     world.clock.skipped_s += seconds

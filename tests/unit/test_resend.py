@@ -54,7 +54,7 @@ def test_a_resend_leaves_right_documents_as_they_are(changes, left_out, has_new_
 
         records = set(world.imaging.marks) - left_out
         outcome = world.run("resend", "--reason", "To be sure", "--record", *records)
-        assert outcome.exit_code == 0 or "could overwrite" in outcome.stderr
+        assert outcome.exit_code == 0 or "the newer" in outcome.stderr
         assert documents_after(world.instructions) == right
 
 

@@ -8,11 +8,12 @@ from application.keywords.confirm.due import AcceptedCall
 from application.keywords.newer_changes import NewerChanges
 from application.ports.journal import JournalReader, Selection
 from domain.keys import Key
+from domain.keywords.conflicts import query_keys
 from domain.keywords.events import Decided, Failed, Held, Listed
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.finding import Known
 from domain.keywords.readback.key_changes import KeyChange
-from domain.keywords.readback.known import known_from
+from domain.keywords.readback.known import known_from, wider_keys
 from domain.keywords.readback.repair import Bar, bar_to_repair
 from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
@@ -37,7 +38,13 @@ def known_about(journal: JournalReader, call: AcceptedCall, followed: Sequence[K
     sync = journal.recall(KeywordSync(call.record_id))
     newer = [ruling.newer for ruling in NewerChanges(journal).rulings(sync, [sent, by_no_key])]
     since_moved = [(move, r) for move in followed for _, r in records_of(journal, move.new)]
-    return known_from(sent, call.record_id, before, after, newer, since_moved)
+    by_wider_keys = [
+        record
+        for key in wider_keys(sync.state.record, sent.key)
+        for position, record in records_of(journal, key)
+        if position < call.position and key in query_keys(record)
+    ]
+    return known_from(sent, call.record_id, before, after, newer, since_moved, by_wider_keys)
 
 
 def bar_to(journal: JournalReader, lost: ReadBack) -> Bar | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from domain.keys import Key
 from domain.keywords.flags import resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.ordering import Change
@@ -19,13 +20,15 @@ def known_from(
     after: Iterable[Record],
     newer: Iterable[Change],
     since_moved: Iterable[tuple[KeyChange, Record]],
+    by_wider_keys: Iterable[Record],
 ) -> Known:
     """`newer` comes from the ordering rule; the records, from either side of the call's position.
 
     A record counts whether or not it was sent. One that is first seen after the call is newer
     whatever its id, since Imaging may have restarted its ids. But a change to the same value
     cannot be why the documents lack it, nor can a change of their key. `since_moved` has the
-    records of each key that the documents went on to.
+    records of each key that the documents went on to. Earlier records `by_wider_keys` reached
+    the same documents, so their values are earlier values too.
     """
     old, new = ([r for r in records if _bears_on(r, call)] for records in (before, after))
     older = [record for record in old if record.id <= record_id]
@@ -45,12 +48,19 @@ def known_from(
     ]
     values = [
         resolve(call.keyword, value)
-        for record in older
+        for record in (*older, *by_wider_keys)
         if _is_whole_change_of(record, call.keyword)
         for value in (record.prior_value, record.new_value)
     ]
     earlier = {canonical(v) for v in values if not is_blank(v) and not same_value(v, call.value)}
     return Known(tuple(sorted(earlier)), max(rivals, default=None))
+
+
+def wider_keys(record: Record | None, key: Key) -> set[Key]:
+    """What else the record says of the key's documents, such as a claim's policy."""
+    holders = (record.keys, *(update.keys for update in record.updates)) if record else ()
+    named = {other for keys in holders if keys.query == key for other in keys.by_precedence()}
+    return named - {key}
 
 
 def was_set_alike(call: Instruction, records: Iterable[Record]) -> bool:
