@@ -30,7 +30,7 @@ def _always(_: Event) -> bool:
 
 
 def _is_since_release_2(started: Started) -> bool:
-    return not started.identity.version.startswith("1.")
+    return not started.identity.is_of_release_1
 
 
 def _keyword_setting(started: Started, name: str) -> Any:

@@ -32,7 +32,7 @@ class Backlog:
         self.run = run
         self.journal = journal
         self._save = save
-        self._log = log
+        self.log = log
         self._taken: set[int] = set()
         self._unfinished = (
             {s.record_id: s for s in journal.unfinished(KeywordSync)} if journal else {}
@@ -55,7 +55,7 @@ class Backlog:
         """Returns them unsaved."""
         cleared = self._recall([record.id for record in records])
         for sync, record in zip(cleared, records, strict=True):
-            self._log.cleared(record)
+            self.log.cleared(record)
             sync.clear(self.run, record)
             self.pending.pop(record.id, None)
             self._unfinished.pop(record.id, None)
@@ -89,7 +89,7 @@ class Backlog:
         if not sync or not sync.state.is_resend or record.is_same_change(sync.state.record):
             return False
         if waits := not sync.state.is_settled:
-            self._log.put_off(record)
+            self.log.put_off(record)
         return waits
 
     def _note_unlisted(self, sync: KeywordSync) -> None:
@@ -98,7 +98,7 @@ class Backlog:
             self._add(Pending(sync, state.record, is_listed=False))
             return
         sync.withdraw(self.run)
-        self._log.withdrawn(sync)
+        self.log.withdrawn(sync)
         self._save(sync)
         self.pending.pop(sync.record_id, None)
         del self._unfinished[sync.record_id]

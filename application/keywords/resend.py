@@ -100,9 +100,7 @@ class Resend:
     ) -> None:
         run.save(*syncs)
         backlog.note_reopened(syncs)
-        plan = Plan(
-            backlog, self.decision_settings, Failures(keep_going=True), KeywordLog(self.log)
-        )
+        plan = Plan(backlog, self.decision_settings, Failures(keep_going=True), backlog.log)
         with (
             self.log.progress("Records", len(plan)) as advance,
             self.dispatcher.open(run, plan, onbase, None) as dispatch,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from application.audit.sentences.records import FREE_TO_GO
 from application.index import WITHDRAWN_UNSENT
 from application.ports.journal import JournalReader
 from application.remedies import KEYWORDS_COMMAND, dismiss_command
@@ -48,7 +49,7 @@ def _trouble(record_id: int, state: RecordState, failing: set[int]) -> _Diagnosi
         return _Diagnosis(f"held behind record {behind}", advice)
     if behind is not None:
         advice = "What held it is out of the way. The next run takes it up."
-        return _Diagnosis("held, and free to go", advice, needs_attention=state.is_resend)
+        return _Diagnosis(FREE_TO_GO, advice, needs_attention=state.is_resend)
     if failure is None or (state.is_settled and failure.step is not Step.MARK):
         return None
     if state.marks_have_no_effect:

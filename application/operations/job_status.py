@@ -69,10 +69,8 @@ def job_status(journal: JournalReader, job: Job) -> JobStatus:
     if not runs:
         return JobStatus(None, None, None)
     last, *earlier = runs
-    is_running = last.finished is None and journal.is_locked(job.lock)
-    if last.finished is None and not is_running:
-        last = journal.recall(Run(last.name))  # it may have ended this very moment
-    last_run = _outcome(last, is_running=is_running)
+    last_run = _outcome_now(journal, last, job)
+    is_running = last_run.state is RunState.RUNNING
     ended = next(map(_outcome, earlier), None) if is_running else last_run
     success = next(map(_outcome, _newest(journal, succeeded_tag(job), 1)), None)
     return JobStatus(
@@ -85,12 +83,9 @@ def latest_runs(journal: JournalReader, count: int) -> list[tuple[Job, RunOutcom
     starts = journal.entries(Selection(topic=Started.TOPIC), newest_first=True, limit=count)
     latest: list[tuple[Job, RunOutcome]] = []
     for start in [event for _, event in starts if isinstance(event, Started)]:
-        lock, run = start.job.lock, journal.recall(Run(start.run))
-        is_newest = all(job.lock is not lock for job, _ in latest)
-        is_running = run.finished is None and is_newest and journal.is_locked(lock)
-        if run.finished is None and not is_running:
-            run = journal.recall(Run(run.name))  # it may have ended this very moment
-        latest.append((start.job, _outcome(run, is_running=is_running)))
+        run = journal.recall(Run(start.run))
+        is_newest = all(job.lock is not start.job.lock for job, _ in latest)
+        latest.append((start.job, _outcome_now(journal, run, start.job, is_newest=is_newest)))
     return latest
 
 
@@ -103,6 +98,15 @@ def require_starts(journal: JournalReader, count: int) -> None:
 def _newest(journal: JournalReader, tag: str, count: int) -> list[Run]:
     entries = journal.entries(Selection(tag=tag), newest_first=True, limit=count)
     return [journal.recall(Run(event.run)) for _, event in entries]
+
+
+def _outcome_now(
+    journal: JournalReader, run: Run, job: Job, *, is_newest: bool = True
+) -> RunOutcome:
+    is_running = run.finished is None and is_newest and journal.is_locked(job.lock)
+    if run.finished is None and not is_running:
+        run = journal.recall(Run(run.name))  # it may have ended this very moment
+    return _outcome(run, is_running=is_running)
 
 
 def _outcome(run: Run, *, is_running: bool = False) -> RunOutcome:

@@ -56,6 +56,10 @@ class Identity:
     host: str
     version: str
 
+    @property
+    def is_of_release_1(self) -> bool:
+        return self.version.startswith("1.")
+
 
 class Started(Event):
     TOPIC = "Run.Started"

@@ -201,11 +201,10 @@ def _has_same_target(newer: Change, call: Instruction) -> bool:
 
 def _comes_too_late_for(change: Change, call: Instruction) -> bool:
     """The call gives documents the key by which that change has already looked for them."""
-    gives_it = canonical(call.keyword) == change.key.type and _is_key(call.value, change.key)
-    return gives_it and not _is_same_key(call.key, change.key)
+    return _gives(call, change.key) and not _is_same_key(call.key, change.key)
 
 
-def _gives(change: Change, key: Key) -> bool:
+def _gives(change: Change | Instruction, key: Key) -> bool:
     """The key now finds documents that it did not."""
     return _sets(change, key) and _is_key(change.value, key)
 
@@ -214,7 +213,7 @@ def _renumbers(change: Change, key: Key) -> bool:
     return _sets(change, key) and _is_same_key(change.key, key)
 
 
-def _sets(change: Change, key: Key) -> bool:
+def _sets(change: Change | Instruction, key: Key) -> bool:
     return canonical(change.keyword) == key.type
 
 

@@ -45,10 +45,10 @@ class StormyNight(KeywordNight):
             self.no_older_value_lands_on_a_newer_one()
 
 
-def faults(wanted=10_000, seeds=None):
+def faults(wanted=10_000):
     """A broken invariant raises, with the steps that led to it."""
     struck, disturbed = KeywordNight.struck, KeywordNight.disturbed
-    for number in seeds or itertools.count():
+    for number in itertools.count():
         run_state_machine_as_test(seed(number)(lambda: StormyNight()), settings=_SETTINGS)
         print(f"seed {number}: {struck.total()} and {disturbed.total()}", file=sys.stderr)
         if struck.total() >= wanted:

@@ -32,7 +32,7 @@ class Actions:
     def add(self, dated: Dated) -> None:
         event, time, place = dated
         if isinstance(event, Started):
-            if event.identity.version.partition(".")[0] == "1":
+            if event.identity.is_of_release_1:
                 self._of_release_1.add(event.run)
             if place is Place.WITHIN:
                 who, source = event.identity, self._source(event.run)

@@ -38,9 +38,7 @@ class Renumbering:
     key: Key  # under which they were read
     counted: int | None = None  # how many are the call's; None if all should bear its value
     is_own: bool = False  # the call is that change itself, and its old key finds nothing
-    may_be_others: bool = (
-        False  # the key was used again, and nothing shows whether they had left it
-    )
+    may_be_others: bool = False  # the key was used again, and they may not have left it
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,10 +70,10 @@ class Eras:
 
     def note(self, position: int, call: Instruction) -> None:
         """Takes the accepted calls in their order."""
-        if (change := key_change(position, 0, call)) and change.old != change.new:
-            self._given_at[change.new].append(position)
-            if change.old:
-                self._taken_at[change.old].append(position)
+        if (given := key_given_by(call)) and given != plain(call.key):
+            self._given_at[given].append(position)
+            if is_renumbering(call):
+                self._taken_at[plain(call.key)].append(position)
 
     def of(self, position: int, call: Instruction) -> int:
         ends = self._given_at if is_renumbering(call) else self._taken_at
