@@ -19,7 +19,7 @@ from adapters.wiring.readback import ReadBackPart
 from adapters.wiring.retention import RetentionPart
 from adapters.wiring.sandbox import SandboxPart
 
-VERSION = "2.0.1"
+VERSION = "3.0.0"
 FEATURES = Path(__file__).with_name("features")
 
 

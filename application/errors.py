@@ -15,7 +15,7 @@ class ExitCode(IntEnum):
 
 
 @dataclass(frozen=True)
-class Problem:
+class ErrorLine:
     """One `Error:` line. Monitors match on its code, so a code never changes."""
 
     text: str
@@ -30,8 +30,8 @@ class SyncError(Exception):
     exit_code = ExitCode.FAILURE
     code = "failed"
 
-    def __init__(self, *problems: str | Problem) -> None:
-        self.problems = [Problem(p, self.code) if isinstance(p, str) else p for p in problems]
+    def __init__(self, *problems: str | ErrorLine) -> None:
+        self.problems = [ErrorLine(p, self.code) if isinstance(p, str) else p for p in problems]
         self.messages = [problem.text for problem in self.problems]
         super().__init__(" ".join(self.messages))
 

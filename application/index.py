@@ -17,7 +17,7 @@ from domain.keywords.readback.finding import Finding
 from domain.keywords.renames import keys_among, renamed_by
 from domain.retention import events as retention_events
 from domain.retention.dates import Completed
-from domain.retention.holds import HoldEvent, likeness
+from domain.retention.holds import HoldEvent, normalised_claim_number
 from domain.shaping import SHAPED_BY, further_rules
 from domain.text import canonical
 
@@ -117,12 +117,12 @@ def retention_id_tag(retention_id: int) -> str:
 
 def attempted_tag(claim_number: str) -> str:
     """Finds a batch by all that a legal hold on this number would cover."""
-    return f"attempted:{_escaped(likeness(claim_number))}"
+    return f"attempted:{_escaped(normalised_claim_number(claim_number))}"
 
 
 def hold_tag(claim_number: str) -> str:
     """Finds every legal hold that covers this number, however it was written."""
-    return f"hold:{_escaped(likeness(claim_number))}"
+    return f"hold:{_escaped(normalised_claim_number(claim_number))}"
 
 
 def document_tag(document_id: int) -> str:

@@ -14,7 +14,7 @@ from application.trust.trust import Trust
 from application.upgrade import Upgrade
 from domain.catalogue import outcome_of
 from domain.journal.clock import ClockReading
-from domain.journal.history import Event, Subject
+from domain.journal.history import Event, JournaledAggregate
 from domain.journal.run import Identity, Job, Run
 from domain.retention.events import Attempted
 
@@ -36,7 +36,7 @@ class ActiveRun:
         self._tracing = tracing
         self._retries = retries
 
-    def save(self, *subjects: Subject) -> None:
+    def save(self, *subjects: JournaledAggregate) -> None:
         events, self._unsaved = self._unsaved, []
         events += [event for subject in subjects for event in subject.new_events()]
         if events:
@@ -46,7 +46,7 @@ class ActiveRun:
             if isinstance(event, Attempted):
                 self._tracing.attempted(event)
 
-    def save_with_next(self, subject: Subject) -> None:
+    def save_with_next(self, subject: JournaledAggregate) -> None:
         """Spares a write to disk, for events that can wait a moment."""
         self._unsaved += subject.new_events()
 
@@ -136,7 +136,7 @@ class Runs:
             self._log.info(f"Summary: {summary(active.counts)}", run=run.name, counts=counts)
         try:
             if isinstance(error, JournalError):  # the failed write may have held its own events
-                stored = active.journal.recall(Run(run.name))
+                stored = active.journal.load(Run(run.name))
                 run = stored if stored.started else run  # the seal finds a journal that is gone
             if error:
                 run.finish(counts, error.exit_code, error.problems[0].text, error.problems[0].code)

@@ -3,7 +3,7 @@
 from typing import assert_never, get_args
 
 from domain import rules
-from domain.journal.history import Event, Subject
+from domain.journal.history import Event, JournaledAggregate
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
 from domain.keywords.events import AnyRecordEvent, Skipped
@@ -30,7 +30,7 @@ AnyEvent = (
 EVENTS: dict[str, type[AnyEvent]] = {kind.TOPIC: kind for kind in get_args(AnyEvent)}
 
 
-def blank_subject(event: AnyEvent) -> Subject:
+def blank_subject(event: AnyEvent) -> JournaledAggregate:
     """What the event is about, before anything happened to it."""
     if isinstance(event, AnyRecordEvent):
         return KeywordSync(event.record_id)

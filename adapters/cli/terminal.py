@@ -15,7 +15,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TextIO
 
-from application.errors import Problem, SyncError
+from application.errors import ErrorLine, SyncError
 from application.ports.system import Advance
 from application.seal_lines import SEAL_LINE
 from application.wording import visible
@@ -46,7 +46,7 @@ class Terminal:
     def warning(self, message: str, **context: object) -> None:
         self._write(sys.stdout, self._line("warning", f"Warning: {message}", context))
 
-    def error(self, problem: Problem) -> None:
+    def error(self, problem: ErrorLine) -> None:
         about = {"code": problem.code, "record": problem.record, "batch": problem.batch}
         context: dict[str, object] = {k: v for k, v in about.items() if v is not None}
         self._write(sys.stderr, self._line("error", f"Error: {problem.text}", context))

@@ -13,7 +13,7 @@ from adapters.store.database import Database, select_among, unusable
 from adapters.store.snapshots import Snapshot, Snapshots
 from application.errors import DamagedJournalError
 from domain.catalogue import AnyEvent, blank_subject
-from domain.journal.history import Subject
+from domain.journal.history import JournaledAggregate
 from domain.keywords.sync import KeywordSync
 
 _EVENTS_TO_A_SNAPSHOT = 8  # more than a record has that never failed
@@ -31,17 +31,17 @@ class Histories:
         self._is_writer = is_writer
         self._store: EventStore[UUID] = EventStore(EventMapper(), database.recorder)
 
-    def replay(self, blank: Subject, version: int | None) -> None:
+    def replay(self, blank: JournaledAggregate, version: int | None) -> None:
         """From the events alone."""
         _fold(blank, self._events(blank.id, up_to=version))
 
-    def recall_each(self, blanks: Sequence[Subject]) -> None:
+    def load_each(self, blanks: Sequence[JournaledAggregate]) -> None:
         by_stream = {blank.id: blank for blank in blanks}
         sql = f"SELECT DISTINCT stream FROM {self._database.events} e WHERE originator_id IN ({{}})"
         known = select_among(self._database, sql, [stream.hex for stream in by_stream])
         self._rebuild([UUID(stream) for (stream,) in known], by_stream)
 
-    def load(self, streams: Iterable[str]) -> list[Subject]:
+    def load(self, streams: Iterable[str]) -> list[JournaledAggregate]:
         """In the order in which their histories began, apart from records, which have their ids."""
         return self._rebuild(list(map(UUID, streams)), {})
 
@@ -52,7 +52,9 @@ class Histories:
 
         return sum(map(is_wrong, self._snapshots.all())) if self._snapshots else 0
 
-    def _rebuild(self, streams: list[UUID], blanks: dict[UUID, Subject]) -> list[Subject]:
+    def _rebuild(
+        self, streams: list[UUID], blanks: dict[UUID, JournaledAggregate]
+    ) -> list[JournaledAggregate]:
         snapshots = self._snapshots.of(streams) if self._snapshots else {}
         resumed, dated, long = [], [], []
         for stream in streams:
@@ -83,7 +85,7 @@ class Histories:
             raise unusable(self._database.name, error) from error
 
 
-def _fold(subject: Subject, events: list[AnyEvent]) -> None:
+def _fold(subject: JournaledAggregate, events: list[AnyEvent]) -> None:
     try:
         project_aggregate(subject, events)
     except (OriginatorIDError, OriginatorVersionError) as error:

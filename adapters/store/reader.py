@@ -16,7 +16,7 @@ from application.errors import DamagedJournalError
 from application.index import WAITING, change_in, time_at
 from application.ports.journal import Entry, S, Selection
 from domain.catalogue import AnyEvent
-from domain.journal.history import Subject
+from domain.journal.history import JournaledAggregate
 from domain.journal.run import Job
 from domain.journal.seal import SEAL_STREAM, Sealed, Stored
 from domain.keywords.events import Attempted, Dismissed, Skipped
@@ -54,15 +54,15 @@ class SqlReader:
 
     # Subjects
 
-    def recall(self, blank: S, version: int | None = None) -> S:
+    def load(self, blank: S, version: int | None = None) -> S:
         if version is None and isinstance(blank, KeywordSync):
-            self._histories.recall_each([blank])
+            self._histories.load_each([blank])
         else:
             self._histories.replay(blank, version)
         return blank
 
-    def recall_each(self, blanks: Sequence[Subject]) -> None:
-        self._histories.recall_each(blanks)
+    def load_each(self, blanks: Sequence[JournaledAggregate]) -> None:
+        self._histories.load_each(blanks)
 
     def unfinished(self, kind: type[S], listed_as: str | None = None) -> list[S]:
         rows = self._rows(
@@ -101,7 +101,7 @@ class SqlReader:
         indexed = {tag for (tag,) in select_among(self._database, sql, list(tags))}
         return indexed | set(filter(self._untagged, tags))
 
-    def position_of(self, subject: Subject, version: int) -> int | None:
+    def position_of(self, subject: JournaledAggregate, version: int) -> int | None:
         sql = f"SELECT position FROM {self._database.events} e "
         sql += "WHERE originator_id = ? AND version = ?"
         return next((position for (position,) in self._rows(sql, [subject.id.hex, version])), None)

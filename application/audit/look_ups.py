@@ -36,7 +36,7 @@ class LookUps:
             self._read.add(entry.stored)
             yield entry
 
-    def recall(self, blank: S, version: int | None = None) -> S:
+    def load(self, blank: S, version: int | None = None) -> S:
         for _, event in self.entries(Selection(stream=blank.id), limit=version):
             event.apply(blank)
             blank.version = event.originator_version

@@ -14,7 +14,7 @@ from application.ports.journal import JournalReader, Selection
 from application.ports.system import Advance
 from domain.catalogue import AnyEvent, blank_subject
 from domain.errors import RuleError
-from domain.journal.history import Subject
+from domain.journal.history import JournaledAggregate
 from domain.journal.run import Run
 from domain.journal.seal import Sealed
 from domain.keywords.decision import Decision, DecisionSettings, decide
@@ -57,7 +57,9 @@ class Replay:
         self.counts: Counter[str] = Counter()
         self._journal = journal
         self._changes = changes
-        self._open: dict[UUID, Subject] = {}  # finished ones are dropped, to keep memory flat
+        self._open: dict[
+            UUID, JournaledAggregate
+        ] = {}  # finished ones are dropped, to keep memory flat
         self._broken: set[UUID] = set()
         self._archives = ArchiveReview()
 
@@ -92,7 +94,7 @@ class Replay:
         if subject is None:
             subject = blank_subject(event)
             if version > 1:  # it was finished, and has come back
-                self._journal.recall(subject, version - 1)
+                self._journal.load(subject, version - 1)
         if subject.id != stream or subject.version != version - 1:
             self._broken.add(stream)
             return "events of its history are missing, misplaced or out of order"
@@ -132,7 +134,7 @@ class Replay:
             return error
 
 
-def _is_running(subject: Subject) -> bool:
+def _is_running(subject: JournaledAggregate) -> bool:
     return isinstance(subject, Run) and subject.finished is None
 
 

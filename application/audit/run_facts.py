@@ -18,7 +18,7 @@ class Ending(Enum):
 class RunFacts:
     def __init__(self, journal: JournalReader) -> None:
         self._journal = journal
-        self._run = lru_cache(maxsize=256)(lambda name: journal.recall(Run(name)))
+        self._run = lru_cache(maxsize=256)(lambda name: journal.load(Run(name)))
         self.ending_of = lru_cache(maxsize=256)(self._ending_of)
 
     def account_of(self, name: str) -> str:
@@ -47,4 +47,4 @@ class RunFacts:
         if not any(any(self._journal.entries(starts, limit=1)) for starts in later):
             return Ending.UNKNOWN
         # It may have finished since it was read, just before that other run began.
-        return Ending.FINISHED if self._journal.recall(Run(name)).finished else Ending.INTERRUPTED
+        return Ending.FINISHED if self._journal.load(Run(name)).finished else Ending.INTERRUPTED

@@ -11,7 +11,7 @@ from application.index import read_back_tag
 from application.ports.journal import JournalReader, S, Selection
 from application.wording import counted
 from domain.catalogue import blank_subject
-from domain.journal.history import Subject
+from domain.journal.history import JournaledAggregate
 from domain.keywords.events import RecordEvent, Sent
 from domain.keywords.readback import events as read_back
 from domain.keywords.readback.aggregate import Target, target_of
@@ -31,7 +31,7 @@ def standings(journal: JournalReader, filters: Filters) -> Iterator[tuple[str, s
     """Where each matching record and batch stood at the period's end, by all of its events."""
     selection, seen = filters.selection(), set[int]()
     for _, event in filters.matching(journal, journal.entries(selection)):
-        blank: Subject
+        blank: JournaledAggregate
         if isinstance(event, RecordEvent | read_back.ReadBackEvent):
             blank = KeywordSync(event.record_id)
         elif isinstance(event, BatchEvent):
@@ -44,7 +44,9 @@ def standings(journal: JournalReader, filters: Filters) -> Iterator[tuple[str, s
             yield event.subject, standing_of(journal, subject, selection.before)
 
 
-def standing_of(journal: JournalReader, subject: Subject, before: datetime | None = None) -> str:
+def standing_of(
+    journal: JournalReader, subject: JournaledAggregate, before: datetime | None = None
+) -> str:
     """`subject` is as it stood then."""
     if not isinstance(subject, KeywordSync):
         return standing(subject)
@@ -62,9 +64,9 @@ def holds_others_back(journal: JournalReader, record_id: int, before: datetime |
 
 def _recall(journal: JournalReader, blank: S, before: datetime | None) -> S:
     if before is None:
-        return journal.recall(blank)
+        return journal.load(blank)
     events_then = sum(1 for _ in journal.entries(Selection(stream=blank.id, before=before)))
-    return journal.recall(blank, events_then)
+    return journal.load(blank, events_then)
 
 
 def _not_applied(

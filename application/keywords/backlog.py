@@ -110,5 +110,5 @@ class Backlog:
     def _recall(self, record_ids: list[int]) -> list[KeywordSync]:
         blanks = {i: KeywordSync(i) for i in record_ids if i not in self._unfinished}
         if self.journal:
-            self.journal.recall_each(list(blanks.values()))
+            self.journal.load_each(list(blanks.values()))
         return [blanks.get(i) or self._unfinished[i] for i in record_ids]

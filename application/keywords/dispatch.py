@@ -165,7 +165,7 @@ class Dispatch:
         sync, run = mark.work.sync, self._run.name
         if not mark.was_tried:
             return
-        if mark.is_disowned:
+        if mark.mark_was_rejected:
             sync.withdraw(run)
             self._log.withdrawn(sync)
         elif mark.work.has_failed:

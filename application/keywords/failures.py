@@ -1,6 +1,6 @@
 """What has gone wrong in one keyword run, and whether the run may go on (OPS-003)."""
 
-from application.errors import CallError, LockLostError, Problem, RejectedError, UnavailableError
+from application.errors import CallError, ErrorLine, LockLostError, RejectedError, UnavailableError
 from application.remedies import dismiss_command
 from application.wording import counted, sentence
 from domain import rules
@@ -22,15 +22,15 @@ class Failures:
         self.keep_going = keep_going
         self._is_dry_run = is_dry_run
         self._blockers = Blockers()
-        self._problems: list[Problem] = []
+        self._problems: list[ErrorLine] = []
         self._held = 0
         self.records: set[int] = set()
 
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[ErrorLine]:
         if not self._held:
             return [*self._problems]
         held = f"{counted(self._held, 'later record')} held behind a failed one."
-        return [*self._problems, Problem(f"{held} onbase-sync status lists them.", "held")]
+        return [*self._problems, ErrorLine(f"{held} onbase-sync status lists them.", "held")]
 
     def hold(self, reach: Reach) -> int | None:
         """Holds a record that conflicts with a failed or held one, and names the failed one."""
@@ -81,7 +81,7 @@ class Failures:
 
     def outage(self, system: str, failures: int) -> None:
         text = f"{system} failed {failures} times in a row, so the run ended."
-        self._problems.append(Problem(f"{text} Run again when it is back.", "outage"))
+        self._problems.append(ErrorLine(f"{text} Run again when it is back.", "outage"))
         self.ends_run = True
 
     @property
@@ -91,6 +91,6 @@ class Failures:
 
     def _add(self, record_id: int, cause: str, remedy: str, code: str) -> None:
         text = f"record {record_id}: {sentence(cause)} {remedy}"
-        self._problems.append(Problem(text, code, record=record_id))
+        self._problems.append(ErrorLine(text, code, record=record_id))
         self.records.add(record_id)
         self.ends_run |= not self.keep_going

@@ -53,7 +53,7 @@ class Mark:
     error: CallError | None = None
 
     @property
-    def is_disowned(self) -> bool:
+    def mark_was_rejected(self) -> bool:
         """Imaging neither lists the record nor takes its mark."""
         return isinstance(self.error, RejectedError) and not self.work.is_listed
 
@@ -159,7 +159,7 @@ class MarkLane:
                 self._run.call_repeatable(call)
             except CallError as error:
                 mark.error = error
-            if mark.error is None or mark.is_disowned:
+            if mark.error is None or mark.mark_was_rejected:
                 return
         self._unmarked.add(reach, mark.work.record.id)
         if not self._keep_going:

@@ -105,7 +105,7 @@ class NewerChanges:
         for trait in (*traits, GIVEN_UP):
             for record_id in self._journal.records_above(older.record_id, trait):
                 if record_id not in self._by_record:
-                    self._file(self._current(self._journal.recall(KeywordSync(record_id))))
+                    self._file(self._current(self._journal.load(KeywordSync(record_id))))
                 changes = self._as_they_count(self._by_record[record_id], older)
                 others = (self._by_its_key(c) for c in changes if c.key.type is not call.key.type)
                 if rival := next((c for c in others if is_rival(c, call, older)), None):

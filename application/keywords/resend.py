@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from application.dry_run import DRY_RUN
-from application.errors import Problem, SyncError
+from application.errors import ErrorLine, SyncError
 from application.keywords.backlog import Backlog
 from application.keywords.dispatch import Dispatcher
 from application.keywords.dry_run import show_plan
@@ -77,7 +77,7 @@ class Resend:
             onbase, backlog = self.connect_onbase(), self._backlog(run)
             newer, syncs = NewerChanges(run.journal), []
             for record_id, lost in find_lost(run.journal).items():
-                sync = run.journal.recall(KeywordSync(record_id))
+                sync = run.journal.load(KeywordSync(record_id))
                 stopped = {ruling.call: ruling.cause for ruling in newer.rulings(sync, lost)}
                 if newer.is_barred_by_restore(sync, lost):
                     stopped = dict.fromkeys(lost, AFTER_A_RESTORE)
@@ -123,7 +123,7 @@ class Resend:
         syncs = [
             KeywordSync(i) for i in sorted(_records_of(journal, of_run) if of_run else set(records))
         ]
-        journal.recall_each(syncs)
+        journal.load_each(syncs)
         reopened, problems = [], []
         for sync in syncs:
             state, name = sync.state, f"record {sync.record_id}"
@@ -140,15 +140,17 @@ class Resend:
                     say(f"Leaving out {name}, which has nothing to send.")
             except (ImpossibleHistoryError, RuleError) as error:
                 text = f"cannot resend {name}: {sentence(str(error))} Nothing was sent."
-                problems.append(Problem(text, "cannot-resend", record=sync.record_id))
+                problems.append(ErrorLine(text, "cannot-resend", record=sync.record_id))
         if problems or not reopened:
-            nothing = Problem("none of those records has anything to send again.", "cannot-resend")
+            nothing = ErrorLine(
+                "none of those records has anything to send again.", "cannot-resend"
+            )
             raise SyncError(*problems or [nothing])
         return reopened
 
 
 def _records_of(journal: JournalReader, run: str) -> Iterable[int]:
-    if journal.recall(Run(run)).started is None:
-        raise SyncError(Problem(f"the journal has no run {run}.", "cannot-resend"))
+    if journal.load(Run(run)).started is None:
+        raise SyncError(ErrorLine(f"the journal has no run {run}.", "cannot-resend"))
     events = (event for _, event in journal.entries(Selection(run=run)))
     return {event.record_id for event in events if isinstance(event, Decided | Attempted)}

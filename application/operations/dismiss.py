@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from application.dry_run import DRY_RUN
-from application.errors import Problem, SyncError
+from application.errors import ErrorLine, SyncError
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
 from application.runs import Runs
@@ -41,7 +41,7 @@ class Dismiss:
         self, journal: JournalReader, run: str, ids: list[int], reason: str
     ) -> list[tuple[KeywordSync, list[str]]]:
         syncs = [KeywordSync(record_id) for record_id in ids]
-        journal.recall_each(syncs)
+        journal.load_each(syncs)
         dismissed, problems = [], []
         for sync in syncs:
             dismissed.append((sync, _left_unsent(sync)))
@@ -52,7 +52,7 @@ class Dismiss:
                     f"cannot dismiss record {sync.record_id}: {objection}. Nothing was dismissed. "
                     "onbase-sync status lists what is stuck."
                 )
-                problems.append(Problem(text, "cannot-dismiss", record=sync.record_id))
+                problems.append(ErrorLine(text, "cannot-dismiss", record=sync.record_id))
         if problems:
             raise SyncError(*problems)
         return dismissed

@@ -83,7 +83,7 @@ def latest_runs(journal: JournalReader, count: int) -> list[tuple[Job, RunOutcom
     starts = journal.entries(Selection(topic=Started.TOPIC), newest_first=True, limit=count)
     latest: list[tuple[Job, RunOutcome]] = []
     for start in [event for _, event in starts if isinstance(event, Started)]:
-        run = journal.recall(Run(start.run))
+        run = journal.load(Run(start.run))
         is_newest = all(job.lock is not start.job.lock for job, _ in latest)
         latest.append((start.job, _outcome_now(journal, run, start.job, is_newest=is_newest)))
     return latest
@@ -92,12 +92,12 @@ def latest_runs(journal: JournalReader, count: int) -> list[tuple[Job, RunOutcom
 def require_starts(journal: JournalReader, count: int) -> None:
     """Raises DamagedJournalError if one of the runs that ended last has lost its start."""
     for _, end in journal.entries(Selection(topic=Finished.TOPIC), newest_first=True, limit=count):
-        _outcome(journal.recall(Run(end.run)))
+        _outcome(journal.load(Run(end.run)))
 
 
 def _newest(journal: JournalReader, tag: str, count: int) -> list[Run]:
     entries = journal.entries(Selection(tag=tag), newest_first=True, limit=count)
-    return [journal.recall(Run(event.run)) for _, event in entries]
+    return [journal.load(Run(event.run)) for _, event in entries]
 
 
 def _outcome_now(
@@ -105,7 +105,7 @@ def _outcome_now(
 ) -> RunOutcome:
     is_running = run.finished is None and is_newest and journal.is_locked(job.lock)
     if run.finished is None and not is_running:
-        run = journal.recall(Run(run.name))  # it may have ended this very moment
+        run = journal.load(Run(run.name))  # it may have ended this very moment
     return _outcome(run, is_running=is_running)
 
 

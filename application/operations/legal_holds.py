@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from application.errors import Problem, SyncError
+from application.errors import ErrorLine, SyncError
 from application.index import attempted_tag
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
@@ -16,7 +16,7 @@ from application.trust.trust import Trust
 from application.wording import counted
 from domain.journal.run import Job
 from domain.retention.batch import BatchState, RetentionBatch
-from domain.retention.holds import LegalHold, LegalHolds, likeness
+from domain.retention.holds import LegalHold, LegalHolds, normalised_claim_number
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _in_force(register: LegalHolds, numbers: Sequence[str]) -> list[LegalHold]:
     for hold in (hold for hold in holds if not hold.placements):
         alike = "".join(f" There is one on {h.number}." for h in register.covering(hold.number))
         text = f"there is no legal hold on {hold.number}, so none was lifted.{alike}"
-        problems.append(Problem(text, "no-legal-hold"))
+        problems.append(ErrorLine(text, "no-legal-hold"))
     if problems:
         raise SyncError(*problems)
     return holds
@@ -102,8 +102,8 @@ def _reasons(hold: LegalHold) -> str:
     return ", ".join(f'"{placed.reason}"' for placed in hold.placements)
 
 
-def _already_sent(journal: JournalReader, holds: Sequence[LegalHold]) -> Iterator[Problem]:
-    held = {likeness(hold.number) for hold in holds}
+def _already_sent(journal: JournalReader, holds: Sequence[LegalHold]) -> Iterator[ErrorLine]:
+    held = {normalised_claim_number(hold.number) for hold in holds}
     for batch in journal.tagged(RetentionBatch, [attempted_tag(hold.number) for hold in holds]):
         if batch.is_archived:
             code, fate = "already-archived", f"was ALREADY ARCHIVED as document {batch.document_id}"
@@ -111,9 +111,11 @@ def _already_sent(journal: JournalReader, holds: Sequence[LegalHold]) -> Iterato
             code, fate = "maybe-archived", "MAY ALREADY BE ARCHIVED, since its batch is in doubt"
         else:
             continue
-        for number in (number for number in batch.numbers if likeness(number) in held):
+        for number in (
+            number for number in batch.numbers if normalised_claim_number(number) in held
+        ):
             text = (
                 f"the legal hold is placed, but claim {number} {fate} (batch {batch.name}). "
                 "A hold cannot stop that deletion: tell OnBase's administrator at once."
             )
-            yield Problem(text, code, batch=batch.name)
+            yield ErrorLine(text, code, batch=batch.name)

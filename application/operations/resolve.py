@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from application.dry_run import DRY_RUN
-from application.errors import Problem, SyncError
+from application.errors import ErrorLine, SyncError
 from application.index import document_tag
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
@@ -38,13 +38,13 @@ class Resolve:
         # The last id in the log is easy to copy by mistake.
         if document_id and (owners := journal.tagged(RetentionBatch, [document_tag(document_id)])):
             text = f"document {document_id} is that of batch {owners[0].name}."
-            raise SyncError(Problem(text, "document-of-another-batch", batch=name))
-        batch = journal.recall(RetentionBatch(name))
+            raise SyncError(ErrorLine(text, "document-of-another-batch", batch=name))
+        batch = journal.load(RetentionBatch(name))
         try:
             batch.resolve(run, self.runs.identity.account, reason, document_id)
         except ImpossibleHistoryError as objection:
             text = (
                 f"cannot resolve batch {name}: {objection}. onbase-sync status lists what is stuck."
             )
-            raise SyncError(Problem(text, "not-in-doubt", batch=name)) from objection
+            raise SyncError(ErrorLine(text, "not-in-doubt", batch=name)) from objection
         return batch

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from application.errors import Problem, SyncError
+from application.errors import ErrorLine, SyncError
 from application.index import read_back_tag
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
@@ -36,5 +36,5 @@ def _lost_calls(journal: JournalReader, record_ids: Sequence[int]) -> list[ReadB
     lost = [call for call in read_back if call.loss]
     if others := sorted(set(record_ids) - {call.record_id for call in lost}):
         text = "record {} has no lost call, so nothing was waived. onbase-sync status lists them."
-        raise SyncError(*(Problem(text.format(i), "cannot-waive", record=i) for i in others))
+        raise SyncError(*(ErrorLine(text.format(i), "cannot-waive", record=i) for i in others))
     return lost

@@ -11,11 +11,11 @@ from uuid import UUID
 from application.index import IndexEntry, Unfinished
 from application.ports.trace import TraceFile
 from domain.catalogue import AnyEvent
-from domain.journal.history import Event, Subject
+from domain.journal.history import Event, JournaledAggregate
 from domain.journal.run import Job
 from domain.journal.seal import Sealed, Stored
 
-S = TypeVar("S", bound=Subject)
+S = TypeVar("S", bound=JournaledAggregate)
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,11 @@ class JournalReader(Protocol):
     def database(self) -> str | None:
         """What a restore of the database would change. A file has no such identity."""
 
-    def recall(self, blank: S, version: int | None = None) -> S:
+    def load(self, blank: S, version: int | None = None) -> S:
         """Applies the subject's stored history to it, all of it or up to a version."""
 
-    def recall_each(self, blanks: Sequence[Subject]) -> None:
-        """Like `recall`, and quick where most have no history."""
+    def load_each(self, blanks: Sequence[JournaledAggregate]) -> None:
+        """Like `load`, and quick where most have no history."""
 
     def unfinished(self, kind: type[S], listed_as: str | None = None) -> list[S]:
         """Those that the index lists under their class's name, or under another."""
@@ -76,7 +76,7 @@ class JournalReader(Protocol):
     def known_tags(self, tags: Collection[str]) -> set[str]:
         """Those of them that some event bears."""
 
-    def position_of(self, subject: Subject, version: int) -> int | None:
+    def position_of(self, subject: JournaledAggregate, version: int) -> int | None:
         """None for an event that is not stored."""
 
     def highest_record(self) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from application.dry_run import DRY_RUN, journal_if_any
-from application.errors import Problem, SyncError
+from application.errors import ErrorLine, SyncError
 from application.ports.journal import OpenReader
 from application.ports.remotes import ArchiveService
 from application.ports.system import Log
@@ -52,7 +52,7 @@ class PreviewRetention:
                 DRY_RUN,
             )
 
-    def _show_batches(self, plan: Plan) -> Iterator[Problem]:
+    def _show_batches(self, plan: Plan) -> Iterator[ErrorLine]:
         onbase = cache(self.connect_onbase)
         for position, batch in enumerate(batches_of(plan, self.batch_size, self.log), start=1):
             if batch.danger:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from datetime import date
 
-from application.errors import CallError, Problem, StoppedError
+from application.errors import CallError, ErrorLine, StoppedError
 from application.ports.system import Shutdown
 from application.retention import problems
 from domain.retention.claims import DueClaim
@@ -18,7 +18,7 @@ class Listings:
     def __init__(self, due_claims: DueClaims, day: date, shutdown: Shutdown) -> None:
         self.listed = ListedNow()
         self.by_date = {day: self.listed.add(day, due_claims(day))}  # BR-OB3P-001
-        self.failures: list[Problem] = []
+        self.failures: list[ErrorLine] = []
         self._due_claims = due_claims
         self._shutdown = shutdown
 

@@ -71,7 +71,7 @@ def _completed(journal: JournalReader, since: date) -> Iterator[date]:
 
 
 def _date_of(journal: JournalReader, run: str) -> date | None:
-    started = journal.recall(Run(run), version=1).started
+    started = journal.load(Run(run), version=1).started
     return date.fromisoformat(started.settings["date"]) if started else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from application.errors import Problem
+from application.errors import ErrorLine
 from application.index import retention_id_tag
 from application.ports.journal import JournalReader
 from application.ports.system import Shutdown
@@ -42,7 +42,7 @@ class Plan:
         claims = self.selected.count_once_corrected(self.selected.to_run)
         return retention_command(day, approve=self.brake.approval_for(claims))
 
-    def standing_problems(self, done: Mapping[date, int] | None = None) -> Iterator[Problem]:
+    def standing_problems(self, done: Mapping[date, int] | None = None) -> Iterator[ErrorLine]:
         """What is wrong, however well the run's own calls go. `done` counts its claims by date."""
         selected = self.selected
         if selected.is_braked:
@@ -50,7 +50,7 @@ class Plan:
         yield from map(problems.in_doubt, self.in_doubt)
         yield from self.missed_problems(done)
 
-    def missed_problems(self, done: Mapping[date, int] | None = None) -> Iterator[Problem]:
+    def missed_problems(self, done: Mapping[date, int] | None = None) -> Iterator[ErrorLine]:
         selected, done = self.selected, done or {}
         missed = [due for due in selected.looked_at if due.waiting]
         if missed and self.request.given_date is None:

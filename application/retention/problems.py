@@ -6,9 +6,9 @@ from typing import assert_never
 
 from application.errors import (
     CallError,
+    ErrorLine,
     LockLostError,
     NoReplyError,
-    Problem,
     SyncError,
     UnavailableError,
 )
@@ -28,7 +28,7 @@ _DATES_SHOWN = 10
 class BatchError(SyncError):
     """One batch failed. `ends_run` if not even --keep-going may try the next."""
 
-    def __init__(self, problem: Problem, *, ends_run: bool) -> None:
+    def __init__(self, problem: ErrorLine, *, ends_run: bool) -> None:
         super().__init__(problem)
         self.ends_run = ends_run
 
@@ -38,13 +38,13 @@ def concerns_one_call(error: CallError) -> bool:
     return not isinstance(error, UnavailableError | NoReplyError | LockLostError)
 
 
-def braked(request: Request, claims: int, limit: Limit) -> Problem:
+def braked(request: Request, claims: int, limit: Limit) -> ErrorLine:
     look, approve = brake_commands(request.day, claims, request.catch_up, request.keep_going)
     text = (
         f"the brake stops this run, which would archive {brake_cause(claims, limit)}. Nothing is "
         f"sent or marked. {brake_advice(limit)} To see them: {look}; if they are right: {approve}"
     )
-    return Problem(text, "brake")
+    return ErrorLine(text, "brake")
 
 
 def brake_cause(claims: int, limit: Limit) -> str:
@@ -84,7 +84,7 @@ def brake_commands(day: date, claims: int, catch_up: bool, keep_going: bool) -> 
     )
 
 
-def missed(dates: Sequence[Due], approve: int | None) -> Problem:
+def missed(dates: Sequence[Due], approve: int | None) -> ErrorLine:
     count = counted(sum(len(due.waiting) for due in dates), "claim")
     days = ", ".join(str(due.day) for due in dates[:_DATES_SHOWN])
     more = f" and {len(dates) - _DATES_SHOWN} more" if len(dates) > _DATES_SHOWN else ""
@@ -93,7 +93,7 @@ def missed(dates: Sequence[Due], approve: int | None) -> Problem:
         f"{days}{more}. To see them: {retention_command(catch_up=True)} --dry-run; "
         f"to archive them: {retention_command(catch_up=True, approve=approve)}"
     )
-    return Problem(text, "missed-dates")
+    return ErrorLine(text, "missed-dates")
 
 
 def unreadable_close_dates(claims: Iterable[DueClaim]) -> str | None:
@@ -108,12 +108,12 @@ def unreadable_close_dates(claims: Iterable[DueClaim]) -> str | None:
     )
 
 
-def not_listed(day: date, error: CallError) -> Problem:
+def not_listed(day: date, error: CallError) -> ErrorLine:
     text = f"the claims due on {day} could not be listed: {sentence(str(error))}"
-    return Problem(f"{text} The next run asks again.", error.code)
+    return ErrorLine(f"{text} The next run asks again.", error.code)
 
 
-def in_doubt(batch: RetentionBatch, error: CallError | None = None) -> Problem:
+def in_doubt(batch: RetentionBatch, error: CallError | None = None) -> ErrorLine:
     archived, not_archived = resolve_commands(batch.name)
     text = (
         f"Batch {batch.name} is in doubt, so it is held. Look in OnBase for a retention document "
@@ -122,35 +122,35 @@ def in_doubt(batch: RetentionBatch, error: CallError | None = None) -> Problem:
     )
     if error:
         text = f"batch {batch.name}: {sentence(str(error))} {text}"
-    return Problem(text, "batch-in-doubt", batch=batch.name)
+    return ErrorLine(text, "batch-in-doubt", batch=batch.name)
 
 
-def unsafe(label: str, danger: RuleError, command: str, request: Request) -> Problem:
+def unsafe(label: str, danger: RuleError, command: str, request: Request) -> ErrorLine:
     text = f"batch {label}: {sentence(str(danger))} Correct it in Imaging, then run: {command}"
     if not request.keep_going:
         text += "; to archive the other claims first, add --keep-going"
     code = "claim-not-closed" if danger.rule == rules.NOT_YET_CLOSED else "unsafe-claim-number"
-    return Problem(text, code, batch=label)
+    return ErrorLine(text, code, batch=label)
 
 
-def unreached(error: CallError, command: str) -> Problem:
+def unreached(error: CallError, command: str) -> ErrorLine:
     text = f"the first batch: {sentence(str(error))} It was not archived. To try again: {command}"
-    return Problem(text, error.code)
+    return ErrorLine(text, error.code)
 
 
-def not_archived(batch: RetentionBatch, error: CallError, command: str) -> Problem:
+def not_archived(batch: RetentionBatch, error: CallError, command: str) -> ErrorLine:
     return _of(batch, str(error), error.code, f"It was not archived. To try again: {command}")
 
 
-def not_marked(batch: RetentionBatch, error: CallError) -> Problem:
+def not_marked(batch: RetentionBatch, error: CallError) -> ErrorLine:
     remedy = "It is archived; the next run marks it without archiving it again."
     return _of(batch, str(error), error.code, remedy)
 
 
-def mark_ignored(batch: RetentionBatch) -> Problem:
+def mark_ignored(batch: RetentionBatch) -> ErrorLine:
     remedy = "It is not archived again. Check imaging.routes.retention_mark with Imaging's owners."
     return _of(batch, MARK_IGNORED, "mark-ignored", remedy)
 
 
-def _of(batch: RetentionBatch, cause: str, code: str, remedy: str) -> Problem:
-    return Problem(f"batch {batch.name}: {sentence(cause)} {remedy}", code, batch=batch.name)
+def _of(batch: RetentionBatch, cause: str, code: str, remedy: str) -> ErrorLine:
+    return ErrorLine(f"batch {batch.name}: {sentence(cause)} {remedy}", code, batch=batch.name)

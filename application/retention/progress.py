@@ -22,7 +22,7 @@ def record_plan(run: ActiveRun, plan: Plan, account: str) -> None:
     histories = []
     for due in (*selected.looked_at, *selected.to_run):
         record_exclusions(run, plan, due.under_legal_hold, due.day)
-        histories.append(history := run.journal.recall(RetentionDate(due.day)))
+        histories.append(history := run.journal.load(RetentionDate(due.day)))
         need_no_batch = due.listed - len(due.waiting)
         if due.day == request.day:
             if request.approved is not None:
@@ -60,7 +60,7 @@ def record_outcome(run: ActiveRun, plan: Plan, done: Mapping[date, int], log: Lo
     """`done` counts, by date, the waiting claims that were archived or newly held."""
     _supersede_returned(run, plan, log)
     for due in plan.selected.to_run:
-        history = run.journal.recall(RetentionDate(due.day))
+        history = run.journal.load(RetentionDate(due.day))
         if history.open_since and done[due.day] == len(due.waiting) and not due.in_doubt:
             history.complete(run.name)
             run.save(history)

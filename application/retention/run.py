@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from application.errors import ArgumentError, Problem, StoppedError, SyncError
+from application.errors import ArgumentError, ErrorLine, StoppedError, SyncError
 from application.ports.remotes import ArchiveService, RetentionQueue
 from application.ports.system import Log, Shutdown
 from application.retention import progress
@@ -61,7 +61,7 @@ class ProcessRetention:
     def _due_claims(self, run: ActiveRun, day: date) -> list[DueClaim]:
         return run.call_repeatable(partial(self.imaging.due_claims, day))
 
-    def _carry_out(self, run: ActiveRun, plan: Plan, done: Counter[date]) -> list[Problem]:
+    def _carry_out(self, run: ActiveRun, plan: Plan, done: Counter[date]) -> list[ErrorLine]:
         failures = _Failures(plan.request.keep_going)
         try:
             self._mark_and_archive(run, plan, failures, done)
@@ -104,7 +104,7 @@ class _Failures:
     """Those that --keep-going lets a run go past (DEP-014)."""
 
     def __init__(self, keep_going: bool) -> None:
-        self.problems: list[Problem] = []
+        self.problems: list[ErrorLine] = []
         self._keep_going = keep_going
 
     @contextmanager

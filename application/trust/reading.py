@@ -66,15 +66,15 @@ def _last_use(journal: JournalReader, job: Job, adoption: _Start | None) -> Star
     # One that its settings stopped names no address, so it cannot stand in for those before it.
     with_settings = (event for event in events if isinstance(event, Started) and event.settings)
     for number, started in enumerate(with_settings, start=1):
-        run = journal.recall(Run(started.run))
-        is_fruitless = run.finished and run.finished.exit_code and not run.finished.counts
-        if not is_fruitless or number == _MOST_FRUITLESS_RUNS:
+        run = journal.load(Run(started.run))
+        failed_before_any_work = run.finished and run.finished.exit_code and not run.finished.counts
+        if not failed_before_any_work or number == _MOST_FRUITLESS_RUNS:
             return started
     return adoption[1] if adoption else None
 
 
 def _newest_start(journal: JournalReader, tag: str) -> _Start | None:
     for stored, event in journal.entries(Selection(tag=tag), newest_first=True, limit=1):
-        if started := journal.recall(Run(event.run), version=1).started:
+        if started := journal.load(Run(event.run), version=1).started:
             return stored.position, started
     return None

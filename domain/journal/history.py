@@ -63,14 +63,14 @@ class Event(AggregateEvent):
         """What it is about, as people name it."""
         return f"run {self.run}"
 
-    def apply(self, aggregate: "Subject") -> None:
+    def apply(self, aggregate: "JournaledAggregate") -> None:
         aggregate.evolve(self)
         aggregate.open_since = (
             (aggregate.open_since or self.timestamp) if self.LEAVES_OPEN else None
         )
 
 
-class Subject(Aggregate):
+class JournaledAggregate(Aggregate):
     """An aggregate that starts blank, so that any of its events can be its first.
 
     Commands ask `objection` before they record an event. Loading never does, so that a replay

@@ -7,7 +7,7 @@ from typing import Any, Self, assert_never
 from uuid import UUID
 
 from domain import rules
-from domain.journal.history import Event, Subject, stream_id
+from domain.journal.history import Event, JournaledAggregate, stream_id
 
 
 class Job(StrEnum):
@@ -129,7 +129,7 @@ class Finished(Event):
 AnyRunEvent = Started | Upgraded | Adopted | ReadUpTo | ClearingAsked | ClearingAnswered | Finished
 
 
-class Run(Subject):
+class Run(JournaledAggregate):
     """A run that has not finished is still going, or was interrupted."""
 
     def __init__(self, name: str) -> None:

@@ -48,7 +48,7 @@ class RecordState:
     dismissed: bool = False
     marks: int = 0
     ending: Processed | Cleared | Withdrawn | None = None
-    is_disowned: bool = False  # Imaging rejected its mark, and no longer lists it
+    mark_was_rejected: bool = False  # Imaging rejected its mark, and no longer lists it
     reopened: Reopened | None = None
 
     @property
@@ -132,7 +132,7 @@ class RecordState:
                 assert_never(event)
 
     def _list(self, record: Record, version: int) -> None:
-        is_same = record.is_same_change(self.record) and not self.is_disowned
+        is_same = record.is_same_change(self.record) and not self.mark_was_rejected
         if self.ending and not is_same:
             self.appeared, self.marks = version, 0
             self.calls.forget_acceptances()
@@ -150,7 +150,7 @@ class RecordState:
         if not self.reopened:
             self.ending = None
         self.record, self.decision, self.failure, self.held_behind = record, None, None, None
-        self.dismissed = self.is_disowned = False
+        self.dismissed = self.mark_was_rejected = False
         self.calls.expect()
 
     def _follow_call(self, event: Skipped | Attempted | Sent | Interrupted) -> None:
@@ -202,7 +202,7 @@ class RecordState:
             self.reopened = None
             self._start_over(event.record, event.originator_version)
         elif isinstance(event, Withdrawn):
-            self.is_disowned = self.is_settled and not self.dismissed
+            self.mark_was_rejected = self.is_settled and not self.dismissed
         if not isinstance(event, Closed):
             self.ending = event
         self.reopened = self.failure = self.held_behind = None

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from domain import rules
 from domain.errors import RuleError
-from domain.journal.history import Delivery, Event, Step, Subject, stream_id
+from domain.journal.history import Delivery, Event, JournaledAggregate, Step, stream_id
 from domain.keys import Key
 from domain.keywords import events
 from domain.keywords.decision import RULES_VERSION, Decision, DecisionSettings, Verdict, decide
@@ -22,7 +22,7 @@ MARKS_HAD_NO_EFFECT = (
 )
 
 
-class KeywordSync(Subject):
+class KeywordSync(JournaledAggregate):
     """A record is listed and decided, each of its calls is sent, and it is marked processed.
 
     A failure leaves it open. The next run decides it afresh and sends what OnBase has not

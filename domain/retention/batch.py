@@ -8,7 +8,7 @@ from uuid import UUID
 
 from domain import rules
 from domain.errors import RuleError
-from domain.journal.history import Delivery, Event, Step, Subject, stream_id
+from domain.journal.history import Delivery, Event, JournaledAggregate, Step, stream_id
 from domain.keys import danger_in
 from domain.retention.claims import DueClaim, claim_numbers, split
 from domain.retention.events import (
@@ -47,7 +47,7 @@ class Fates(NamedTuple):
     unlisted: tuple[int, ...] = ()
 
 
-class RetentionBatch(Subject):
+class RetentionBatch(JournaledAggregate):
     """A batch is planned, archived in OnBase, and marked in Imaging.
 
     An archive starts a deletion, so a batch has one attempt. If OnBase certainly did not take

@@ -6,7 +6,7 @@ from typing import Any, assert_never
 from uuid import UUID
 
 from domain import rules
-from domain.journal.history import Event, Subject, stream_id
+from domain.journal.history import Event, JournaledAggregate, stream_id
 from domain.retention.brake import Limit
 
 LOOK_BACK = timedelta(days=92)
@@ -74,7 +74,7 @@ class Completed(DateEvent):
 AnyDateEvent = Approved | Listed | Braked | Missed | Completed
 
 
-class RetentionDate(Subject):
+class RetentionDate(JournaledAggregate):
     """A date is open from when a run takes it on, or finds it missed, until it is completed.
 
     Any date can be run again, so any event may follow any other, but for the brake: it stops

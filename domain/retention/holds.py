@@ -5,7 +5,7 @@ from typing import assert_never
 from uuid import UUID
 
 from domain import rules
-from domain.journal.history import Event, Subject, stream_id
+from domain.journal.history import Event, JournaledAggregate, stream_id
 from domain.retention.claims import DueClaim
 from domain.text import canonical
 
@@ -46,7 +46,7 @@ class Excluded(HoldEvent):
 AnyHoldEvent = Placed | Lifted | Excluded
 
 
-def likeness(number: str) -> str:
+def normalised_claim_number(number: str) -> str:
     """What a legal hold matches by. It errs towards keeping documents.
 
     Letter case, spaces, punctuation and leading zeros are what people and spreadsheets change.
@@ -54,7 +54,7 @@ def likeness(number: str) -> str:
     return "".join(filter(str.isalnum, canonical(number))).lstrip("0")
 
 
-class LegalHold(Subject):
+class LegalHold(JournaledAggregate):
     """A claim may be held for several reasons. Lifting the hold lifts them all."""
 
     def __init__(self, number: str) -> None:
@@ -90,7 +90,7 @@ class LegalHold(Subject):
                 assert_never(event)
 
 
-class Exclusion(Subject):
+class Exclusion(JournaledAggregate):
     """Apart from the hold's own history, which an operator may be adding to during the run."""
 
     def __init__(self, retention_id: int, number: str) -> None:
@@ -121,7 +121,7 @@ class LegalHolds:
 
     def apply(self, event: AnyHoldEvent) -> None:
         if isinstance(event, Excluded):
-            days = self._excluded_on.setdefault(likeness(event.number), {})
+            days = self._excluded_on.setdefault(normalised_claim_number(event.number), {})
             days[event.retention_id, event.number] = event.day
         else:
             hold = self.of(event.number)
@@ -130,7 +130,7 @@ class LegalHolds:
 
     def of(self, number: str) -> LegalHold:
         """The history of exactly this number, which may be blank."""
-        alike = self._alike.setdefault(likeness(number), {})
+        alike = self._alike.setdefault(normalised_claim_number(number), {})
         if canonical(number) not in alike:
             alike[canonical(number)] = LegalHold(number)
         return alike[canonical(number)]
@@ -138,14 +138,18 @@ class LegalHolds:
     def covering(self, number: str) -> list[LegalHold]:
         if not self._alike:
             return []
-        return [hold for hold in self._alike.get(likeness(number), {}).values() if hold.placements]
+        return [
+            hold
+            for hold in self._alike.get(normalised_claim_number(number), {}).values()
+            if hold.placements
+        ]
 
     def in_force(self) -> list[LegalHold]:
         holds = (hold for alike in self._alike.values() for hold in alike.values())
         return sorted((hold for hold in holds if hold.placements), key=lambda hold: hold.number)
 
     def has_excluded(self, claim: DueClaim) -> bool:
-        return claim.identity in self._excluded_on.get(likeness(claim.number), ())
+        return claim.identity in self._excluded_on.get(normalised_claim_number(claim.number), ())
 
     def dates_excluded(self, number: str) -> set[date]:
-        return set(self._excluded_on.get(likeness(number), {}).values())
+        return set(self._excluded_on.get(normalised_claim_number(number), {}).values())

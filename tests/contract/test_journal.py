@@ -77,7 +77,7 @@ def test_unfinished_and_tagged_subjects_are_found(store):
         assert [found.claims for found in journal.unfinished(RetentionBatch)] == [batch.claims]
         tags = [retention_id_tag(n) for n in reversed(range(2, 900))]
         assert [found.name for found in journal.tagged(RetentionBatch, tags)] == ["b"]
-        assert journal.recall(KeywordSync(1), version=3).state.is_settled
+        assert journal.load(KeywordSync(1), version=3).state.is_settled
 
 
 @pytest.mark.parametrize("ids", [(9, 5, 2), (5, 9, 2), (2, 5, 9)])

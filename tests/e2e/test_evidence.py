@@ -104,7 +104,7 @@ def test_an_edit_just_after_the_check_never_reaches_the_file(filled, monkeypatch
 @pytest.mark.parametrize("command", ["export", "report"])
 def test_a_sealed_history_that_is_not_whole_does_not_balance(filled, command):
     with filled.store.write() as journal:
-        sync = journal.recall(KeywordSync(1))
+        sync = journal.load(KeywordSync(1))
         again = Processed(sync.id, sync.version + 1, filled.clock.now(), "faulty", 1)
         journal.seal("faulty", [again])
 

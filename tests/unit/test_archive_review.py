@@ -28,7 +28,7 @@ class History:
         self.run = Run.begin(job, Identity("me", "here", "2"), settings)
         self.save(self.run)
         if approve:
-            day = self.journal.recall(RetentionDate(DAY))
+            day = self.journal.load(RetentionDate(DAY))
             day.approve(self.run.name, "me", approve)
             self.save(day)
 
@@ -49,7 +49,7 @@ class History:
         self.answer(self.attempt(count, **details))
 
     def hold(self, action, number="1b"):
-        hold = self.journal.recall(LegalHold(number))
+        hold = self.journal.load(LegalHold(number))
         getattr(hold, action)(self.run.name, "me", "Why not")
         self.save(hold)
 

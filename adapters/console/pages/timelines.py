@@ -13,7 +13,7 @@ from application.audit.run_facts import RunFacts
 from application.audit.sentences.records import change
 from application.audit.standings import standing_of
 from application.ports.journal import OpenReader
-from domain.journal.history import Subject
+from domain.journal.history import JournaledAggregate
 from domain.journal.run import Run
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
@@ -32,11 +32,11 @@ def add_to(app: Flask, open_journal: OpenReader) -> None:
     def run(name: str) -> str:
         return timeline(f"Run {name}", Run(name), Filters(run=name))
 
-    def timeline(title: str, blank: Subject, whole: Filters) -> str:
+    def timeline(title: str, blank: JournaledAggregate, whole: Filters) -> str:
         filters = replace(whole, outcome=ANY_FAILURE) if "failures" in request.args else whole
         with open_journal() as journal:
             page = page_of(journal, filters.selection(), filters)
-            subject = journal.recall(blank)
+            subject = journal.load(blank)
             if not subject.version:
                 abort(404, f"The journal has no {title[0].lower()}{title[1:]}.")
             result: dict[str, Any] = {"standing": standing_of(journal, subject)}

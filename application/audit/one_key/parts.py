@@ -18,7 +18,7 @@ from domain.keywords.renames import is_key_keyword, keys_among, renamed_by
 from domain.keywords.sync import KeywordSync
 from domain.retention import events as batch
 from domain.retention.claims import DueClaim, claim_numbers
-from domain.retention.holds import AnyHoldEvent, Excluded, likeness
+from domain.retention.holds import AnyHoldEvent, Excluded, normalised_claim_number
 from domain.text import canonical
 
 E = TypeVar("E", bound=AnyEvent)
@@ -167,7 +167,7 @@ class OneKey:
         return tuple(call for call in calls if self.reaches(change, call.key))
 
     def _shortfall(self, event: record.Processed, change: Record) -> Shortfall | None:
-        sync = self._journal.recall(KeywordSync(event.record_id), event.originator_version)
+        sync = self._journal.load(KeywordSync(event.record_id), event.originator_version)
         appeared, is_person = sync.state.appeared, self._is_of_this_person(change)
 
         def is_own(call: Instruction) -> bool:
@@ -189,7 +189,7 @@ class OneKey:
     def _is_covered_by(self, event: AnyHoldEvent) -> bool:
         if isinstance(event, Excluded):
             return self._withhold.is_asked(event.number)
-        return likeness(event.number) == likeness(self.key)
+        return normalised_claim_number(event.number) == normalised_claim_number(self.key)
 
     def _among(self, keys: Iterable[Key]) -> Key | None:
         return next(filter(self._withhold.is_asked, keys), None)

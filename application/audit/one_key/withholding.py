@@ -11,7 +11,7 @@ from application.index import attempted_tag, hold_tag, key_tag
 from application.ports.journal import JournalReader
 from domain.keys import Key, Keys
 from domain.keywords.records import Defect
-from domain.retention.holds import likeness
+from domain.retention.holds import normalised_claim_number
 from domain.text import canonical, is_blank
 
 T = TypeVar("T")
@@ -102,7 +102,10 @@ class Withholding:
     def _tags_of(self, stretch: str) -> set[str]:
         """Retention takes any spelling for a claim that a legal hold would (DEP-012)."""
         is_trimmed = stretch[0].isalnum() and stretch[-1].isalnum()
-        if is_trimmed and likeness(stretch) not in ("", likeness(self._key)):
+        if is_trimmed and normalised_claim_number(stretch) not in (
+            "",
+            normalised_claim_number(self._key),
+        ):
             return {key_tag(stretch), hold_tag(stretch), attempted_tag(stretch)}
         return {key_tag(stretch)}
 

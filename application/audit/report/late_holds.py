@@ -11,7 +11,7 @@ from application.audit.report.cases import Case
 from application.audit.sentences import describe
 from domain.journal.history import Delivery, Step
 from domain.retention import events as batch
-from domain.retention.holds import Lifted, Placed, likeness
+from domain.retention.holds import Lifted, Placed, normalised_claim_number
 
 _BETWEEN = "\0"  # no claim number that was sent can hold it
 
@@ -64,14 +64,16 @@ class LateHolds:
                     request.end = _End(order, dated, by)
             case Placed() if event.number not in self._in_force:
                 hold = self._in_force[event.number] = _Hold(order, event)
-                self._holds[likeness(event.number)].append(hold)
+                self._holds[normalised_claim_number(event.number)].append(hold)
             case Lifted() if event.number in self._in_force:
                 self._in_force.pop(event.number).end = _End(order, dated, event.account)
 
     def cases(self) -> Iterator[Case]:
         """Less those that were closed before the period."""
         for name, request in self._requests.items() if self._holds else ():
-            for alike in dict.fromkeys(map(likeness, request.numbers.split(_BETWEEN))):
+            for alike in dict.fromkeys(
+                map(normalised_claim_number, request.numbers.split(_BETWEEN))
+            ):
                 for hold in self._holds.get(alike, ()):
                     if case := _case_of(hold, name, request):
                         yield case

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from application.audit.sentences import batches, dates, holds, readback, records, runs
 from domain.catalogue import AnyEvent
-from domain.journal.history import Subject
+from domain.journal.history import JournaledAggregate
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
 from domain.keywords.events import AnyRecordEvent
@@ -33,7 +33,7 @@ def describe(event: AnyEvent) -> str:
     assert_never(event)
 
 
-def standing(subject: Subject) -> str:
+def standing(subject: JournaledAggregate) -> str:
     match subject:
         case KeywordSync():
             return records.standing(subject)

@@ -35,7 +35,7 @@ def known_about(journal: JournalReader, call: AcceptedCall, followed: Sequence[K
         (before if position < call.position else after).append(record)
     # A ruling names one rival, so a renumbering would hide those that went by other types of key.
     by_no_key = replace(sent, key=Key(sent.key.type, ""))
-    sync = journal.recall(KeywordSync(call.record_id))
+    sync = journal.load(KeywordSync(call.record_id))
     newer = [ruling.newer for ruling in NewerChanges(journal).rulings(sync, [sent, by_no_key])]
     since_moved = [(move, r) for move in followed for _, r in records_of(journal, move.new)]
     by_wider_keys = [

@@ -52,7 +52,7 @@ class Reader:
             for number, call in enumerate(calls, start=1):
                 if self._shutdown.requested:
                     raise StoppedError
-                read_back = self._run.journal.recall(ReadBack(call.record_id, call.instruction))
+                read_back = self._run.journal.load(ReadBack(call.record_id, call.instruction))
                 if read_back.is_done_with(call.position):
                     note_read(call)
                 elif seen := self._ask(documents, call, read_back, lost_keys):

@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from application.errors import DifferenceError, Problem, StoppedError, SyncError
+from application.errors import DifferenceError, ErrorLine, StoppedError, SyncError
 from application.keywords.confirm.due import OLDEST, AcceptedCall, DueCalls
 from application.keywords.confirm.lookup import bar_to
 from application.keywords.confirm.reader import Reader
@@ -84,7 +84,7 @@ class Confirm:
         """Returns whether OnBase accepted anything."""
         free = []
         for call in lost:
-            read_back = run.journal.recall(ReadBack(call.record_id, call.instruction))
+            read_back = run.journal.load(ReadBack(call.record_id, call.instruction))
             bar = bar_to(run.journal, read_back)
             if bar is not Bar.KEY_IS_LOST:
                 had_its_turn.add(call)
@@ -124,15 +124,15 @@ def _raise_what_was_found(journal: JournalReader, reader: Reader) -> None:
             text += f" Still lost: {still_lost:,}. onbase-sync status says what to do."
         elif reader.found[Finding.LOST]:
             text += " None is lost any longer."
-        problems.append(Problem(text, "not-applied"))
+        problems.append(ErrorLine(text, "not-applied"))
     if reader.merged:
         merged = counted(len(reader.merged), "call")
         text = f"{merged} may be lost among the documents of a changed key. Check them by hand."
-        problems.append(Problem(text, "not-applied"))
+        problems.append(ErrorLine(text, "not-applied"))
     if reader.unreadable:
         unread = counted(len(reader.unreadable), "call")
         text = f"{unread} could not be read back. The next confirm tries again."
-        raise SyncError(Problem(text, "not-read-back"), *problems)
+        raise SyncError(ErrorLine(text, "not-read-back"), *problems)
     if problems:
         raise DifferenceError(*problems)
 

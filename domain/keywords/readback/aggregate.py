@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple, assert_never
 from uuid import UUID
 
-from domain.journal.history import Event, Subject, stream_id
+from domain.journal.history import Event, JournaledAggregate, stream_id
 from domain.keys import Key, KeyType
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.events import (
@@ -46,7 +46,7 @@ def _cause(known: Known) -> tuple[int | None, Key | None]:
     return known.lost_key_change, known.renumbering.key if known.renumbering else None
 
 
-class ReadBack(Subject):
+class ReadBack(JournaledAggregate):
     """A call is read back once, and that finding ends it, unless the call was lost.
 
     A lost call stays open, and is read again, until the documents show something else, a newer
