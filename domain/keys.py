@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from domain.text import is_blank, outside_xml
+from domain.text import canonical, is_blank, outside_xml
 
 
 class KeyType(StrEnum):
@@ -21,10 +21,26 @@ _PRECEDENCE = KeyType.CLAIM, KeyType.PERSON, KeyType.POLICY, KeyType.AGENCY, Key
 QUERY_TYPES = frozenset(KeyType) - {KeyType.PERSON}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Key:
+    """A key, spelled as Imaging gave it. Letter case and padding do not make it another key."""
+
     type: KeyType
     value: str
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Key)
+            and self.type is other.type
+            and canonical(self.value) == canonical(other.value)
+        )
+
+    def __hash__(self) -> int:
+        return hash(canonical(self.value))
+
+    def is_broader_than(self, kind: KeyType) -> bool:
+        """Whether its documents can bear many keys of that type, as a policy's bear many claims."""
+        return _PRECEDENCE.index(self.type) > _PRECEDENCE.index(kind)
 
     def __str__(self) -> str:
         return f"{self.type.lower()} {self.value}"

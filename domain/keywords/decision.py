@@ -121,7 +121,9 @@ def _instruction(
         if text and (character := outside_xml(text)):
             cause = f"its {name} holds {character}, which XML cannot carry"
             raise RuleError(cause, rules.XML_TEXT)
-    return Instruction(custom_query, key, keyword, value, update.document_count)
+    return Instruction(
+        custom_query, key, keyword, value, update.document_count, update.claims_policy
+    )
 
 
 def _supporting_rules(

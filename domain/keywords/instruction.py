@@ -1,23 +1,34 @@
 """One keyword call to OnBase (OP-005)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from domain.keys import Key
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Instruction:
     """Set `keyword` to `value` on the documents that `custom_query` finds by `key`.
 
-    No value deletes the keyword (BR-OBKS-007). The count is only shown: two instructions that
-    differ in nothing else are the same call.
+    No value deletes the keyword (BR-OBKS-007). The count and the policy are what Imaging said of
+    those documents. They are not sent, and two instructions are equal if their requests are.
     """
 
     custom_query: str
     key: Key
     keyword: str
     value: str | None
-    document_count: int | None = field(default=None, compare=False)
+    document_count: int | None = None
+    policy: str | None = None  # for a call by claim, the policy that its update names
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Instruction) and self._request == other._request
+
+    def __hash__(self) -> int:
+        return hash(self._request)
+
+    @property
+    def _request(self) -> tuple[str | None, ...]:
+        return self.custom_query, self.key.type, self.key.value, self.keyword, self.value
 
     @property
     def action(self) -> str:

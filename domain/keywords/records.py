@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from domain.keys import Key, Keys
+from domain.keys import Key, Keys, danger_in
+from domain.text import is_blank
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +14,12 @@ class KeywordUpdate:
 
     keys: Keys
     document_count: int | None = None
+
+    @property
+    def claims_policy(self) -> str | None:
+        """The policy of the claim that finds the documents, if the update names both."""
+        claim, policy = self.keys.claim, self.keys.policy
+        return policy if policy and not is_blank(claim) and not danger_in(policy) else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,200 @@
+"""How two keyword calls relate (OPS-003, OPS-013).
+
+`relate` is the one answer to whether two calls can touch the same keyword on the same documents.
+The run, the dry run, resend, repair and read-back all ask it. It rests on two terms:
+
+- A *key change* takes documents from one key to another. It is a renumbering, or a claim's move
+  to another policy.
+- A call is *out of date* once a newer record's key change takes documents from, or to, a key that
+  the call names or sets. The call may then find other documents than it was meant for.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from domain.keys import QUERY_TYPES, Key, KeyType
+from domain.keywords.instruction import Instruction
+from domain.text import canonical, is_blank
+
+
+@dataclass(frozen=True, slots=True)
+class KeyChange:
+    """Documents leave the key `old` and come to bear `new`. Either is None if it is blank."""
+
+    old: Key | None
+    new: Key | None
+
+    @staticmethod
+    def of(
+        keyword: str | None, key: Key | None, prior_value: str | None, value: str | None
+    ) -> "KeyChange | None":
+        """What it does to the documents' keys to set that keyword on those that `key` finds."""
+        if canonical(keyword) not in QUERY_TYPES:
+            return None
+        kind = KeyType(canonical(keyword))
+        old = key if key and key.type is kind else _key(kind, prior_value)
+        new = _key(kind, value)
+        return None if old == new else KeyChange(old, new)
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        return tuple(key for key in (self.old, self.new) if key)
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """What one record does, or is to do, to a keyword on the documents of one key.
+
+    An effect with no custom query is no call: the record cannot be decided, or was dismissed, or
+    has no documents yet. The documents may come to have its value all the same.
+    """
+
+    record_id: int
+    keyword: str  # in its canonical form
+    key: Key
+    value: str | None
+    custom_query: str | None
+    policy: Key | None = None  # the one policy that all of its documents bear, if that is known
+    key_change: KeyChange | None = None
+
+    @staticmethod
+    def of(record_id: int, call: Instruction, prior_value: str | None) -> "Effect":
+        """`prior_value` is the record's. It tells which policy a claim's move starts from."""
+        key = call.key
+        return Effect(
+            record_id,
+            canonical(call.keyword),
+            key,
+            call.value,
+            call.custom_query or None,
+            key if key.type is KeyType.POLICY else _key(KeyType.POLICY, call.policy),
+            KeyChange.of(call.keyword, key, prior_value, call.value),
+        )
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        """Every key that it names or sets."""
+        changed = self.key_change.keys if self.key_change else ()
+        return tuple(dict.fromkeys((self.key, self.policy or self.key, *changed)))
+
+    @property
+    def overwrites_any_key(self) -> bool:
+        """Whether it replaces keys that it does not name, as a claim number set by policy does."""
+        return self.keyword in QUERY_TYPES and self.key.is_broader_than(KeyType(self.keyword))
+
+    def sets_the_same_as(self, other: "Effect") -> bool:
+        return self.keyword == other.keyword and self.value == other.value
+
+    def changes_what_is_found_by(self, key: Key) -> bool:
+        if self.keyword != key.type:
+            return False
+        return self.overwrites_any_key or bool(self.key_change and key in self.key_change.keys)
+
+
+class KeyChanges:
+    """The key changes that are known, found by the keys that they take documents from and to.
+
+    `look_up` gives any further ones for a key, such as those in the journal. It is asked once for
+    each key.
+    """
+
+    def __init__(
+        self,
+        effects: Iterable[Effect] = (),
+        look_up: Callable[[Key], Iterable[Effect]] = lambda _: (),
+    ) -> None:
+        self._look_up = look_up
+        self._looked_up: dict[Key, list[Effect]] = {}
+        self._given: defaultdict[Key, list[Effect]] = defaultdict(list)
+        for effect in effects:
+            for key in effect.key_change.keys if effect.key_change else ():
+                self._given[key].append(effect)
+
+    def of(self, key: Key) -> list[Effect]:
+        """Those from or to the key, oldest record first."""
+        if key not in self._looked_up:
+            found = (e for e in self._look_up(key) if e.key_change and key in e.key_change.keys)
+            every = dict.fromkeys((*self._given.get(key, ()), *found))
+            self._looked_up[key] = sorted(every, key=lambda effect: effect.record_id)
+        return self._looked_up[key]
+
+    def outdating(self, effect: Effect) -> Effect | None:
+        """A newer key change that makes the effect out of date, if there is one.
+
+        Imaging queues a change once for each doc type group, and those copies do not count.
+        """
+        for key in effect.keys:
+            for change in self._after(effect.record_id, key):
+                if not (change.key == effect.key and change.sets_the_same_as(effect)):
+                    return change
+        return None
+
+    def is_out_of_date(self, effect: Effect) -> bool:
+        return self.outdating(effect) is not None
+
+    def lie_between(self, older: Effect, newer: Effect) -> bool:
+        """Whether a record between the two changes which documents the older one's key finds."""
+        return any(c.record_id < newer.record_id for c in self._after(older.record_id, older.key))
+
+    def give(self, key: Key, before: int) -> bool:
+        """Whether a record with a lower id than `before` gives documents this key."""
+        changes = (c.key_change for c in self.of(key) if c.record_id < before)
+        return any(change and change.new == key for change in changes)
+
+    def _after(self, record_id: int, key: Key) -> Iterator[Effect]:
+        for change in reversed(self.of(key)):
+            if change.record_id <= record_id:
+                return
+            yield change
+
+
+class Relation(Enum):
+    KEY_CHANGE = auto()  # one changes which documents the other finds
+    SAME_TARGET = auto()  # the newer replaces the older on every one of its documents
+    INDEPENDENT = auto()  # the documents end the same in either order
+    MAY_OVERLAP = auto()  # the newer may replace the older on some of its documents
+
+
+def relate(older: Effect, newer: Effect, key_changes: KeyChanges) -> Relation:
+    """The first relation that fits."""
+    is_same_value = older.sets_the_same_as(newer)
+    if not is_same_value and (
+        older.changes_what_is_found_by(newer.key) or newer.changes_what_is_found_by(older.key)
+    ):
+        return Relation.KEY_CHANGE
+    if older.keyword != newer.keyword:
+        return Relation.INDEPENDENT
+    if _have_same_target(older, newer, key_changes):
+        return Relation.SAME_TARGET
+    if is_same_value or _find_other_documents(older, newer, key_changes):
+        return Relation.INDEPENDENT
+    return Relation.MAY_OVERLAP
+
+
+def _have_same_target(older: Effect, newer: Effect, key_changes: KeyChanges) -> bool:
+    return (
+        older.key == newer.key
+        and older.custom_query is not None
+        and older.custom_query == newer.custom_query
+        and older.key_change is None
+        and not key_changes.lie_between(older, newer)
+    )
+
+
+def _find_other_documents(older: Effect, newer: Effect, key_changes: KeyChanges) -> bool:
+    """Two claims do, for example, and so do a claim and a policy that is not that claim's."""
+    if older.key.type is newer.key.type:
+        return older.key != newer.key
+    return (
+        older.policy is not None
+        and newer.policy is not None
+        and older.policy != newer.policy
+        and not key_changes.is_out_of_date(older)
+        and not key_changes.is_out_of_date(newer)
+    )
+
+
+def _key(kind: KeyType, value: str | None) -> Key | None:
+    return None if value is None or is_blank(value) else Key(kind, value)
