@@ -1,23 +1,81 @@
-"""The line in which a run gives out its seal, and finding it again in what people bring back.
+"""Finds seals in the text that an auditor brings: a scheduler's log, or seals that were pasted.
 
-A scheduler may wrap the line in anything, so it is found wherever it stands. The log therefore
-lets no other message look like it.
+A run prints `Run: NAME` when it starts and `Seal: DIGEST` when it ends. A scheduler may wrap those
+lines in anything, so they are found wherever they stand, and the log lets no other message look
+like them.
 """
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from application.errors import ArgumentError
 
-DIGITS = 64
+_DIGITS = 64
+_HEX = frozenset("0123456789abcdefABCDEF")
+_SHORTEST_NEAR_MISS = 12  # longer than a claim number, a date or the end of a run's name
 
-SEAL_LINE = re.compile(r"Seal: +([0-9a-fA-F]{16,})")  # also one that was cut off
+# Text that was copied from a web page or an e-mail may have no-break spaces.
+_RUN = r"Run:[ \xa0]+(?P<run>[0-9]{8}-[0-9]{6}-[0-9a-f]{6})"
+_SEAL = rf"Seal:[ \xa0]+(?P<seal>[0-9A-Za-z]{{{_SHORTEST_NEAR_MISS},}})"
+RUN_OR_SEAL_LINE = re.compile(f"{_RUN}|{_SEAL}")
 
-_TYPED = re.compile(r"(?:seal:\s*|(?<![^\s,;]))([0-9a-f]{16,}\w*)", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
+_WHAT_A_SEAL_IS = f'a seal is the {_DIGITS} hex digits that a run prints after "Seal:"'
+
+
+@dataclass(frozen=True)
+class GivenSeal:
+    """A seal, or what was meant as one, as it was found outside the journal."""
+
+    digest: str
+    source: str = ""  # such as "keywords.log, line 12"
+    run: str | None = None  # named by the nearest `Run:` line above it
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.digest) == _DIGITS and _HEX.issuperset(self.digest)
+
+
+def seals_in_log(lines: Iterable[str], name: str) -> Iterator[GivenSeal]:
+    """Reads the `Seal:` lines alone, since a log holds other hashes, such as a container's id."""
+    run = None
+    for number, line in enumerate(lines, start=1):
+        for found in RUN_OR_SEAL_LINE.finditer(line):
+            run = found["run"] or run
+            if found["seal"]:
+                yield GivenSeal(found["seal"].lower(), f"{name}, line {number:,}", run)
+
+
+def seals_in_pasted_text(text: str) -> list[GivenSeal]:
+    """Reads every seal, whatever quotes or separators surround it, and refuses a near miss.
+
+    Text with a `Run:` line is a log, and is read like one. A line of nothing but seals counts
+    there too, since it may have been pasted after the log.
+    """
+    lines = text.splitlines()
+    seals: list[GivenSeal] = []
+    if re.search(_RUN, text):
+        seals += seals_in_log(lines, "the pasted log")
+        lines = [line for line in lines if all(map(_resembles_a_seal, _WORD.findall(line)))]
+    words = (word for line in lines for word in _WORD.findall(line))
+    seals += [GivenSeal(word.lower()) for word in words if _resembles_a_seal(word)]
+
+    if not seals:
+        raise ArgumentError(f"no seal was found: {_WHAT_A_SEAL_IS}.")
+    if near_miss := next((seal for seal in seals if not seal.is_whole), None):
+        where = f" ({near_miss.source})" if near_miss.source else ""
+        raise ArgumentError(
+            f'"{near_miss.digest[: 2 * _DIGITS]}"{where} is not a whole seal: {_WHAT_A_SEAL_IS}.'
+        )
+    return seals
 
 
 def parse_seals(text: str) -> list[str]:
-    """Takes seals as they are copied: bare, or in whole lines of a log."""
-    seals = [found.lower() for found in _TYPED.findall(text.strip().strip("\"'"))]
-    if not seals or not all(re.fullmatch(f"[0-9a-f]{{{DIGITS}}}", seal) for seal in seals):
-        raise ArgumentError(f'a seal is the {DIGITS} hex digits that a run prints after "Seal:".')
-    return seals
+    return [seal.digest for seal in seals_in_pasted_text(text)]
+
+
+def _resembles_a_seal(word: str) -> bool:
+    """Also true of a seal that was cut, split over two lines, or typed with O for 0."""
+    hex_digits = sum(character in _HEX for character in word)
+    return len(word) >= _SHORTEST_NEAR_MISS and hex_digits >= len(word) * 3 / 4

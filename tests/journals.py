@@ -1,5 +1,7 @@
 """What can befall a journal, on either store."""
 
+import hashlib
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -52,6 +54,23 @@ def cut_back(journal, position):
         *(f"DELETE FROM {t} WHERE position > {position}" for t in ("event_index", "event_tags")),
         "DELETE FROM unfinished",
     )
+
+
+def seal_again(file):
+    """Gives every seal of a SQLite journal the digest that the manual's recipe gives."""
+    covered = b""
+    for position, stream, version, topic, state in sql(
+        file,
+        "SELECT rowid, originator_id, originator_version, topic, state FROM stored_events "
+        "ORDER BY rowid",
+    ):
+        if topic == "Journal.Sealed":
+            seal = json.loads(state)
+            own = f"{version} {seal['run']} {seal['timestamp']}".encode()
+            digest = hashlib.sha256(covered + own).hexdigest()
+            state, covered = state.replace(seal["digest"].encode(), digest.encode()), b""
+            sql(file, f"UPDATE stored_events SET state = x'{state.hex()}' WHERE rowid = {position}")
+        covered += f"{position} {stream} {version} {topic} {len(state)}\n".encode() + state
 
 
 def _create_anew(url, template):

@@ -17,7 +17,7 @@ from typing import TextIO
 
 from application.errors import ErrorLine, SyncError
 from application.ports.system import Advance
-from application.seal_lines import SEAL_LINE
+from application.seal_lines import RUN_OR_SEAL_LINE
 from application.wording import visible
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is Windows' word for it
@@ -103,9 +103,10 @@ class Terminal:
             )
         else:
             return ""
-        if "seal" not in context:  # a value that looks like a seal must not pass for one
+        # `verify --log` relies on a run's first and last lines, so no value may pass for one.
+        if message not in (f"Run: {context.get('run')}", f"Seal: {context.get('seal')}"):
             colon = r"\x3a" if self.format is LogFormat.TEXT else r"\u003a"
-            line = SEAL_LINE.sub(lambda match: match[0].replace(":", colon), line)
+            line = RUN_OR_SEAL_LINE.sub(lambda match: match[0].replace(":", colon), line)
         return line + "\n"
 
     def _write(self, stream: TextIO, lines: str) -> None:

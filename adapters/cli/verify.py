@@ -1,18 +1,21 @@
-"""`verify`, and what an auditor brings to it."""
+"""The `verify` command, and the options with which an auditor brings seals, logs and keys."""
 
+import gzip
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from adapters.cli.options import Journal
-from adapters.cli.seal_logs import seals_in
 from adapters.cli.services import Services
 from adapters.cli.session import Session
 from application.audit import verify as verification
 from application.audit.seals import Anchors
-from application.errors import DifferenceError
-from application.seal_lines import parse_seals
+from application.errors import ArgumentError, DifferenceError
+from application.ports.system import Log
+from application.seal_lines import GivenSeal, seals_in_log, seals_in_pasted_text
 
 Seals = Annotated[
     list[str] | None,
@@ -31,10 +34,14 @@ PublicKeys = Annotated[
 def anchors_of(
     session: Session, services: Services, seals: Seals, logs: Logs, public_keys: PublicKeys
 ) -> Anchors:
-    given = {seal: "" for text in seals or () for seal in parse_seals(text)}
-    for log in logs or ():
-        given |= seals_in(log, session.terminal)
-    return Anchors(given, services.audit.signature_check(public_keys) if public_keys else None)
+    """Reads what the three options name, and says how many seals that was."""
+    given = [seal for text in seals or () for seal in seals_in_pasted_text(text)]
+    given += [seal for log in logs or () for seal in _seals_in_file(log, session.terminal)]
+    is_signed = services.audit.signature_check(public_keys) if public_keys else None
+    anchors = Anchors.of(given, is_signed)
+    if given:
+        session.terminal.show(anchors.summary)
+    return anchors
 
 
 def verify(
@@ -56,3 +63,25 @@ def verify(
     session.terminal.show(*result.report())
     if result.findings:
         raise DifferenceError(*result.findings)
+
+
+def _seals_in_file(file: Path, log: Log) -> list[GivenSeal]:
+    """A line that was cut off, as by a full disk, is reported and does not spoil the whole log."""
+    try:
+        seals = list(seals_in_log(_lines(file), str(file)))
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ArgumentError(f"the log {file} cannot be read: {cause}.") from None
+    for seal in seals:
+        if not seal.is_whole:
+            log.warning(f"The seal in {seal.source}, is not whole: not checked.")
+    if not any(seal.is_whole for seal in seals):
+        raise ArgumentError(f'the log {file} has no "Seal:" line. Runs print it on stdout.')
+    return seals
+
+
+def _lines(file: Path) -> Iterator[str]:
+    """Only ASCII matters. Without its NULs, PowerShell's UTF-16 reads like any other log."""
+    with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as lines:
+        for line in lines:
+            yield line.replace(b"\0", b"").decode("latin-1")

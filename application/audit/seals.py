@@ -1,17 +1,22 @@
-"""Checks the chain of seals, the seals that an auditor brings, and their signatures."""
+"""Checks the chain of seals, their signatures, and the seals that an auditor brings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Self
 
+from application.seal_lines import GivenSeal, seals_in_pasted_text
 from application.wording import counted, utc
 from domain.journal.history import Event
-from domain.journal.run import Finished
+from domain.journal.run import Adopted, Finished, Job, Started
 from domain.journal.seal import Sealed, Span, Stored
 
 Fault = Callable[[str, str], None]  # its kind, and its message
+SignatureCheck = Callable[[Sealed], bool]  # whether the holder of a given key signed it
 
 _MOST_NAMED = 10
 _ONLY_A_LOG = " Only a log shows whether newer seals were cut off."
+_START_IN_A_RUNS_NAME = "%Y%m%d-%H%M%S"
 
 
 @dataclass(frozen=True)
@@ -19,38 +24,181 @@ class Anchors:
     """What is known from outside the journal. Whoever can write a journal can seal it again."""
 
     seals: Mapping[str, str] = field(default_factory=dict)  # each with where it was found
-    is_signed: Callable[[Sealed], bool] | None = None  # by the holder of a given key
+    is_signed: SignatureCheck | None = None
+    runs: Mapping[str, str] = field(default_factory=dict)  # of the seals that came from a log
+    broken_lines: int = 0  # `Seal:` lines in a log that hold no whole seal
+
+    @classmethod
+    def of(cls, given: Iterable[GivenSeal], is_signed: SignatureCheck | None = None) -> Self:
+        seals: dict[str, str] = {}
+        runs: dict[str, str] = {}
+        broken_lines = 0
+        for seal in given:
+            if not seal.is_whole:
+                broken_lines += 1
+                continue
+            seals[seal.digest] = seals.get(seal.digest) or seal.source
+            if seal.run:
+                runs.setdefault(seal.digest, seal.run)
+        return cls(seals, is_signed, runs, broken_lines)
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Takes bare seals or a log, as pasted into a form. Raises ArgumentError at a near miss."""
+        return cls.of(seals_in_pasted_text(text) if text.strip() else ())
+
+    @property
+    def summary(self) -> str:
+        """Says how many seals were read, so that the auditor notices if one was left out."""
+        read = f"Read {counted(len(self.seals), 'seal')} from outside the journal."
+        if not self.broken_lines:
+            return read
+        return f"{read} {counted(self.broken_lines, 'further Seal: line')} held no whole seal."
+
+
+@dataclass(frozen=True)
+class _Restore:
+    """The stretch of time whose runs a restore may have taken out of the journal.
+
+    It ends at the adoption. It begins with the last run of a job, and not with the last run of any
+    kind, because the jobs stop after a restore while an operator can still place a legal hold.
+    """
+
+    last_runs: tuple[Started, ...]  # of each job; the backup may have been taken during one
+    adoption: Adopted
+
+    @property
+    def since(self) -> datetime:
+        return max(started.timestamp for started in self.last_runs)
+
+    def may_have_lost(self, run: str) -> bool:
+        """A run's name begins with the second in which it started, so names sort by time."""
+        first, end = (
+            f"{time:{_START_IN_A_RUNS_NAME}}" for time in (self.since, self.adoption.timestamp)
+        )
+        return first <= run < end or any(run == started.run for started in self.last_runs)
+
+
+class _GivenSeals:
+    """Sorts the seals that an auditor brought into found, lost in a restore, and unexplained."""
+
+    def __init__(self, anchors: Anchors) -> None:
+        self._anchors = anchors
+        self._unknown = dict(anchors.seals)
+        self._newest_found: tuple[Sealed, int] | None = None  # with the number of events up to it
+        self._last_runs: dict[Job, Started] = {}
+        self._restores: list[_Restore] = []
+        self._lost: dict[Adopted, list[str]] = {}
+        # A run that the journal ends with another seal than its log does was rewritten, not lost.
+        self._runs_that_may_be_lost = set(anchors.runs.values())
+
+    def started(self, started: Started) -> None:
+        if started.job.stops_with:
+            self._last_runs[started.job] = started
+
+    def adopted(self, adoption: Adopted) -> None:
+        if adoption.may_lack_events and self._last_runs:
+            self._restores.append(_Restore(tuple(self._last_runs.values()), adoption))
+
+    def sealed(self, seal: Sealed, events: int) -> None:
+        """Takes a seal that holds."""
+        if self._unknown.pop(seal.digest, None) is not None:
+            self._newest_found = seal, events
+        else:
+            self._runs_that_may_be_lost.discard(seal.run)
+
+    def end(self, fault: Fault) -> None:
+        unexplained = 0
+        for digest, source in self._unknown.items():
+            named = f"{digest} ({source})" if source else digest
+            if restore := self._restore_that_lost(digest):
+                self._lost.setdefault(restore.adoption, []).append(named)
+                continue
+            unexplained += 1
+            fault(
+                f"given {min(unexplained, _MOST_NAMED)}",
+                f"The journal has no intact seal {named}: it was cut short, restored or rewritten, "
+                f"or the seal is another journal's.{self._hint(digest)}",
+            )
+
+    def lines(self, events: int) -> list[str]:
+        """What the given seals show about a journal of so many events."""
+        if not self._newest_found:
+            return []
+        seal, covered = self._newest_found
+        given, lost = len(self._anchors.seals), len(self._unknown)
+        if lost:
+            which = f"The journal has {given - lost:,} of the {given:,} given seals. The newest"
+        elif given > 1:
+            which = f"All {given:,} given seals are there. The newest"
+        else:
+            which = "The given seal"
+        later = events - covered
+        limit = f", and not for the {counted(later, 'later event')}" if later else ""
+        return [
+            *(_loss(adoption, seals) for adoption, seals in self._lost.items()),
+            f"{which} is number {seal.originator_version:,}, of {utc(seal.timestamp)}. It "
+            f"vouches for all before it{limit}.",
+        ]
+
+    @property
+    def lost(self) -> int:
+        return sum(map(len, self._lost.values()))
+
+    def _restore_that_lost(self, digest: str) -> _Restore | None:
+        run = self._anchors.runs.get(digest)
+        # Logs that share no seal with the journal may well be another journal's.
+        if run is None or run not in self._runs_that_may_be_lost or not self._newest_found:
+            return None
+        return next((restore for restore in self._restores if restore.may_have_lost(run)), None)
+
+    def _hint(self, digest: str) -> str:
+        if not self._restores or (digest in self._anchors.runs and self._newest_found):
+            return ""
+        return (
+            ' If a restore lost it, give its log with the "Run:" lines, and a log of a run that '
+            "the journal has."
+        )
 
 
 class SealCheck:
-    """Takes every stored event in order, and then `end`."""
+    """Checks the chain. It takes every stored event in order, and then `end`."""
 
     def __init__(self, anchors: Anchors, fault: Fault) -> None:
         self.count = 0
         self.last: Sealed | None = None
         self._anchors = anchors
         self._fault = fault
+        self._given = _GivenSeals(anchors)
         self._span = Span()
         self._events = 0
         self._unsealed_ending: Finished | None = None
-        self._unfound = dict(anchors.seals)
-        self._newest_given: tuple[Sealed, int] | None = None  # with the events up to it
         self._first_signed: Sealed | None = None
 
     @property
     def unsealed(self) -> int:
         return self._span.count - bool(self.count)  # a span starts with a seal
 
+    @property
+    def lost(self) -> int:
+        """How many of the given seals a restore has lost. It is known after `end`."""
+        return self._given.lost
+
     def add(self, stored: Stored, event: Event | None) -> None:
         """`event` is None if it cannot be read."""
         self._events += 1
-        if isinstance(event, Finished):
-            self._unsealed_ending = event
-        elif isinstance(event, Sealed):
-            self._check_digest(event)
-            self._check_signature(event)
-            self.count, self.last = self.count + 1, event
-            self._span, self._unsealed_ending = Span(), None
+        match event:
+            case Started():
+                self._given.started(event)
+            case Adopted():
+                self._given.adopted(event)
+            case Finished():
+                self._unsealed_ending = event
+            case Sealed():
+                self._check_digest(event)
+                self._check_signature(event)
+                self.count, self.last = self.count + 1, event
+                self._span, self._unsealed_ending = Span(), None
         self._span.add(stored)
 
     def end(self) -> None:
@@ -58,34 +206,17 @@ class SealCheck:
             self._fault("removed", f"The seal that ended run {ending.run} was removed.")
         if self._anchors.is_signed and not self._first_signed:
             self._fault("unsigned", "No seal is signed, so the public key vouches for nothing.")
-        for number, (digest, source) in enumerate(self._unfound.items(), start=1):
-            self._fault(
-                f"given {min(number, _MOST_NAMED)}",
-                f"The journal has no intact seal {digest}{source and f' ({source})'}: it was cut "
-                "short, restored or rewritten, or the seal is another journal's.",
-            )
+        self._given.end(self._fault)
 
     def reach(self) -> list[str]:
         """How far the anchors vouch for a journal in which nothing was found wrong."""
-        lines = []
+        lines = self._given.lines(self._events)
+        if self._anchors.broken_lines:
+            lines.append(self._anchors.summary)
         if self.unsealed:
             lines.append(
                 f"{counted(self.unsealed, 'event')} at the end still unsealed, as when a run is in "
                 "progress or was interrupted. The next run to finish seals them."
-            )
-        if self._newest_given:
-            seal, events = self._newest_given
-            given = len(self._anchors.seals)
-            which = (
-                f"All {given:,} given seals are there. The newest"
-                if given > 1
-                else "The given seal"
-            )
-            later = self._events - events
-            limit = f", and not for the {counted(later, 'later event')}" if later else ""
-            lines.append(
-                f"{which} is number {seal.originator_version:,}, of {utc(seal.timestamp)}. It "
-                f"vouches for all before it{limit}."
             )
         if (first := self._first_signed) and self._anchors.is_signed:
             cut = "" if self._anchors.seals else _ONLY_A_LOG
@@ -99,17 +230,17 @@ class SealCheck:
 
     def _check_digest(self, seal: Sealed) -> None:
         span = self._span
-        if not span.matches(seal):
+        if span.matches(seal):
+            self._given.sealed(seal, self._events)
+        else:
             self._fault(
                 "seal",
                 f"{_named(seal)} fails. It covers events {span.first} to {span.last}: "
                 "one of them was edited, removed, inserted or moved.",
             )
-        elif self._unfound.pop(seal.digest, None) is not None:
-            self._newest_given = seal, self._events
 
     def _check_signature(self, seal: Sealed) -> None:
-        """AUD-007."""
+        """Once signing has begun, every seal must be signed by a given key (AUD-007)."""
         if seal.signature is not None:
             self._first_signed = self._first_signed or seal
         is_signed, first = self._anchors.is_signed, self._first_signed
@@ -123,6 +254,15 @@ class SealCheck:
             )
         elif not is_signed(seal):
             self._fault("signature", f"{_named(seal)} is not signed by a given key.")
+
+
+def _loss(adoption: Adopted, seals: list[str]) -> str:
+    others = len(seals) - _MOST_NAMED
+    named = "; ".join(seals[:_MOST_NAMED]) + (f"; and {others:,} more" if others > 0 else "")
+    return (
+        f"Lost in a restore: {counted(len(seals), 'given seal')}. The journal lacks what those "
+        f"runs did, and {adoption.account} adopted it at {utc(adoption.timestamp)}. Lost: {named}."
+    )
 
 
 def _named(seal: Sealed) -> str:

@@ -9,6 +9,8 @@ import pytest
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
+from application.audit.seals import Anchors
+from application.seal_lines import seals_in_log
 from tests.doctor import sql
 from tests.program import invoke
 from tests.steps.seals import key_pair, sign_with
@@ -59,9 +61,68 @@ def test_every_given_seal_is_checked(world, seals):
         assert [seal in outcome.stderr for seal in (WRONG, ALSO_WRONG, seals[1])] == [1, 1, 0]
 
 
-@pytest.mark.parametrize("text", ["", "soon", WRONG[1:], WRONG + "a", f"{WRONG} {WRONG[9:]}"])
-def test_what_is_no_whole_seal_is_refused(world, text):
-    world.read("verify", "--seal", text).failed("64 hex digits", exit_code=1)
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        '"{}" "{}" "{}"',
+        '"{}","{}","{}"',
+        "['{}', '{}', '{}']",
+        "\u201c{}\u201d\xa0\u201c{}\u201d and \u201c{}\u201d.",
+        "| `{}` | _{}_ | ({}) |",
+        "first={}&second={}&third={}",
+        'Seal: {}\r\n> SEAL:\t"{}"\r\n{}',
+        "Run: 20260301-020007-0a1b2c\nSeal: {}\nSeal:\xa0{}\n'{}'",
+    ],
+)
+def test_every_pasted_seal_is_read_and_counted(world, seals, pasted):
+    outcome = world.read("verify", "--seal", pasted.format(*seals, WRONG))
+
+    outcome.failed(f"no intact seal {WRONG}", exit_code=4)
+    assert outcome.lines[0] == "Read 3 seals from outside the journal."
+    assert list(Anchors.from_text(pasted.format(*seals, WRONG)).seals) == [*seals, WRONG]
+
+
+@pytest.mark.parametrize(
+    "near_miss",
+    [
+        WRONG[1:],
+        WRONG + "a",
+        WRONG + WRONG,
+        f"O{WRONG[1:]}",
+        f"{WRONG[:12]}...",
+        f"{WRONG[:40]}\n{WRONG[40:]}",
+        f"{WRONG[:30]}\u200b{WRONG[30:]}",
+        f"\nRun: 20260301-020007-0a1b2c\nSeal: {WRONG[:9]}l{WRONG[10:]}",
+    ],
+)
+def test_a_near_miss_is_refused_even_beside_a_whole_seal(world, near_miss):
+    outcome = world.read("verify", "--seal", f'"{ALSO_WRONG}" "{near_miss}"')
+    outcome.failed("is not a whole seal: a seal is the 64 hex digits", exit_code=1)
+
+
+@pytest.mark.parametrize("text", ["", "soon", "Run: 20260301-020007-0a1b2c"])
+def test_text_without_a_seal_is_refused(world, text):
+    world.read("verify", "--seal", text).failed("no seal was found", exit_code=1)
+
+
+def test_a_pasted_log_gives_the_anchors_that_its_file_gives(world):
+    lines = [line for _ in range(2) for line in world.run("keywords").lines]
+    text = "".join(json.dumps({"CONTAINER_ID": WRONG, "MESSAGE": line}) + "\n" for line in lines)
+
+    pasted = Anchors.from_text(text)
+
+    assert len(pasted.runs) == 2
+    assert pasted == Anchors.of(seals_in_log(text.splitlines(), "the pasted log"))
+    assert Anchors.from_text(" \n") == Anchors()
+
+
+def test_evidence_says_that_a_log_held_a_broken_seal(world, seals):
+    log = world.folder / "job.log"
+    log.write_text(f"Seal: {seals[0]}\nSeal: {seals[1][:40]}")
+
+    world.read("export", "--log", log, "--output", world.folder / "all.jsonl").ok()
+
+    assert "1 further Seal: line held no whole seal" in (world.folder / "all.jsonl").read_text()
 
 
 @pytest.mark.parametrize("log_format", ["text", "json"])
@@ -101,6 +162,17 @@ def test_a_log_that_gives_no_seal_is_an_error(world, seals, name, content, cause
     if content:
         (world.folder / name).write_bytes(content)
     world.read("verify", "--seal", seals[0], "--log", world.folder / name).failed(cause, 1)
+
+
+@pytest.mark.parametrize("log_format", ["text", "json"])
+def test_a_value_cannot_pass_for_the_start_of_a_run(world, log_format):
+    world.queue(replace(change(1), prior_value="Run: 20200101-000000-abcdef"))
+    lines = world.run("keywords", "--log-format", log_format).ok().lines
+
+    [seal] = seals_in_log(lines, "job.log")
+
+    assert any("20200101-000000-abcdef" in line for line in lines)
+    assert seal.run in lines[0]
 
 
 @pytest.mark.parametrize("log_format", ["text", "json"])

@@ -50,6 +50,14 @@ def _(world):
     (world.folder / "job.log").write_text(world.job_outcome.stdout + world.run("keywords").stdout)
 
 
+@given("a restore has lost the next run")
+def _(world):
+    backup = journals.back_up(world.journal)
+    (world.folder / "job.log").write_text(world.job_outcome.stdout + world.run("keywords").stdout)
+    world.clock.skipped_s += 3600
+    journals.restore(world.journal, backup)
+
+
 @when("the auditor verifies the journal with the site's public key")
 def _(world):
     world.outcome = world.read("verify", "--public-key", key_pair(world.folder, "site")[1])
