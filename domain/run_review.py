@@ -9,9 +9,11 @@ from domain.journal.run import AnyRunEvent, Finished, Job, Started
 from domain.journal.seal import Sealed
 from domain.keywords import events as record
 from domain.keywords.decision import DecisionSettings
+from domain.keywords.flags import default_flags
 from domain.keywords.records import Record
 from domain.retention import events as batch
 from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
+from domain.text import canonical
 
 # A write can be stored although its run is told that it failed, and so never counts it.
 _MAY_UNDERCOUNT = "journal-unusable"
@@ -87,6 +89,7 @@ def _contradicted_setting(event: AnyEvent, settings: dict[str, Any]) -> str | No
             queries = DecisionSettings(False, _table(keywords, "custom_queries")).narrowed_to(
                 listed
             )
+            holds["keywords.flags"] = _has_the_runs_codes(used, listed, _table(keywords, "flags"))
             holds["keywords.count_documents"] = (
                 keywords.get("count_documents") is used.count_documents
             )
@@ -103,6 +106,15 @@ def _contradicted_setting(event: AnyEvent, settings: dict[str, Any]) -> str | No
         case batch.Marked():
             holds["retention.audit_user"] = retention.get("audit_user") == event.audit_user
     return next((name for name, is_true in holds.items() if not is_true), None)
+
+
+def _has_the_runs_codes(used: DecisionSettings, listed: Record, own_flags: dict[str, Any]) -> bool:
+    """A run stores the site's own flags. A keyword that is not among them has its default."""
+    name = canonical(listed.keyword)
+    flag, entry = used.flags.get(name), _table(own_flags, name)
+    if not entry:
+        return flag == default_flags().get(name)
+    return flag is not None and [[*flag.yes], [*flag.no]] == [entry.get("yes"), entry.get("no")]
 
 
 def _table(settings: dict[str, Any], name: str) -> dict[str, Any]:

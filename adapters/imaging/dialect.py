@@ -1,6 +1,6 @@
 """The routes and field names of a site's Imaging API. Nearly all are assumed, so all can be set."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from adapters.imaging.fields import Names
@@ -8,6 +8,7 @@ from adapters.imaging.route_settings import known, set_route
 from adapters.imaging.routes import ROUTES
 from adapters.imaging.selectors import Selector
 from application.errors import SettingsError
+from domain.keywords.flags import Flags, default_flags
 
 FIELDS = {
     "record": (
@@ -29,7 +30,9 @@ class Dialect:
         fields: Mapping[str, Any] | None = None,
         *,
         omits_nulls: bool = False,
+        flags: Callable[[], Flags] = default_flags,
     ) -> None:
+        self.flags = flags  # asked for only when a keyword record is read
         self.omits_nulls = omits_nulls
         fields = known("imaging.fields", fields or {}, (*_EVERY_FIELD, *MARK_FIELDS, *FIELDS))
         self.record = _names("record", fields, omits_nulls)

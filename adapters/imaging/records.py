@@ -57,8 +57,8 @@ def _read(
     # Read as null, a renamed NewValue would delete keywords everywhere. A renamed PriorValue does
     # harm only where null would make the values look equal, and so have the change skipped.
     required = ["NewValue", "KeywordUpdates"]
-    keyword = record.keyword or ""
-    if same_value(resolve(keyword, None), resolve(keyword, record.new_value)):
+    keyword, flags = record.keyword, dialect.flags()
+    if same_value(resolve(keyword, None, flags), resolve(keyword, record.new_value, flags)):
         required.append("PriorValue")
     if not dialect.omits_nulls:
         fields.problems += [

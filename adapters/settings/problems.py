@@ -6,7 +6,7 @@ from pydantic_core import ErrorDetails
 
 from adapters.settings.legacy import LEGACY_NAMES, setting_named
 from adapters.settings.readback import HylandAuth, ReadBackSection
-from adapters.settings.sections import Auth, Section
+from adapters.settings.sections import Auth, FlagEntry, Section
 from adapters.settings.variables import variable_for
 
 
@@ -38,6 +38,7 @@ def _hint(section: type[Section], path: tuple[str, ...]) -> str:
     ):
         return "Legacy names go at the top of the file, above every [section]."
     auth = HylandAuth if section is ReadBackSection else Auth
-    known = list((auth if len(path) > 2 else section).model_fields)
+    inner = FlagEntry if path[1] == "flags" else auth
+    known = list((inner if len(path) > 2 else section).model_fields)
     close = get_close_matches(name.lower(), known, n=1)
     return f"Did you mean {close[0]}?" if close else f"Known here: {', '.join(known)}."

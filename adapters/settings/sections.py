@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from adapters.http.remote import SignInMethod, shown
 from adapters.settings.values import (
     Boolean,
+    Codes,
     CustomQueries,
     FilePath,
     Integer,
@@ -17,8 +18,12 @@ from adapters.settings.values import (
     PathOrUrl,
     Text,
     Url,
+    visible_text,
 )
+from domain.keys import QUERY_TYPES
 from domain.keywords.decision import DecisionSettings
+from domain.keywords.flags import Flag, Flags, default_flags
+from domain.text import canonical
 
 
 class Section(BaseModel):
@@ -41,6 +46,8 @@ def _for_journal(value: Any) -> Any:
         return value.for_journal()
     if isinstance(value, frozenset):
         return sorted(value)
+    if isinstance(value, tuple):
+        return list(value)
     if isinstance(value, dict):
         return {name: _for_journal(item) for name, item in value.items()}
     if isinstance(value, str) and value.lower().startswith(("http://", "https://")):
@@ -124,16 +131,64 @@ class OnBaseSection(RemoteSection):
         return self.wsdl or f"{service}?singleWsdl"
 
 
-class WhatIf(Section):
-    """The settings that `replay --set` can change: those that bear on a decision."""
+class FlagEntry(Section):
+    """One entry of `keywords.flags`."""
+
+    yes: Codes = ()
+    no: Codes = ()
+    secures: Boolean | None = None
+
+    @model_validator(mode="after")
+    def _lists_one_side(self) -> Self:
+        if bool(self.yes) == bool(self.no):
+            raise ValueError(
+                "must list either the codes that give Y or those that give N, as in "
+                '{ yes = ["R", "T"] } or { no = ["0"] }'
+            )
+        return self
+
+
+class FlagsSection(Section):
+    """The site's own flags. Reading Imaging's records needs these, and no other keyword setting."""
 
     NAME = "keywords"
+
+    flags: dict[str, FlagEntry] = Field(default_factory=dict)
+
+    @field_validator("flags")
+    @classmethod
+    def _by_canonical_name(cls, given: dict[str, FlagEntry]) -> dict[str, FlagEntry]:
+        entries: dict[str, FlagEntry] = {}
+        for spelling, entry in given.items():
+            name = canonical(visible_text(spelling))
+            if name in QUERY_TYPES:
+                raise ValueError(f"must not make a flag of {name}, by which documents are found")
+            if entries.setdefault(name, entry) != entry:
+                raise ValueError(f"has two different entries for {name}")
+        return entries
+
+    @property
+    def own_flags(self) -> Flags:
+        """An entry for a secured flag, such as one that adds a code, leaves it a secured flag."""
+        secured = {name for name, flag in default_flags().items() if flag.secures}
+        return {
+            name: Flag(e.yes, e.no, name in secured if e.secures is None else e.secures)
+            for name, e in self.flags.items()
+        }
+
+    @property
+    def all_flags(self) -> Flags:
+        return default_flags() | self.own_flags
+
+
+class WhatIf(FlagsSection):
+    """The settings that `replay --set` can change: those that bear on a decision."""
 
     count_documents: Boolean | None = None
     custom_queries: CustomQueries | None = None
 
 
-class KeywordsSection(OnBaseSection):
+class KeywordsSection(OnBaseSection, FlagsSection):
     NAME = "keywords"
 
     asynchronous: Boolean
@@ -146,7 +201,7 @@ class KeywordsSection(OnBaseSection):
 
     @property
     def decision_settings(self) -> DecisionSettings:
-        return DecisionSettings(self.count_documents, self.custom_queries)
+        return DecisionSettings(self.count_documents, self.custom_queries, self.all_flags)
 
 
 class RetentionSection(OnBaseSection):

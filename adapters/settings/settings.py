@@ -11,6 +11,7 @@ from adapters.settings.catalogue import SECTIONS
 from adapters.settings.legacy import LEGACY_NAMES, setting_named
 from adapters.settings.problems import describe, missing
 from adapters.settings.sections import (
+    FlagsSection,
     JournalSection,
     KeywordsSection,
     RetentionSection,
@@ -20,10 +21,13 @@ from adapters.settings.sections import (
 from adapters.settings.sources import read_tables
 from adapters.settings.values import is_database_url
 from application.errors import ArgumentError, SettingsError
+from domain.keywords.flags import Flags
 
 S = TypeVar("S", bound=Section)
 
 AskEnvironment = Callable[[str], str | None]
+
+_FLAGS = "keywords.flags"
 
 
 class Settings:
@@ -59,6 +63,12 @@ class Settings:
         }
         return self.section(KeywordsSection, {k: v for k, v in answers.items() if v is not None})
 
+    def flags(self) -> Flags:
+        table = {"flags": self._tables.get(FlagsSection.NAME, {}).get("flags", {})}
+        if errors := self._errors(FlagsSection, table):
+            raise SettingsError(*(describe(FlagsSection, error) for error in errors))
+        return FlagsSection.model_validate(table).all_flags
+
     def has_keyword_job(self, ask: AskEnvironment) -> bool:
         return self.has(KeywordsSection) or ask(LEGACY_NAMES["keywords", "url"]) is not None
 
@@ -90,9 +100,12 @@ def journal_location(option: str | None, settings: Callable[[], Settings]) -> Pa
 
 def what_if(assignments: Iterable[str]) -> dict[str, Any]:
     """Reads the `NAME=VALUE` of `replay --set`."""
-    table = {}
+    table: dict[str, Any] = {"flags": {}}
     for assignment in assignments:
         name, equals, value = assignment.partition("=")
+        if name.strip().startswith(_FLAGS):
+            table["flags"] |= _flag_entry(name.strip().removeprefix(_FLAGS), value)
+            continue
         section, key = setting_named(name.strip()) or name.strip().partition(".")[::2]
         if not equals or section != WhatIf.NAME or key not in WhatIf.model_fields:
             names = " or ".join(f"keywords.{field}=..." for field in WhatIf.model_fields)
@@ -101,6 +114,19 @@ def what_if(assignments: Iterable[str]) -> dict[str, Any]:
             )
         table[key] = value
     try:
-        return WhatIf.model_validate(table).model_dump(exclude_none=True)
+        given = WhatIf.model_validate(table)
     except ValidationError as invalid:
         raise ArgumentError(*(describe(WhatIf, e) for e in invalid.errors())) from None
+    changes = given.model_dump(exclude_none=True, exclude={"flags"})
+    return changes | {"flags": given.own_flags} if given.flags else changes
+
+
+def _flag_entry(path: str, codes: str) -> dict[str, dict[str, str]]:
+    """Reads what follows `keywords.flags` in `keywords.flags.CLAIM SECURED FLAG.yes=R,T,L`."""
+    keyword, _, side = path.removeprefix(".").rpartition(".")
+    if side not in ("yes", "no"):
+        raise ArgumentError(
+            "--set takes a flag's keyword and its codes for yes or for no, as in "
+            f'"{_FLAGS}.CLAIM SECURED FLAG.yes=R,T,L".'
+        )
+    return {keyword.strip("\"'"): {side: codes}}

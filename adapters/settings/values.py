@@ -65,6 +65,17 @@ def _keyword_names(value: Any) -> frozenset[str]:
     return frozenset(canonical(visible_text(name)) for name in names)
 
 
+def _codes(value: Any) -> tuple[str, ...]:
+    """A flag's codes: a list; or, as a variable or `--set` must give them, with commas between."""
+    is_text = isinstance(value, str) and not value.lstrip().startswith("[")
+    codes = value.split(",") if is_text else value
+    if not isinstance(codes, list) or not all(type(code) in (str, int) for code in codes):
+        raise ValueError('must be a list of codes, as in ["R", "T"]; or in --set, as in R,T')
+    return tuple(
+        dict.fromkeys(code and visible_text(code) for code in map(canonical, map(str, codes)))
+    )
+
+
 def _url(value: str) -> str:
     """Errors never quote the value, which may hold a secret."""
     try:
@@ -112,6 +123,7 @@ Text = Annotated[str, AfterValidator(visible_text)]
 Url = Annotated[str, AfterValidator(_url)]
 CustomQueries = Annotated[dict[str, str], BeforeValidator(_custom_queries)]
 KeywordNames = Annotated[frozenset[str], BeforeValidator(_keyword_names)]
+Codes = Annotated[tuple[str, ...], BeforeValidator(_codes)]
 FilePath = Annotated[Path, PlainValidator(_path)]
 PathOrUrl = Annotated[Path | str, PlainValidator(_path_or_url)]
 JournalLocation = Annotated[Path | str, PlainValidator(_journal)]

@@ -19,6 +19,7 @@ class ImagingPart(Part):
         super().__init__()
         self.settings = Singleton(lambda: process.settings().section(ImagingSection))
         self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
+        self.flags = Singleton(lambda: process.settings().flags())
         self.dialect = Singleton(self._dialect)
         self.client = Singleton(lambda: ImagingClient(self.link()))
         self.listings = Singleton(lambda: Listings(self.client(), process.shutdown()))
@@ -27,4 +28,6 @@ class ImagingPart(Part):
 
     def _dialect(self) -> Dialect:
         settings = self.settings()
-        return Dialect(settings.routes, settings.fields, omits_nulls=settings.omits_nulls)
+        return Dialect(
+            settings.routes, settings.fields, omits_nulls=settings.omits_nulls, flags=self.flags
+        )

@@ -3,14 +3,15 @@
 A run, a dry run and a replay all call `decide`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from domain import rules
 from domain.errors import RuleError
 from domain.keys import Key, danger_in
-from domain.keywords.flags import is_flag, resolve
+from domain.keywords.flags import Flags, default_flags, flags_for, resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import KeywordUpdate, Record
 from domain.text import canonical, is_blank, outside_xml, same_value, upper
@@ -21,16 +22,26 @@ RULES_VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class DecisionSettings:
-    """The settings that bear on a decision. Groups are keyed in their canonical form."""
+    """All that bears on a decision, besides the record. Groups are keyed in their canonical form.
+
+    `new_keys` are those of the record's keys that an earlier record gives to documents. Imaging
+    may have counted before the documents had such a key, so its count of 0 is not believed.
+    """
 
     count_documents: bool
     custom_queries: dict[str, str]
+    flags: Flags = field(default_factory=default_flags)
+    new_keys: tuple[Key, ...] = ()
 
     def narrowed_to(self, record: Record) -> "DecisionSettings":
-        """The same settings for this record, less the other groups' queries."""
+        """The same settings for this record, less the other groups' queries and the other flags."""
         group = canonical(record.doc_type_group)
         queries = {g: query for g, query in self.custom_queries.items() if g == group}
-        return replace(self, custom_queries=queries)
+        return replace(self, custom_queries=queries, flags=flags_for(record.keyword, self.flags))
+
+    def changed(self, changes: dict[str, Any]) -> "DecisionSettings":
+        """For a what-if. Its flags add to these, or replace them one by one."""
+        return replace(self, **changes | {"flags": self.flags | changes.get("flags", {})})
 
 
 class Verdict(StrEnum):
@@ -56,11 +67,15 @@ class Decision:
 def decide(record: Record, settings: DecisionSettings) -> Decision:
     """Raises RuleError, rather than give some of a record's instructions and not others."""
     keyword = _keyword_of(record, settings)
-    prior_value = resolve(keyword, record.prior_value)  # step 1
-    new_value = resolve(keyword, record.new_value)
+    prior_value = resolve(keyword, record.prior_value, settings.flags)  # step 1
+    new_value = resolve(keyword, record.new_value, settings.flags)
     is_unchanged = same_value(prior_value, new_value)
+    new_keys = frozenset(settings.new_keys)
 
-    if settings.count_documents and record.total_documents > 0:  # step 4
+    def has_documents(update: KeywordUpdate) -> bool:
+        return bool(update.document_count) or update.keys.query in new_keys
+
+    if settings.count_documents and any(map(has_documents, record.updates)):  # step 4
         verdict, rule = Verdict.SEND, rules.DOCUMENT_COUNT
     elif is_unchanged:  # step 5
         verdict, rule = Verdict.SAME_VALUE, rules.EQUAL_VALUES
@@ -72,13 +87,14 @@ def decide(record: Record, settings: DecisionSettings) -> Decision:
     instructions, without_documents = [], []
     if verdict is Verdict.SEND:
         for update in record.updates:  # OP-003, step 6
-            if settings.count_documents and update.document_count == 0:
+            if settings.count_documents and not has_documents(update):
                 without_documents.append(update.keys.query)
             else:
                 query = _custom_query(record, settings)
                 instructions.append(_instruction(update, query, keyword, new_value))
 
-    cited = (rule, *_supporting_rules(keyword, instructions, is_unchanged=is_unchanged))
+    translated = [rules.FLAGS] if canonical(keyword) in settings.flags else []
+    cited = (rule, *translated, *_rules_of_calls(instructions, is_unchanged=is_unchanged))
     return Decision(
         prior_value, new_value, verdict, cited, tuple(instructions), tuple(without_documents)
     )
@@ -126,14 +142,12 @@ def _instruction(
     )
 
 
-def _supporting_rules(
-    keyword: str, instructions: list[Instruction], *, is_unchanged: bool
-) -> list[str]:
-    cited = [rules.FLAGS] if is_flag(keyword) else []
-    if instructions:
-        cited += [rules.KEY_PRECEDENCE, rules.CUSTOM_QUERY]
-        if instructions[0].value is None:
-            cited.append(rules.EMPTY_DELETES)
-        if is_unchanged:
-            cited.append(rules.EQUAL_BUT_SENT)
+def _rules_of_calls(instructions: list[Instruction], *, is_unchanged: bool) -> list[str]:
+    if not instructions:
+        return []
+    cited = [rules.KEY_PRECEDENCE, rules.CUSTOM_QUERY]
+    if instructions[0].value is None:
+        cited.append(rules.EMPTY_DELETES)
+    if is_unchanged:
+        cited.append(rules.EQUAL_BUT_SENT)
     return cited

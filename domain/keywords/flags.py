@@ -1,22 +1,51 @@
-"""Three keywords reach OnBase as Y or N; all others pass unchanged (BR-OBKS-009)."""
+"""Flags: the keywords whose codes reach OnBase as Y or N (BR-OBKS-009).
 
-from collections.abc import Callable
+The table is the setting `keywords.flags`. A record's events store its own entry, so that its
+history means the same after the table has changed.
+"""
+
+from dataclasses import dataclass
 
 from domain.text import canonical
 
-_IS_YES: dict[str, Callable[[str], bool]] = {
-    "CLAIM EXPOSURE FLAG": lambda value: value != "0",
-    "CLAIM SECURED FLAG": lambda value: value in ("R", "T"),
-    "POLICY SECURED FLAG": lambda value: value != "",
-}
+YES, NO = "Y", "N"
 
 
-def is_flag(keyword: str) -> bool:
-    return canonical(keyword) in _IS_YES
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Lists either the codes that give Y or those that give N. All other codes give the opposite.
+
+    Codes are in their canonical form, in which null is empty.
+    """
+
+    yes: tuple[str, ...] = ()
+    no: tuple[str, ...] = ()
+    secures: bool = False  # whether Y secures documents
+
+    def translate(self, code: str | None) -> str:
+        is_yes = canonical(code) in self.yes if self.yes else canonical(code) not in self.no
+        return YES if is_yes else NO
 
 
-def resolve(keyword: str, value: str | None) -> str | None:
-    is_yes = _IS_YES.get(canonical(keyword))
-    if is_yes is None:
-        return value
-    return "Y" if is_yes(canonical(value)) else "N"
+Flags = dict[str, Flag]  # by the keyword's canonical name
+
+
+def default_flags() -> Flags:
+    """The legacy job's three. Events that store no table were made under these."""
+    return {
+        "CLAIM EXPOSURE FLAG": Flag(no=("0",)),
+        "CLAIM SECURED FLAG": Flag(yes=("R", "T"), secures=True),
+        "POLICY SECURED FLAG": Flag(no=("",), secures=True),
+    }
+
+
+def flags_for(keyword: str | None, flags: Flags) -> Flags:
+    """The part of the table that bears on one keyword, which is all that an event stores."""
+    name = canonical(keyword)
+    return {name: flags[name]} if name in flags else {}
+
+
+def resolve(keyword: str | None, value: str | None, flags: Flags | None = None) -> str | None:
+    """Y or N for a flag. Any other keyword's value passes unchanged."""
+    flag = (default_flags() if flags is None else flags).get(canonical(keyword))
+    return flag.translate(value) if flag else value

@@ -41,6 +41,11 @@ def _(world, queries):
     world.settings["keywords"]["custom_queries"] = queries
 
 
+@given(**phrase('the codes "(?P<codes>.+)" make "(?P<keyword>.+)" Y', codes=items))
+def _(world, codes, keyword):
+    world.settings["keywords"]["flags"] = {keyword: {"yes": codes}}
+
+
 @given(
     **phrase(r'claim "(?P<claim>.+)" has (?P<count>\d+) documents', count=int),
     target_fixture="subject",

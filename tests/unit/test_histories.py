@@ -123,7 +123,7 @@ def test_an_unsafe_claim_number_has_no_possible_attempt():
 def test_a_decision_stores_only_the_query_that_bore_on_it():
     sync = KeywordSync(1)
     sync.decide("r", change(1), SETTINGS)
-    assert sync.new_events()[0].settings == DecisionSettings(True, {"CLAIMS": "Claims Query"})
+    assert sync.new_events()[0].settings == DecisionSettings(True, {"CLAIMS": "Claims Query"}, {})
 
 
 def test_a_stuck_record_keeps_the_time_of_its_first_event():
