@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.claim_list import ClaimList, typed_numbers
 from adapters.cli.options import AsJson, Journal, OptionalReason
 from adapters.cli.session import Session
 from application.errors import ArgumentError
+from application.retention.hold_list import typed_numbers
 from application.retention.holds import CurrentHolds
 from application.wording import counted, utc
 
@@ -29,7 +29,7 @@ def legal_hold(
     ] = None,
     files: Annotated[
         list[Path] | None,
-        typer.Option("--file", metavar="FILE", help="A text or CSV list of claim numbers."),
+        typer.Option("--file", metavar="FILE", help="A list of claims: text, CSV or .xlsx."),
     ] = None,
     reason: OptionalReason = None,
     journal: Journal = None,
@@ -48,13 +48,13 @@ def legal_hold(
     if reason is None:
         raise ArgumentError(f"legal-hold {action} needs --reason, which goes into the journal.")
     numbers = typed_numbers(claims or ())
-    for listed in map(ClaimList, files or ()):
-        numbers += listed.numbers
-        for warning in listed.warnings:
-            session.terminal.warning(warning)
-    if not numbers:
-        raise ArgumentError(f"legal-hold {action} needs claim numbers, or --file.")
     with session.services() as services:
+        for listed in map(services.retention.hold_list, files or ()):
+            numbers += listed.numbers
+            for warning in listed.warnings:
+                session.terminal.warning(warning)
+        if not numbers:
+            raise ArgumentError(f"legal-hold {action} needs claim numbers, or --file.")
         change = services.retention.legal_holds()
         (change.add if action is Action.ADD else change.remove)(numbers, reason)
 

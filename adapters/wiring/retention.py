@@ -1,12 +1,14 @@
 """The retention job. OnBase is connected inside a run, so that its being down is journaled."""
 
 from datetime import date
+from pathlib import Path
 
 from dependency_injector.providers import Factory, Resource, Singleton
 
 from adapters.http.connection import Connection, connect
 from adapters.settings.remotes import remote_of
 from adapters.settings.sections import RetentionSection
+from adapters.tables import read_tables
 from adapters.wiring import Part
 from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
@@ -15,6 +17,7 @@ from application.operations.legal_holds import ChangeLegalHolds
 from application.ports.remotes import ArchiveService
 from application.retention.check import check_next_run
 from application.retention.dry_run import PreviewRetention
+from application.retention.hold_list import HoldList, read_hold_list
 from application.retention.plan import Planner
 from application.retention.run import ProcessRetention
 
@@ -67,6 +70,9 @@ class RetentionPart(Part):
     def check(self, today: date) -> str:
         due_claims, open_journal = self._imaging.api().due_claims, self._journal.store().read
         return check_next_run(self.planner(), due_claims, open_journal, today)
+
+    def hold_list(self, file: Path) -> HoldList:
+        return read_hold_list(file, read_tables)
 
     def batch_size(self) -> str:
         return self._process.settings().batch_size(self._process.ask_environment)

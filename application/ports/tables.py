@@ -1,0 +1,31 @@
+"""The lists that people keep in spreadsheets, such as a list of legal holds."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Row(NamedTuple):
+    """A row that has something in it. Each cell is trimmed text, and an empty one is ""."""
+
+    place: str  # as a message names it: `line 7`, or `sheet "March", row 7`
+    cells: tuple[str, ...]
+    # The cells that held a line break before they were trimmed. In a CSV file, two ditto marks
+    # make one such cell of all that lies between them, and so swallow a row.
+    multi_line_cells: tuple[str, ...] = ()
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+Table = list[Row]
+
+
+class ReadTables(Protocol):
+    def __call__(self, file: Path, is_heading: Callable[[str], bool]) -> list[Table]:
+        """Reads a text file as one table, and a workbook as one table for each sheet.
+
+        Every row is returned, titles and headings included. `is_heading` recognises the name of
+        a column that the caller expects, which shows what separates the cells of a text file.
+        Raises ArgumentError if the file cannot be read, or is too large.
+        """
