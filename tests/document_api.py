@@ -12,4 +12,5 @@ def open_site(site, max_documents=10, clock=None, log=None):
     names = {key: settings["auth"][key] for key in ("token_url", "tenant", "client_id", "username")}
     account = Account(**names, client_secret=identity.client_secret, password=identity.password)
     remote = Remote("the Document API", "readback", settings["url"])
-    return open_documents(Session(remote, account, clock or SystemClock()), max_documents, log)
+    session = Session(remote, account, clock or SystemClock())
+    return open_documents(session, max_documents, log)

@@ -1,7 +1,12 @@
-"""Runs a call's custom query through the Document API, with its keyword as a display column."""
+"""Reads documents through OnBase's Document API.
+
+A reading takes three requests: one submits the custom query, and two fetch its results and the
+meaning of their columns. The columns asked for are the keyword, each type of key, and the document
+type. What describes the site, such as its keyword types, is fetched once, when it is first needed.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TypeVar
@@ -14,7 +19,8 @@ from adapters.documents.replies import (
     DisplayColumnConfiguration,
     DocumentResult,
     Identified,
-    KeywordType,
+    KeywordTypeDescription,
+    KeywordTypeGroup,
     M,
     Named,
 )
@@ -24,20 +30,32 @@ from application.errors import CallError
 from application.ports.system import Log
 from application.wording import sentence
 from domain.journal.history import Delivery
+from domain.keys import QUERY_TYPES, Key, KeyType
 from domain.keywords.instruction import Instruction
-from domain.keywords.readback.reading import Reading, grouped
-from domain.text import canonical
+from domain.keywords.readback.reading import KeywordType, Reading, Seen, grouped
+from domain.text import canonical, is_blank
 
 N = TypeVar("N", bound=Named)
 
+# One document's values, by the id of each column's keyword type.
+Cells = dict[str | None, set[str]]
+_DOCUMENT_TYPE = None  # the only column asked for that is not a keyword
+
 
 class DocumentApi:
+    """The Documents port, over one session."""
+
     def __init__(self, session: Session, max_documents: int) -> None:
         self._session = session
         self._max_documents = max_documents
+        self._keywords_by_document_type: dict[str, set[str]] = {}
 
     def can_run(self, custom_query: str) -> bool:
         return canonical(custom_query) in self._session.signed_in(self._list_queries)
+
+    def keyword_type(self, name: str) -> KeywordType | None:
+        described = self._session.signed_in(lambda: self._keyword_types).get(canonical(name))
+        return described.for_reading() if described else None
 
     def read(self, call: Instruction) -> Reading:
         return self._session.signed_in(lambda: self._read(call))
@@ -54,54 +72,111 @@ class DocumentApi:
         if kind.is_masked:
             return Reading(kind)
 
-        key = {"typeId": self._keyword_types[call.key.type].id, "value": call.key.value}
-        question = {
-            "queryType": [{"type": "CustomQuery", "ids": [query.id]}],
-            "queryKeywordCollection": [key | {"operator": "Equal"}],
-            "userDisplayColumns": [{"displayColumnType": "Keyword", "keywordTypeId": keyword.id}],
-            "maxResults": self._max_documents + 1,  # the list is cut off without a word
-        }
         what = f"the query for {call.key}"
+        question = self._question(query.id, call.key, keyword.id)
         reply = self._session.request("POST", "documents/queries", what, question)
         if reply.status == 400:
-            refusal = f"OnBase refused the query: {self._session.detail_of(reply)}"
-            return Reading(kind, refusal=refusal)
-        path = f"documents/queries/{quote(_parsed(reply, Identified, what).id, safe='')}"
-
-        documents = self._of_query(f"{path}/results", Collection[DocumentResult], what).items
-        if len(documents) > self._max_documents:
-            return Reading(kind, is_cut_off=True)
+            why = self._session.detail_of(reply) or "status 400"
+            return Reading(kind, refusal=f"OnBase refused the query: {why}")
+        path = f"documents/queries/{quote(self._parsed(reply, Identified, what).id, safe='')}"
+        rows = self._of_query(f"{path}/results", Collection[DocumentResult], what).items
         columns = self._of_query(f"{path}/columns", Collection[DisplayColumnConfiguration], what)
-        ours = {column.index for column in columns.items if column.keyword_type_id == keyword.id}
-        values = _values_in(ours, documents)
-        if values is None:
+
+        documents = _cells_by_document(rows, columns.items)
+        if any(keyword.id not in cells for cells in documents.values()):
             return Reading(kind, refusal="OnBase left that keyword out of the results")
-        return Reading(kind, grouped(values))
+        seen = (self._seen(id_, cells, call, keyword.id) for id_, cells in documents.items())
+        return Reading(kind, grouped(seen), is_cut_off=len(rows) > self._max_documents)
+
+    def _question(self, query_id: str, key: Key, keyword_id: str) -> dict[str, object]:
+        condition = {"typeId": self._keyword_types[key.type].id, "value": key.value}
+        keyword_ids = dict.fromkeys([keyword_id, *self._key_columns.values()])
+        return {
+            "queryType": [{"type": "CustomQuery", "ids": [query_id]}],
+            "queryKeywordCollection": [condition | {"operator": "Equal"}],
+            "userDisplayColumns": [
+                *({"displayColumnType": "Keyword", "keywordTypeId": id_} for id_ in keyword_ids),
+                {"displayColumnType": "DocumentTypeName"},
+            ],
+            # OnBase cuts the list off without saying so. One extra row shows that it has.
+            "maxResults": self._max_documents + 1,
+        }
+
+    def _seen(self, document: str, cells: Cells, call: Instruction, keyword_id: str) -> Seen:
+        values = tuple(sorted(cells[keyword_id]))
+        keys = tuple(
+            Key(key_type, value)
+            for key_type, column in self._key_columns.items()
+            for value in sorted(cells.get(column, ()))
+        )
+        is_missing = call.value is not None and not values
+        lacks_keyword = is_missing and self._type_lacks(cells.get(_DOCUMENT_TYPE, ()), keyword_id)
+        return Seen(values, (document,), keys, lacks_keyword)
+
+    def _type_lacks(self, type_names: Iterable[str], keyword_id: str) -> bool:
+        """A type that cannot be identified is taken to have the keyword, so it hides no loss."""
+        ids = [id_ for name in type_names for id_ in self._document_types.get(canonical(name), ())]
+        return bool(ids) and all(keyword_id not in self._keywords_of(id_) for id_ in ids)
+
+    # What describes the site
 
     @cached_property
     def _queries(self) -> dict[str, Named]:
         return self._list_queries()
 
     def _list_queries(self) -> dict[str, Named]:
-        return self._by_name("custom-queries", Collection[Named], "the list of custom queries")
+        return _by_name(self._list("custom-queries", Collection[Named], "custom queries"))
 
     @cached_property
-    def _keyword_types(self) -> dict[str, KeywordType]:
-        return self._by_name("keyword-types", Collection[KeywordType], "the list of keyword types")
+    def _keyword_types(self) -> dict[str, KeywordTypeDescription]:
+        model = Collection[KeywordTypeDescription]
+        return _by_name(self._list("keyword-types", model, "keyword types"))
 
-    def _by_name(self, path: str, model: type[Collection[N]], what: str) -> dict[str, N]:
-        """A system name beats another item's translated one."""
-        what = f"the request for {what}"
-        items = _parsed(self._session.request("GET", path, what), model, what).items
-        translated = {canonical(item.name): item for item in items}
-        return translated | {canonical(item.system_name): item for item in items}
+    @cached_property
+    def _key_columns(self) -> dict[KeyType, str]:
+        """The keyword type id of each type of key that the site has, and does not mask."""
+        return {
+            key_type: described.id
+            for key_type in sorted(QUERY_TYPES)
+            if (described := self._keyword_types.get(key_type)) and not described.is_security_masked
+        }
+
+    @cached_property
+    def _document_types(self) -> dict[str, set[str]]:
+        """The ids that go by each name. Results may give a type's translated name, or its own."""
+        ids = defaultdict(set)
+        for item in self._list("document-types", Collection[Named], "document types"):
+            for name in (item.name, item.system_name):
+                ids[canonical(name)].add(item.id)
+        return ids
+
+    def _keywords_of(self, document_type: str) -> set[str]:
+        if document_type not in self._keywords_by_document_type:
+            path = f"document-types/{quote(document_type, safe='')}/keyword-type-groups"
+            groups = self._list(path, Collection[KeywordTypeGroup], "a document type's keywords")
+            ids = {keyword.id for group in groups for keyword in group.keyword_types}
+            self._keywords_by_document_type[document_type] = ids
+        return self._keywords_by_document_type[document_type]
+
+    # Requests
+
+    def _list(self, path: str, model: type[Collection[M]], noun: str) -> list[M]:
+        what = f"the request for the list of {noun}"
+        return self._parsed(self._session.request("GET", path, what), model, what).items
 
     def _of_query(self, path: str, model: type[M], what: str) -> M:
         reply = self._session.request("GET", path, what)
         if reply.status == 404:  # its session has ended, or is on another server of the farm
             message = f"{reply.remote.name} forgot {what} before its results were fetched"
             raise CallError(message, Delivery.REFUSED, transient=True)
-        return _parsed(reply, model, what)
+        return self._parsed(reply, model, what)
+
+    def _parsed(self, reply: Reply, model: type[M], what: str) -> M:
+        self._session.require_success(reply, what)
+        try:
+            return model.model_validate_json(reply.body)
+        except ValidationError:
+            raise reply.unexpected(what, "the JSON that Hyland describes") from None
 
 
 @contextmanager
@@ -115,22 +190,25 @@ def open_documents(session: Session, max_documents: int, log: Log) -> Iterator[D
             log.warning(f"{sentence(str(error))} OnBase frees the licence after five idle minutes.")
 
 
-def _values_in(
-    columns: set[int], documents: Sequence[DocumentResult]
-) -> dict[str, list[str]] | None:
-    """None unless each has the column. A document with several values may come in several rows."""
-    values: defaultdict[str, list[str]] = defaultdict(list)
-    for document in documents:
-        cells = [cell for cell in document.display_columns or () if cell.index in columns]
-        if not cells:
-            return None
-        values[document.id] += [value for cell in cells for value in cell.values or () if value]
-    return values
+def _by_name(items: Sequence[N]) -> dict[str, N]:
+    """An item's system name beats another item's translated one."""
+    translated = {canonical(item.name): item for item in items}
+    return translated | {canonical(item.system_name): item for item in items}
 
 
-def _parsed(reply: Reply, model: type[M], what: str) -> M:
-    reply.require_success(what)
-    try:
-        return model.model_validate_json(reply.body)
-    except ValidationError:
-        raise reply.unexpected(what, "the JSON that Hyland describes") from None
+def _cells_by_document(
+    rows: Sequence[DocumentResult], columns: Sequence[DisplayColumnConfiguration]
+) -> dict[str, Cells]:
+    """A document with several values may come in several rows. A blank is no value."""
+    keyword_at = {
+        column.index: column.keyword_type_id if column.type != "Attribute" else _DOCUMENT_TYPE
+        for column in columns
+    }
+    documents: dict[str, Cells] = {}
+    for row in rows:
+        cells = documents.setdefault(row.id, {})
+        for cell in row.display_columns or ():
+            if cell.index in keyword_at:
+                values = (value for value in cell.values or () if value and not is_blank(value))
+                cells.setdefault(keyword_at[cell.index], set()).update(values)
+    return documents

@@ -48,7 +48,7 @@ class MaskSettings(Model):
     static_characters: str | None = None
 
 
-class KeywordType(Named):
+class KeywordTypeDescription(Named):
     data_type: str
     is_security_masked: bool | None = None
     alphanumeric_settings: AlphanumericSettings | None = None
@@ -65,8 +65,15 @@ class KeywordType(Named):
         )
 
 
+class KeywordTypeGroup(Model):
+    """Some of the keyword types that one document type has."""
+
+    keyword_types: list[Identified]
+
+
 class DisplayColumnConfiguration(Model):
     index: int
+    type: str | None = None
     keyword_type_id: str | None = None
 
 

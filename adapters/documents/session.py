@@ -27,8 +27,11 @@ class _SignedOutError(UnavailableError):
 class Session:
     """Begins with its first request. Not to be shared between threads."""
 
-    def __init__(self, remote: Remote, account: Account, clock: Clock) -> None:
+    def __init__(
+        self, remote: Remote, account: Account, clock: Clock, licence_type: str | None = None
+    ) -> None:
         self._account = account
+        self._licence_type = licence_type
         self._clock = clock
         self._provider = Connection(
             replace(remote, name="Hyland's Identity Provider", url=account.token_url)
@@ -58,6 +61,8 @@ class Session:
         headers = {"Accept": "application/json", "Authorization": f"Bearer {self._token.text}"}
         if self._cookies:
             headers["Cookie"] = "; ".join(map("=".join, self._cookies.items()))
+        if self._licence_type:
+            headers["Hyland-License-Type"] = self._licence_type
         if body is not None:
             headers["Content-Type"] = "application/json"
         base, mark, query = self._api.remote.url.partition("?")
@@ -70,18 +75,35 @@ class Session:
             name, _, value = cookie.partition(";")[0].strip().partition("=")
             self._cookies[name] = value
         if reply.status == 401:
-            self._token = None
-            raise _SignedOutError(
+            message = (
                 f"{self._api.remote.name} answered {what} with 401 Unauthorized, just after the "
-                "sign-in. Check that the account of [readback.auth] may use it, and has a licence",
-                Delivery.REFUSED,
+                "sign-in. Check that the account of [readback.auth] may use it, and has a licence"
             )
+            message, self._token = self._with_detail(message, reply), None
+            raise _SignedOutError(message, Delivery.REFUSED)
         return reply
 
+    def require_success(self, reply: Reply, what: str) -> None:
+        """Adds the server's own explanation, such as that no licence is free, to any error."""
+        try:
+            reply.require_success(what)
+        except CallError as error:
+            kind = UnavailableError if isinstance(error, UnavailableError) else CallError
+            raise kind(
+                self._with_detail(str(error), reply),
+                error.delivery,
+                transient=error.transient,
+                retry_after_s=error.retry_after_s,
+            ) from None
+
+    def _with_detail(self, message: str, reply: Reply) -> str:
+        detail = self.detail_of(reply)
+        return f"{message}. OnBase says: {detail}" if detail else message
+
     def detail_of(self, reply: Reply) -> str:
-        """The server's own words on a problem, less any secret that they repeat."""
+        """The server's own words on a problem, less any secret that they repeat. May be empty."""
         problem = json_object(reply.body)
-        text = str(problem.get("detail") or problem.get("title") or f"status {reply.status}")
+        text = str(problem.get("detail") or problem.get("title") or "")
         account, token = self._account, self._token and self._token.text
         for secret in (token, account.client_secret, account.password, *self._cookies.values()):
             text = text.replace(secret, "***") if secret else text
@@ -103,4 +125,4 @@ class Session:
 
     def _disconnect(self) -> None:
         what = "the request to disconnect"
-        self.request("POST", "session/disconnect", what).require_success(what)
+        self.require_success(self.request("POST", "session/disconnect", what), what)

@@ -46,6 +46,7 @@ class Backlog:
     records: list[Item] = field(default_factory=list)
     claims: list[Item] = field(default_factory=list)
     unknown_persons: list[str] = field(default_factory=list)
+    documents: list[Item] = field(default_factory=list)  # already in OnBase
 
 
 def value_of(item: Item, name: str) -> Any:
@@ -113,7 +114,10 @@ def load(path: Path) -> Backlog:
         raise BacklogError(f"{path} is not valid JSON in UTF-8: {error}.") from error
 
     lists = {"records": document} if isinstance(document, list) else document
-    shape = 'a list of records, or an object with lists "records", "claims" and "unknown_persons"'
+    shape = (
+        'a list of records, or an object with lists "records", "claims", "unknown_persons" and '
+        '"documents"'
+    )
     if not isinstance(lists, dict):
         raise BacklogError(f"{path} must hold {shape}.")
     backlog = Backlog()
@@ -132,7 +136,22 @@ def load(path: Path) -> Backlog:
             raise BacklogError(
                 f"{path}: the DueDate of claim {position} is no YYYY-MM-DD."
             ) from None
+    for position, entry in enumerate(backlog.documents, start=1):
+        if not _is_document(entry):
+            raise BacklogError(
+                f'{path}: document {position} needs a "DocTypeGroup" and an object "Keywords", '
+                'and may have a list "Lacks".'
+            )
     return backlog
+
+
+def _is_document(entry: object) -> bool:
+    return (
+        isinstance(entry, dict)
+        and bool(value_of(entry, "DocTypeGroup"))
+        and isinstance(value_of(entry, "Keywords"), dict)
+        and isinstance(value_of(entry, "Lacks") or [], list)
+    )
 
 
 def id_of(item: Item) -> int | None:

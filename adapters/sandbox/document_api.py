@@ -10,7 +10,7 @@ from http.cookies import SimpleCookie
 
 from adapters.sandbox import keyword_types
 from adapters.sandbox.backlog import Item
-from adapters.sandbox.documents import Documents
+from adapters.sandbox.documents import Document, Documents
 from adapters.sandbox.identity import TOKEN_PATH, IdentityProvider
 from adapters.sandbox.server import Request, Response, json_response
 
@@ -30,6 +30,8 @@ class DocumentApi:
     def __init__(self, documents: Documents) -> None:
         self.identity = IdentityProvider()
         self.hidden: set[str] = set()  # keys whose documents the account may not see
+        self.refused: set[str] = set()  # keys for which a query is answered with 400
+        self.most_results: int | None = None  # the server's own limit, which it never mentions
         self.sessions: dict[str, _Session] = {}  # each holds a licence
         self._documents = documents
         self._lock = threading.Lock()
@@ -70,6 +72,15 @@ class DocumentApi:
             case "GET", ["keyword-types"]:
                 types = self._keyword_types().items()
                 return _items([{"id": i, **keyword_types.description(name)} for i, name in types])
+            case "GET", ["document-types"]:
+                types = self._document_types().items()
+                return _items([{"id": i, "name": name, "systemName": name} for i, name in types])
+            case "GET", ["document-types", id_, "keyword-type-groups"] if (
+                id_ in self._document_types()
+            ):
+                lacks = self._documents.types[self._document_types()[id_]]
+                has = [{"id": i} for i, name in self._keyword_types().items() if name not in lacks]
+                return _items([{"keywordTypes": has}])
             case "POST", ["documents", "queries"]:
                 return self._submit(request, queries)
             case "GET", ["documents", "queries", id_, "columns" | "results" as part]:
@@ -93,42 +104,59 @@ class DocumentApi:
         return Response(201, json.dumps({"id": id_}).encode(), headers=location)
 
     def _run(self, **query: object) -> dict[str, list[Item]]:
-        """The query's own columns stay, ahead of the one asked for."""
         match query:
             case {
                 "queryType": [{"type": "CustomQuery", "ids": [str(query_id)]}],
                 "queryKeywordCollection": [
                     {"typeId": str(key_id), "value": str(key), "operator": "Equal"}
                 ],
-                "userDisplayColumns": [{"displayColumnType": "Keyword", "keywordTypeId": str(id_)}],
+                "userDisplayColumns": list(asked),
                 "maxResults": int(most),
                 **unknown,
             } if not unknown:
                 types = self._keyword_types()
             case _:
-                raise ValueError("one custom query, one key and one keyword column are served")
+                raise ValueError("only one custom query by one key is served")
+        if key in self.refused:
+            raise ValueError(f"the search for {key} was cancelled")
 
+        columns = [_column(index, each, types) for index, each in enumerate(asked)]
         found = self._documents.find(self._custom_queries()[query_id], types[key_id], key)
-        keyword_ids = list(dict.fromkeys([key_id, id_]))
-        columns: list[Item] = [
-            {"type": "Attribute", "heading": "Document Name", "dataType": "Alphanumeric"},
-            *({"type": "Keyword", "heading": types[i], "keywordTypeId": i} for i in keyword_ids),
+        visible = [] if key in self.hidden else found[: self.most_results][:most]
+        results: list[Item] = [
+            {"id": str(document.handle), "displayColumns": [_cell(document, c) for c in columns]}
+            for document in visible
         ]
-        results = []
-        for document in [] if key in self.hidden else found[:most]:
-            cells = [[f"Document {document.handle}"]] + [
-                [keyword_types.shown(types[i], value) for value in document.values(types[i])]
-                for i in keyword_ids
-            ]
-            shown = [{"index": str(index), "values": cell} for index, cell in enumerate(cells)]
-            results.append({"id": str(document.handle), "displayColumns": shown})
-        return {"columns": [{"index": n, **c} for n, c in enumerate(columns)], "results": results}
+        return {"columns": columns, "results": results}
+
+    def _document_types(self) -> dict[str, str]:
+        return {str(n): name for n, name in enumerate(self._documents.types, 301)}
 
     def _custom_queries(self) -> dict[str, str]:
         return {str(n): name for n, name in enumerate(self._documents.queries.values(), 101)}
 
     def _keyword_types(self) -> dict[str, str]:
         return {str(n): name for n, name in enumerate(list(self._documents.keyword_types), 201)}
+
+
+def _column(index: int, asked: object, keyword_names: dict[str, str]) -> Item:
+    match asked:
+        case {"displayColumnType": "Keyword", "keywordTypeId": str(id_)}:
+            described = {"type": "Keyword", "heading": keyword_names[id_], "keywordTypeId": id_}
+        case {"displayColumnType": "DocumentTypeName"}:
+            described = {"type": "Attribute", "heading": "Type", "dataType": "Alphanumeric"}
+        case _:
+            raise ValueError("only columns for keywords and the document type are served")
+    return {"index": index, **described}
+
+
+def _cell(document: Document, column: Item) -> Item:
+    if column["type"] == "Keyword":
+        name = column["heading"]
+        values = [keyword_types.shown(name, value) for value in document.values(name)]
+    else:
+        values = [document.type_name]
+    return {"index": str(column["index"]), "values": values}
 
 
 def _items(items: list[Item]) -> Response:

@@ -3,11 +3,14 @@
 import threading
 import time
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from adapters.sandbox.backlog import KEY_FIELDS, Item, id_of, updates_of, value_of
 
 _MOST_DOCUMENTS = 1000  # for one key, however large a count the backlog claims
+_FIRST_HANDLE = 1001
+_FLAGS = ("CLAIM EXPOSURE FLAG", "CLAIM SECURED FLAG", "POLICY SECURED FLAG")
 
 
 @dataclass
@@ -16,6 +19,11 @@ class Document:
     query: str  # the custom query that finds it
     keywords: dict[str, str]  # the newest value of each
     beside: dict[str, list[str]] = field(default_factory=dict)  # older values that it still bears
+    lacks: frozenset[str] = frozenset()  # keywords that its document type does not have
+
+    @property
+    def type_name(self) -> str:
+        return " without ".join(["Letter", *sorted(self.lacks)])
 
     def values(self, keyword: str) -> list[str]:
         newest = [self.keywords[keyword]] if keyword in self.keywords else []
@@ -23,31 +31,51 @@ class Document:
 
 
 class Documents:
-    """Starts with the documents that the backlog counts, bearing its prior values."""
+    """Starts with the listed documents, and adds those that the records count beyond them.
 
-    def __init__(self, records: list[Item]) -> None:
+    An added document bears the prior value of the first record that reaches it.
+    """
+
+    def __init__(self, records: list[Item], listed: Iterable[Item] = ()) -> None:
         self.all: list[Document] = []
         self.queries: dict[str, str] = {}
-        self.keyword_types = dict.fromkeys(KEY_FIELDS.values())
+        self.keyword_types = dict.fromkeys([*KEY_FIELDS.values(), *_FLAGS])
+        self.types: dict[str, frozenset[str]] = {}  # by name, the keywords that each lacks
         self.adds_beside = False  # an ADD keeps the keyword's old values
         self.delay_s = 0.0  # how long the workflow takes to apply a call
         self._waiting: deque[tuple[float, tuple[str, str, str, str, str | None]]] = deque()
         self._lock = threading.Lock()
         self._by_key: defaultdict[tuple[str, str], list[Document]] = defaultdict(list)
+        for item in listed:
+            self.add(item)
+        as_listed = len(self.all)
         seen = set()
         for record in sorted(records, key=lambda record: id_of(record) or 0):
             group = _name(value_of(record, "DocTypeGroup"))
             if not group:
                 continue
-            query = self.queries.setdefault(group, f"{group.title()} Query")
+            query = self._query_of(group)
             keyword = _name(value_of(record, "OnBaseKeyword"))
             self.keyword_types |= {keyword: None} if keyword else {}
             for update in updates_of(record):
                 for document in self._stock(query, update):
-                    if keyword and (document.handle, keyword) not in seen:
+                    is_added = document.handle >= _FIRST_HANDLE + as_listed
+                    if keyword and is_added and (document.handle, keyword) not in seen:
                         seen.add((document.handle, keyword))
                         prior = _as_stored(keyword, _name(value_of(record, "PriorValue")))
                         document.keywords |= {keyword: prior} if prior else {}
+
+    def add(self, item: Item) -> None:
+        """Takes an entry of the backlog's "documents". A keyword may have a list of values."""
+        document = self._create(
+            self._query_of(_name(value_of(item, "DocTypeGroup"))),
+            lacks=frozenset(map(_name, value_of(item, "Lacks") or ())),
+        )
+        self.keyword_types |= dict.fromkeys(sorted(document.lacks))
+        for keyword, given in value_of(item, "Keywords").items():
+            self.keyword_types.setdefault(_name(keyword))
+            values = map(_name, given if isinstance(given, list) else [given])
+            self._set(document, _name(keyword), [value for value in values if value])
 
     def find(self, query: str, key_type: str, key: str) -> list[Document]:
         self.catch_up()
@@ -71,18 +99,31 @@ class Documents:
 
     def _apply(self, query: str, key_type: str, key: str, name: str, value: str | None) -> None:
         for document in self._find(query, key_type, key):
-            old = document.values(name)
-            document.keywords.pop(name, None)
-            document.beside.pop(name, None)
-            if value is not None:
-                document.keywords[name] = value
-                if self.adds_beside:
-                    document.beside[name] = [kept for kept in old if _name(kept) != _name(value)]
-            if name in KEY_FIELDS.values():  # the document is now found by another key
-                for gone in old:
-                    self._by_key[name, _name(gone)].remove(document)
-                for borne in document.values(name):
-                    self._by_key[name, _name(borne)].append(document)
+            old = document.values(name) if self.adds_beside else []
+            kept = [each for each in old if _name(each) != _name(value)]
+            self._set(document, name, [] if value is None else [*kept, value])
+
+    def _set(self, document: Document, name: str, values: list[str]) -> None:
+        if name in document.lacks:
+            return
+        if name in KEY_FIELDS.values():  # the document is now found by other keys
+            for gone in document.values(name):
+                self._by_key[name, _name(gone)].remove(document)
+            for borne in values:
+                self._by_key[name, _name(borne)].append(document)
+        document.keywords.pop(name, None)
+        document.beside.pop(name, None)
+        if values:
+            *document.beside[name], document.keywords[name] = values
+
+    def _query_of(self, group: str) -> str:
+        return self.queries.setdefault(group, f"{group.title()} Query")
+
+    def _create(self, query: str, lacks: frozenset[str] = frozenset()) -> Document:
+        document = Document(_FIRST_HANDLE + len(self.all), query, {}, lacks=lacks)
+        self.all.append(document)
+        self.types[document.type_name] = lacks
+        return document
 
     def _stock(self, query: str, update: Item) -> list[Document]:
         keys = {kind: _name(value_of(update, field)) for field, kind in KEY_FIELDS.items()}
@@ -92,11 +133,9 @@ class Documents:
             return []
         found = self.find(query, *next(iter(keys.items())))
         while len(found) < min(int(count) if count.isdecimal() else 1, _MOST_DOCUMENTS):
-            document = Document(1001 + len(self.all), query, dict(keys))
-            self.all.append(document)
-            found.append(document)
-            for key in keys.items():
-                self._by_key[key].append(document)
+            found.append(document := self._create(query))
+            for kind, key in keys.items():
+                self._set(document, kind, [key])
         return found
 
 

@@ -58,7 +58,7 @@ class Sandbox:
     def __init__(self, backlog: Backlog, folder: Path, batch_size: int = 100) -> None:
         self.settings_file = folder / "settings.toml"
         self.imaging = Imaging(backlog)
-        self.onbase = OnBase(Documents(backlog.records))
+        self.onbase = OnBase(Documents(backlog.records, backlog.documents))
         self.document_api = DocumentApi(self.onbase.documents)
         self.environment = Environment({"processob3pretention.processbatchsize": str(batch_size)})
         self.servers = {
@@ -108,6 +108,12 @@ class Sandbox:
         self.onbase.lose_every = lose_every
         self.onbase.documents.delay_s = apply_ms / 1000
         self.onbase.documents.adds_beside = adds_beside
+
+    def searches(self, *, hidden: list[str], refused: list[str], most_results: int | None) -> None:
+        """How the Document API falls short when it is asked for a key's documents."""
+        self.document_api.hidden.update(hidden)
+        self.document_api.refused.update(refused)
+        self.document_api.most_results = most_results
 
     def pace(self, *, onbase_ms: float, imaging_ms: float, min_gap_ms: float) -> None:
         self.onbase.latency_s, self.onbase.min_gap_s = onbase_ms / 1000, min_gap_ms / 1000

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from adapters.http.remote import shown
 from adapters.settings.sections import Section
@@ -33,11 +33,19 @@ class HylandAuth(Section):
         return self
 
 
+def _licence_type(value: str) -> str:
+    """It is sent as a header, so it must be one plain word."""
+    if not (value.isascii() and value.isalnum()):
+        raise ValueError('must be one word of letters and digits, such as "QueryMetering"')
+    return value
+
+
 class ReadBackSection(Section):
     NAME = "readback"
 
     url: Url
     auth: HylandAuth
+    licence_type: Annotated[str, AfterValidator(_licence_type)] | None = None
     after_s: Annotated[float, Field(ge=0, le=86_400)] = 300
     max_documents: Annotated[Integer, Field(ge=1, le=100_000)] = 2000
     timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 60

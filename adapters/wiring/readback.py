@@ -71,5 +71,5 @@ class ReadBackPart(Part):
         account = Account(
             auth.token_url, auth.tenant, auth.client_id, client_secret, auth.username, password
         )
-        session = Session(remote, account, self._process.clock())
+        session = Session(remote, account, self._process.clock(), settings.licence_type)
         return open_documents(session, settings.max_documents, self._process.log())

@@ -17,7 +17,7 @@ from tests.site import SIGN_IN_PAGE, backlog
 
 API = "Document API"
 CALL = Instruction("Claims Query", Key(KeyType.CLAIM, "7000001A"), "ADJUSTER", "OKAFOR")
-LEE = (Seen(("LEE",), ("1001", "1002")),)
+LEE = (Seen(("LEE",), ("1001", "1002"), (CALL.key,)),)
 # Each property that Hyland describes for an item of these replies, and its JSON type.
 DESCRIBED = {
     "custom-queries": {
@@ -29,6 +29,8 @@ DESCRIBED = {
         **dict.fromkeys(("usedForRetrieval", "invisible", "isSecurityMasked"), bool),
         **dict.fromkeys(("alphanumericSettings", "maskSettings"), dict),
     },
+    "document-types": dict.fromkeys(("id", "name", "systemName"), str),
+    "keyword-type-groups": {"id": str, "keywordTypes": list},
     "columns": {
         "index": int,
         **dict.fromkeys(("type", "heading", "keywordTypeId", "dataType"), str),
@@ -40,6 +42,13 @@ DESCRIBED = {
 @pytest.fixture
 def site(start_site):
     return start_site(backlog(records=1))
+
+
+def add_photo(site):
+    """A third document of the claim, whose type has no adjuster."""
+    keywords = {"CLAIM NUMBER": "7000001A"}
+    photo = {"DocTypeGroup": "CLAIMS", "Keywords": keywords, "Lacks": ["ADJUSTER"]}
+    site.onbase.documents.add(photo)
 
 
 def ending(text):
@@ -87,7 +96,13 @@ def test_the_requests(site):
     assert json.loads(requests[2].body) == {
         "queryType": [{"type": "CustomQuery", "ids": ["101"]}],
         "queryKeywordCollection": [{"typeId": "201", "value": "7000001A", "operator": "Equal"}],
-        "userDisplayColumns": [{"displayColumnType": "Keyword", "keywordTypeId": "205"}],
+        "userDisplayColumns": [
+            *(  # the adjuster, then the agency, claim, group and policy
+                {"displayColumnType": "Keyword", "keywordTypeId": keyword_type}
+                for keyword_type in ("208", "203", "201", "204", "202")
+            ),
+            {"displayColumnType": "DocumentTypeName"},
+        ],
         "maxResults": 11,
     }
 
@@ -95,6 +110,7 @@ def test_the_requests(site):
 @pytest.mark.parametrize("path", DESCRIBED)
 def test_the_sandbox_replies_with_described_fields_only(site, path):
     items = []
+    add_photo(site)
     edit_items(site, path, lambda found: items.extend(found) or found)
     read(site)
 
@@ -110,21 +126,22 @@ def test_the_sandbox_replies_with_described_fields_only(site, path):
             }
 
 
-def test_the_column_is_found_by_its_type_wherever_it_is(site):
-    edit_items(site, "columns", lambda items: [items[-1] | {"index": 0}])
+def test_a_column_is_found_by_its_type_wherever_it_is(site):
+    def moved(cells, spell):
+        return [cell | {"index": spell(9 - int(cell["index"]))} for cell in reversed(cells)]
+
+    edit_items(site, "columns", lambda columns: moved(columns, int))
     edit_items(
         site,
         "results",
-        lambda items: [
-            d | {"displayColumns": [d["displayColumns"][-1] | {"index": "0"}]} for d in items
-        ],
+        lambda rows: [row | {"displayColumns": moved(row["displayColumns"], str)} for row in rows],
     )
     assert read(site).seen == LEE
 
 
 @pytest.mark.parametrize(
     ("path", "edit"),
-    [("columns", lambda items: items[:-1]), ("results", lambda items: [{"id": "1001"}])],
+    [("columns", lambda items: items[1:]), ("results", lambda items: [{"id": "1001"}])],
 )
 def test_a_missing_column_is_not_an_empty_one(site, path, edit):
     edit_items(site, path, edit)
@@ -132,9 +149,42 @@ def test_a_missing_column_is_not_an_empty_one(site, path, edit):
 
 
 def test_a_document_in_two_rows_bears_both_values(site):
-    rows = [{"id": "7", "displayColumns": [{"index": "2", "values": [v]}]} for v in ("A", "B", " ")]
+    rows = [{"id": "7", "displayColumns": [{"index": "0", "values": [v]}]} for v in ("A", "B", " ")]
     edit_items(site, "results", lambda _: rows)
     assert read(site).seen == (Seen(("A", "B"), ("7",)),)
+
+
+def test_document_types_are_fetched_once_and_only_for_a_missing_value(site):
+    add_photo(site)
+    with open_site(site) as documents:
+        documents.read(replace(CALL, value=None))
+        assert not [request for request in site.requests if "document-types" in request.path]
+        documents.read(CALL)
+        before = len(site.requests)
+        assert documents.read(CALL).seen[-1].lacks_keyword
+        assert len(site.requests) - before == 3
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        pytest.param(lambda types: [], id="not listed"),
+        pytest.param(lambda types: [t | {"name": types[-1]["name"]} for t in types], id="namesake"),
+    ],
+)
+def test_a_type_that_cannot_be_identified_is_taken_to_have_the_keyword(site, edit):
+    add_photo(site)
+    edit_items(site, "document-types", edit)
+    assert [seen.lacks_keyword for seen in read(site).seen] == [False, False]
+
+
+@pytest.mark.parametrize("status", [401, 403, 500, 503])
+@pytest.mark.parametrize("path", ["keyword-types", "queries", "results"])
+def test_an_error_keeps_the_servers_explanation(site, status, path):
+    problem = json.dumps({"title": "Error", "detail": "No license is available"}).encode()
+    site.answer(API, Response(status, problem), ending(path))
+    with pytest.raises(CallError, match=f"with {status} .* OnBase says: No license is available"):
+        read(site)
 
 
 @pytest.mark.parametrize(

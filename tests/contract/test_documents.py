@@ -11,14 +11,16 @@ from domain.keywords.readback.reading import KeywordType
 from tests.document_api import open_site
 from tests.site import backlog
 
-CALL = Instruction("Claims Query", Key(KeyType.CLAIM, "7000001A"), "Adjuster", "OKAFOR", 2)
+CLAIM = "7000001A"
+CALL = Instruction("Claims Query", Key(KeyType.CLAIM, CLAIM), "Adjuster", "OKAFOR", 2)
 
 
 @dataclass
 class OnBase:
     open: object
     apply: object
-    hidden: set
+    add: object
+    searches: object  # has hidden, refused and most_results
     licences: object
 
 
@@ -26,28 +28,31 @@ class OnBase:
 def onbase(request, world, start_site):
     if request.param == "fake":
         fake, service = world.documents, world.onbase.keyword_service(asynchronous=False)
-        fake.keyword_types["CLAIMANT SSN"] = KeywordType(is_masked=True)
+        fake.keyword_types |= {"CLAIMANT SSN": KeywordType(is_masked=True), "HAT": None}
         onbase = OnBase(
             fake.open,
             lambda call: service.prepare(call)(Pace(list, list)),
-            fake.hidden,
+            lambda keywords, lacks=(): fake.add(1, keywords, lacks=lacks),
+            fake,
             lambda: fake.licences,
         )
     else:
         site = start_site(backlog(records=2))
+        documents = site.onbase.documents
         onbase = OnBase(
             lambda most: open_site(site, max_documents=most),
-            lambda c: site.onbase.documents.update(
-                c.custom_query, c.key.type, c.key.value, c.keyword, c.value
+            lambda c: documents.update(c.custom_query, c.key.type, c.key.value, c.keyword, c.value),
+            lambda keywords, lacks=(): documents.add(
+                {"DocTypeGroup": "CLAIMS", "Keywords": keywords, "Lacks": lacks}
             ),
-            site.document_api.hidden,
+            site.document_api,
             lambda: len(site.document_api.sessions),
         )
     onbase.apply(CALL)
     return onbase
 
 
-def read(onbase, call=CALL, most=2):
+def read(onbase, call=CALL, most=3):
     with onbase.open(most) as documents:
         return documents.read(call)
 
@@ -55,19 +60,52 @@ def read(onbase, call=CALL, most=2):
 @pytest.mark.parametrize(("value", "shown"), [("WEIßMANN", ("WEIßMANN",)), (None, ())])
 def test_a_reading_shows_the_value_on_each_document(onbase, value, shown):
     onbase.apply(replace(CALL, value=value))
-    reading = read(onbase)
+    reading = read(onbase, most=2)
     assert [(seen.values, len(seen.documents)) for seen in reading.seen] == [(shown, 2)]
     assert not reading.is_cut_off
 
 
+def test_a_reading_shows_every_key_of_each_document(onbase):
+    onbase.add({"CLAIM NUMBER": [CLAIM, "7000009A"], "POLICY NUMBER": "P1", "ADJUSTER": ["A", "B"]})
+    shared = read(onbase).seen[-1]
+    assert shared.values == ("A", "B")
+    assert [key.value for key in shared.keys] == [CLAIM, "7000009A", "P1"]
+
+
+def test_a_renumbering_moves_the_documents(onbase):
+    onbase.apply(replace(CALL, keyword="CLAIM NUMBER", value="7000009A"))
+    assert read(onbase).seen == ()
+    assert len(read(onbase, replace(CALL, key=Key(KeyType.CLAIM, "7000009A"))).documents) == 2
+
+
+@pytest.mark.parametrize("lacks", [["ADJUSTER"], ["UNDERWRITER"]])
+def test_a_missing_value_is_told_from_a_missing_keyword(onbase, lacks):
+    onbase.add({"CLAIM NUMBER": CLAIM}, lacks)
+    assert read(onbase).seen[-1].lacks_keyword == ("ADJUSTER" in lacks)
+    onbase.apply(CALL)
+    assert read(onbase).seen[-1].values == (() if "ADJUSTER" in lacks else ("OKAFOR",))
+
+
 def test_one_document_too_many_cuts_it_off(onbase):
+    onbase.add({"CLAIM NUMBER": CLAIM})
     reading = read(onbase, most=1)
-    assert (reading.is_cut_off, reading.seen) == (True, ())
+    assert (reading.is_cut_off, len(reading.documents)) == (True, 2)
+
+
+def test_the_servers_own_limit_does_not_show(onbase):
+    onbase.searches.most_results = 1
+    reading = read(onbase)
+    assert (reading.is_cut_off, len(reading.documents)) == (False, 1)
 
 
 def test_documents_without_rights_are_not_there(onbase):
-    onbase.hidden.add("7000001A")
+    onbase.searches.hidden.add(CLAIM)
     assert read(onbase).seen == ()
+
+
+def test_a_refused_query_is_a_reading(onbase):
+    onbase.searches.refused.add(CLAIM)
+    assert read(onbase).refusal.startswith("OnBase refused the query: ")
 
 
 def test_a_masked_keyword_shows_nothing(onbase):
@@ -77,8 +115,10 @@ def test_a_masked_keyword_shows_nothing(onbase):
     assert (reading.keyword_type.is_masked, reading.seen) == (True, ())
 
 
-def test_a_custom_query_is_known_in_any_letter_case(onbase):
+def test_names_are_known_in_any_letter_case(onbase):
     with onbase.open(2) as documents:
+        assert documents.keyword_type("claim Number")
+        assert documents.keyword_type("Hat") is None
         assert documents.can_run("CLAIMS query")
         assert not documents.can_run("Legal Query")
         refusal = documents.read(replace(CALL, custom_query="Legal Query")).refusal

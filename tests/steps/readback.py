@@ -41,7 +41,8 @@ def _(world, subject, keyword, first, second):
     **phrase('in OnBase, "(?P<key>[^"]+)" has documents whose "(?P<keyword>.+)" is "(?P<shown>.+)"')
 )
 def _(world, key, keyword, shown):
-    world.documents.stock(key, [{keyword: [text]} for text in items(shown)])
+    for text in items(shown):
+        world.documents.add(1, {keyword: text}, claim=key)
 
 
 @when(

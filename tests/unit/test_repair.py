@@ -56,7 +56,7 @@ def test_the_documents_end_with_the_last_word(steps):
 
         world.documents.lose(CLAIM, 0)
         world.run("confirm", "--repair")
-        assert world.documents.of(CLAIM) == [{"ADJUSTER": [right]}] * 2
+        assert world.documents.shown(CLAIM, "ADJUSTER") == [right] * 2
         world.run("confirm").ok()
         assert world.status()["healthy"]
         world.read("replay").ok()

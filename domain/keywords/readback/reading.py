@@ -1,11 +1,11 @@
-"""What OnBase shows of one keyword, on the documents that a call's query finds."""
+"""A reading is what OnBase shows of one keyword, on the documents that a query finds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from domain.text import is_blank
+from domain.keys import Key
 
 
 class DataType(StrEnum):
@@ -20,34 +20,51 @@ class KeywordType:
     """How OnBase keeps a keyword's values."""
 
     data_type: DataType = DataType.TEXT
-    is_masked: bool = False  # for security, so that its values are not shown
+    is_masked: bool = False  # OnBase hides its values for security
     max_length: int | None = None
     punctuation: str = ""  # what its format may add or strip, as in 555-0100
 
 
 @dataclass(frozen=True, slots=True)
 class Seen:
-    """The documents that bear just these values."""
+    """Documents that look alike: they show the same values, and bear the same keys."""
 
     values: tuple[str, ...]
     documents: tuple[str, ...]
+    keys: tuple[Key, ...] = ()
+    lacks_keyword: bool = False  # their document type does not have the keyword at all
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """The answer to one query, or to several for the same keyword."""
+
     keyword_type: KeywordType = KeywordType()
     seen: tuple[Seen, ...] = ()
-    is_cut_off: bool = False
-    refusal: str | None = None  # why OnBase cannot run this query, or show this keyword
+    is_cut_off: bool = False  # the query finds more documents than these
+    refusal: str | None = None  # why OnBase did not run the query, or did not show the keyword
 
     @property
     def documents(self) -> list[str]:
         return [document for seen in self.seen for document in seen.documents]
 
 
-def grouped(values_by_document: Mapping[str, Iterable[str]]) -> tuple[Seen, ...]:
-    """A blank is no value, and a value that a document bears twice is one."""
-    groups = defaultdict(list)
-    for document, values in values_by_document.items():
-        groups[tuple(sorted({value for value in values if not is_blank(value)}))].append(document)
-    return tuple(Seen(values, tuple(documents)) for values, documents in groups.items())
+def grouped(sightings: Iterable[Seen]) -> tuple[Seen, ...]:
+    """Joins the documents that look alike. A document that was seen twice counts once."""
+    alike_by_document = {
+        document: replace(seen, documents=()) for seen in sightings for document in seen.documents
+    }
+    groups: defaultdict[Seen, list[str]] = defaultdict(list)
+    for document, alike in alike_by_document.items():
+        groups[alike].append(document)
+    return tuple(replace(alike, documents=tuple(ids)) for alike, ids in groups.items())
+
+
+def combined(readings: Sequence[Reading]) -> Reading:
+    """Makes one reading of those for one keyword under several keys."""
+    return Reading(
+        readings[0].keyword_type,
+        grouped(seen for reading in readings for seen in reading.seen),
+        is_cut_off=any(reading.is_cut_off for reading in readings),
+        refusal=next((reading.refusal for reading in readings if reading.refusal), None),
+    )
