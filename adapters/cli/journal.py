@@ -24,5 +24,5 @@ def backup(
 ) -> None:
     """Make a verified copy of a SQLite journal. The jobs may go on running."""
     session: Session = ctx.obj
-    with session.services(journal) as services:
-        back_up(services.journal.store(), file, session.terminal)
+    with session.signals.listening(), session.services(journal) as services:
+        back_up(services.journal.store(), file, session.terminal, session.signals)

@@ -1,7 +1,9 @@
-"""What this account may do with a file, asked without touching it."""
+"""What this account may do with a file, and who may use the files that it creates."""
 
 import os
+import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 if sys.platform == "win32":
@@ -37,3 +39,31 @@ def is_readable(file: Path) -> bool:
 def is_writable(file: Path) -> bool:
     """The file, if it exists, and its folder."""
     return all(_has_right(path, _WRITE) for path in (file.parent, file) if path.exists())
+
+
+def may_change(file: Path) -> bool:
+    """Whether an existing file can be opened for reading and writing, whatever its folder."""
+    return _has_right(file, _READ) and _has_right(file, _WRITE)
+
+
+def create_for_owner_of(file: Path, journal: Path | None) -> None:
+    """Creates an empty file, unless it exists, for whoever may use the journal.
+
+    The file gets the journal's owner, group and mode. Otherwise, one command under `sudo` would
+    leave a file that shuts the jobs' own account out. Where there is no journal file, it is private
+    to the owner of its folder. On Windows, it inherits the folder's permissions.
+    """
+    try:
+        descriptor = os.open(file, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600)
+    except FileExistsError:
+        return
+    try:
+        if sys.platform != "win32":
+            with suppress(OSError):  # only root may give a file away
+                model = (journal if journal and journal.exists() else file.parent).stat()
+                if stat.S_ISREG(model.st_mode):
+                    os.fchmod(descriptor, stat.S_IMODE(model.st_mode) | 0o600)
+                os.fchown(descriptor, -1, model.st_gid)
+                os.fchown(descriptor, model.st_uid, -1)
+    finally:
+        os.close(descriptor)

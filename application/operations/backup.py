@@ -3,16 +3,22 @@
 from pathlib import Path
 
 from application.audit.verify import verify
-from application.errors import DifferenceError
+from application.errors import DifferenceError, SyncError
 from application.ports.journal import Store
-from application.ports.system import Log
+from application.ports.system import Log, Shutdown
 from application.wording import counted
 
 
-def back_up(store: Store, file: Path, log: Log) -> None:
+def back_up(store: Store, file: Path, log: Log, shutdown: Shutdown) -> None:
     """It is the copy that is verified, and it takes its name only then."""
     with store.copy(file) as copy, log.progress("Events", copy.last_position()) as advance:
-        result = verify(copy, None, advance)
+
+        def advance_unless_stopped(events: int) -> None:
+            if shutdown.requested:
+                raise SyncError(f"the backup was asked to stop, so {file} was not written.")
+            advance(events)
+
+        result = verify(copy, None, advance_unless_stopped)
         if result.findings:
             raise DifferenceError(
                 *result.findings,

@@ -30,26 +30,33 @@ class DueClaim:
         """A claim that is reopened and closed again gets a new row, and is a new request."""
         return self.id, canonical(self.number)
 
-    def closes_after(self, day: date) -> bool:
-        """Only if it does however its date is read: 3/1/2031 is after 2030 in any country."""
-        readings = _readings(self.close_date)
-        return bool(readings) and min(readings) > day
+    @property
+    def possible_close_dates(self) -> list[date]:
+        """`12/01/2026` may be 12 January or 1 December. Text that is no date gives none."""
+        return _readings(self.close_date)
+
+    @property
+    def latest_close_date(self) -> date:
+        """The reading that counts, since a deletion that comes early cannot be undone."""
+        return max(self.possible_close_dates, default=date.min)
 
     @property
     def has_unreadable_close_date(self) -> bool:
         """A year of two digits counts as unreadable, since it is after no date."""
         is_given = self.close_date.strip() not in ("", NO_CLOSE_DATE)
-        return is_given and all(day.year < 100 for day in _readings(self.close_date))
+        return is_given and self.latest_close_date.year < 100
 
     def danger_on(self, day: date) -> RuleError | None:
         """Why it must not be sent in a run for this date."""
         if danger := danger_in(self.number):
             cause = f"the claim number of retention id {self.id} {danger}"
             return RuleError(cause, rules.UNSAFE_CLAIM)
-        if self.closes_after(day):
+        if self.latest_close_date > day:
+            is_certain = min(self.possible_close_dates) > day
+            which = "is" if is_certain else f"may mean {self.latest_close_date}, and so be"
             cause = (
                 f"claim {self.number} (retention id {self.id}) closes on {self.close_date}, "
-                f"which is after {day}"
+                f"which {which} after {day}"
             )
             return RuleError(cause, rules.NOT_YET_CLOSED)
         return None

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from datetime import date
 
 from domain.journal.history import Event
 from domain.journal.run import Job, Started, Upgraded
@@ -15,6 +16,7 @@ from domain.retention.holds import AnyHoldEvent, LegalHolds, Placed
 @dataclass
 class _Run:
     brake: Brake | None  # release 1 had none, and did not read close dates
+    is_before_format_3: bool = False
     approved: int | None = None
     archived: int = 0  # as OnBase's answers told the run
     found_archived: int = 0  # as an operator found later
@@ -69,7 +71,8 @@ class ArchiveReview:
         most = settings.get("max_claims")
         recent = [0 if run.approved is not None else run.archived for run in self._runs]
         brake = Brake(bool(self._archived), most if isinstance(most, int) else None, recent)
-        self._run = _Run(brake if self._is_guarded else None)
+        is_before_format_3 = event.identity.version.startswith(("1.", "2."))
+        self._run = _Run(brake if self._is_guarded else None, is_before_format_3)
         self._runs.append(self._run)
 
     def _twice(self, batch: RetentionBatch) -> str | None:
@@ -95,7 +98,9 @@ class ArchiveReview:
 def _unguarded(batch: RetentionBatch, run: _Run) -> str | None:
     if run.brake is None:
         return None
-    if early := [claim.number for claim in batch.claims if claim.closes_after(batch.day)]:
+    reading = min if run.is_before_format_3 else max  # of a date such as 12/01/2026
+    closing = {c.number: reading(c.possible_close_dates, default=date.min) for c in batch.claims}
+    if early := [number for number, closes in closing.items() if closes > batch.day]:
         return f"{', '.join(early)} had not closed by {batch.day}"
     total, limit = run.archived + run.found_archived, run.brake.limit(run.approved)
     if total > limit.claims:

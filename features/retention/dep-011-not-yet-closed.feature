@@ -1,6 +1,8 @@
 @DEP-011 @departure
 Feature: A claim that closes after the date being run is never archived
   The legacy job only logged the close date. Such a claim fails its batch, as an unsafe number does.
+  Where a date can be read in two ways, as 1/12/2025 can, the later reading counts. So does the
+  latest date of a retention id that is listed twice.
   A close date that is missing or cannot be read stops nothing. One that cannot be read gets a warning.
 
   Background:
@@ -28,7 +30,8 @@ Feature: A claim that closes after the date being run is never archived
       | 9999-12-31           | 5    |
       | 3/1/2031 12:00:00 AM | 5    |
       | 31.12.2025           | 5    |
-      | 1/12/2025            | 0    |
+      | 1/2/2025             | 0    |
+      | 1/12/2025            | 5    |
       | unknown              | 0    |
       | 2031-02-30           | 0    |
 
