@@ -46,6 +46,13 @@ def sandbox(
     add_beside: Annotated[
         bool, typer.Option("--add-beside", help="OnBase adds a value beside the old one.")
     ] = False,
+    hide: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Queries find no document of this key.")
+    ] = None,
+    refuse_query_on: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Queries for this key are refused.")
+    ] = None,
+    most_results: Annotated[int | None, _count("Queries list no more documents than this.")] = None,
     exact_dates: Annotated[
         bool, typer.Option("--exact-dates", help="Imaging lists a claim only on its due date.")
     ] = False,
@@ -67,6 +74,7 @@ def sandbox(
         site.drop_reply_on.update(drop_reply_on or ())
         site.lose_on.update(lose_on or ())
         site.workflow(lose_every=lose_every, apply_ms=apply_ms, adds_beside=add_beside)
+        site.searches(hidden=hide or [], refused=refuse_query_on or [], most_results=most_results)
         site.queues(exact_dates=exact_dates, ignore_marks_of=ignore_mark or [])
         if earlier := site.set_journal_aside():
             info(f"Earlier journal: {earlier}")
