@@ -20,10 +20,10 @@ _LINE_HEIGHT, _TALLEST_ROW = 15, 409
 
 
 @contextmanager
-def open_book(file: BinaryIO) -> Iterator["Book"]:
+def open_book(file: BinaryIO, *, has_summary: bool = True) -> Iterator["Book"]:
     try:
         with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
-            yield Book(workbook)
+            yield Book(workbook, has_summary=has_summary)
     except FileCreateError as error:
         raise error.args[0] from error
 
@@ -38,12 +38,12 @@ def fit_row(sheet: Any, line: int, cells: Iterable[tuple[object, int]]) -> None:
 class Book:
     """Each sheet is written from its top down."""
 
-    def __init__(self, workbook: Any) -> None:
+    def __init__(self, workbook: Any, *, has_summary: bool) -> None:
         def style(**details: object) -> Any:
             return workbook.add_format({"valign": "top", "align": "left", **details})
 
         self._workbook = workbook
-        self._summary = workbook.add_worksheet("Summary")
+        self._summary: Any = workbook.add_worksheet("Summary") if has_summary else None
         self.heading = style(bold=True, bg_color="#DDE5EE", bottom=1, text_wrap=True)
         self.title = style(bold=True, font_size=13)
         self.note = style(font_color="#566173", text_wrap=True)

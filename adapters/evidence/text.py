@@ -30,9 +30,9 @@ def _write_rows(export: Export, text: TextIO, advance: Advance) -> None:
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
     for row in export.rows(advance):
-        writer.writerow([_cell(cell) if isinstance(cell, str) else cell for cell in row.cells()])
+        writer.writerow([csv_cell(cell) if isinstance(cell, str) else cell for cell in row.cells()])
     for label, value in export.summary_lines():
-        cells = {"event": "Summary", "description": _cell(f"{label}: {value}")}
+        cells = {"event": "Summary", "description": csv_cell(f"{label}: {value}")}
         writer.writerow(map(cells.get, COLUMNS))
 
 
@@ -42,6 +42,6 @@ def write_json_lines(export: Export, file: BinaryIO, advance: Advance) -> None:
 
 
 @lru_cache(maxsize=1024)  # most cells repeat one from a few rows before
-def _cell(text: str) -> str:
+def csv_cell(text: str) -> str:
     text = visible(text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

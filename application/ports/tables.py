@@ -1,6 +1,7 @@
 """The lists that people keep in spreadsheets, such as a list of legal holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -28,4 +29,15 @@ class ReadTables(Protocol):
         Every row is returned, titles and headings included. `is_heading` recognises the name of
         a column that the caller expects, which shows what separates the cells of a text file.
         Raises ArgumentError if the file cannot be read, or is too large.
+        """
+
+
+AddRow = Callable[[Sequence[str]], None]
+
+
+class CreateTable(Protocol):
+    def __call__(self, file: Path, headings: Sequence[str]) -> AbstractContextManager[AddRow]:
+        """Writes a workbook if the name ends in .xlsx, and otherwise CSV. Every cell is text.
+
+        The file appears whole when the block ends. Raises SyncError if it cannot be written.
         """
