@@ -31,7 +31,7 @@ class EnvironmentApi:
 
         # A sign-in page must not pass for a nonsensical batch size, which would mean 100.
         try:
-            text = reply.body.decode("utf-8-sig")
+            text = reply.text
             match text.lstrip()[:1]:
                 case "<" | "{" | "[":
                     raise ValueError

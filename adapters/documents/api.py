@@ -12,8 +12,6 @@ from functools import cached_property
 from typing import TypeVar
 from urllib.parse import quote
 
-from pydantic import ValidationError
-
 from adapters.documents.replies import (
     Collection,
     DisplayColumnConfiguration,
@@ -174,8 +172,8 @@ class DocumentApi:
     def _parsed(self, reply: Reply, model: type[M], what: str) -> M:
         self._session.require_success(reply, what)
         try:
-            return model.model_validate_json(reply.body)
-        except ValidationError:
+            return model.model_validate_json(reply.text)
+        except ValueError:
             raise reply.unexpected(what, "the JSON that Hyland describes") from None
 
 

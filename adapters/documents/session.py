@@ -102,7 +102,7 @@ class Session:
 
     def detail_of(self, reply: Reply) -> str:
         """The server's own words on a problem, less any secret that they repeat. May be empty."""
-        problem = json_object(reply.body)
+        problem = json_object(reply)
         text = str(problem.get("detail") or problem.get("title") or "")
         account, token = self._account, self._token and self._token.text
         for secret in (token, account.client_secret, account.password, *self._cookies.values()):

@@ -1,4 +1,8 @@
-"""One request on its way, under one deadline, and what each failure proves about its delivery."""
+"""One request and its reply, under one deadline.
+
+Each way of failing becomes an error that says whether the request may have arrived, since that
+decides whether it may be sent again.
+"""
 
 import ssl
 from contextlib import closing
@@ -7,29 +11,33 @@ from dataclasses import dataclass, field
 import httpcore
 import httpx
 
-from adapters.http.body import BodyError, read_body
-from adapters.http.channel import Channel
-from adapters.http.deadline import Deadline
+from adapters.http.channel import Channel, Deadline
 from adapters.http.remote import Remote, shown
-from adapters.http.reply import Reply
-from application.errors import CallError, NoReplyError, UnavailableError
+from adapters.http.reply import BodyError, Reply, read_body
+from application.errors import CallError, NoReplyError, SettingsError, UnavailableError
 from application.ports.remotes import Pace
 from domain.journal.history import Delivery
 
-_BROKEN = (OSError, httpcore.NetworkError, httpcore.TimeoutException)
+_NETWORK_ERRORS = (
+    OSError,
+    httpcore.NetworkError,
+    httpcore.TimeoutException,
+    httpcore.ProtocolError,
+)
 
 
-class ClosedError(UnavailableError):
+class SocketClosedError(UnavailableError):
     """The server had closed the socket, so nothing was written to it."""
 
 
 @dataclass
 class Exchange:
+    """A request on its way. A Windows sign-in sends it several times, all within one deadline."""
+
     remote: Remote
     client: httpx.Client
-    trust: ssl.SSLContext
     request: httpx.Request = field(repr=False)  # may hold a secret
-    what: str
+    what: str  # names the request in an error
     limit_mb: float
     pace: Pace | None
     channel: Channel | None
@@ -39,40 +47,47 @@ class Exchange:
         self._has_turn = False
 
     def connect(self) -> Channel:
-        """The channel in hand if it is still good, or else a new one."""
+        """Returns the current channel if it is still usable, or else opens a new one."""
         if self.channel and self.channel.is_ready():
             return self.channel
         self.close()
         try:
-            self.channel = Channel(self.request.url, self.trust, self._deadline)
-        except (*_BROKEN, UnicodeError) as error:
+            self.channel = Channel(self.request.url, self.remote, self._deadline)
+        except (*_NETWORK_ERRORS, UnicodeError) as error:
             raise self._unreachable(error) from error
+        except SettingsError as error:  # a certificate's file has changed since the run began
+            raise UnavailableError(str(error), Delivery.NOT_DELIVERED) from error
         return self.channel
 
     def send(self, channel: Channel, *, is_handshake: bool = False) -> Reply:
-        """A handshake can only draw a challenge, so it takes no turn."""
+        """Sends the request once.
+
+        The opening of a handshake can only draw a challenge, so it does not wait for the throttle.
+        """
         if self.pace and not is_handshake and not self._has_turn:
             self._deadline.excluding(self.pace.wait)
-            self._has_turn = True  # kept, should the request have to move to a new channel
+            self._has_turn = True  # it keeps the turn if it has to move to a new channel
         self._require_ready(channel)
 
         def trace(moment: str, _: object) -> None:
             if moment == "http11.receive_response_headers.started" and not is_handshake:
-                self._depart()
+                self._note_departure()
 
         channel.stream.start(self._deadline)
         self.request.extensions = {"channel": channel, "trace": trace}
         try:
             with closing(self.client.send(self.request, stream=True)) as response:
-                if is_handshake and response.status_code != httpx.codes.UNAUTHORIZED:
-                    self._depart()
-                if not channel.stream.has_heard:
+                if response.status_code == httpx.codes.UNAUTHORIZED:
+                    self._return_cookies(response)
+                elif is_handshake:
+                    self._note_departure()
+                if not channel.stream.has_received:
                     raise BodyError("had come before the request was sent")
                 body = read_body(response.headers, response.iter_raw(), self.limit_mb)
         except httpcore.LocalProtocolError:  # its text would quote the header
             message = f"{self.what} to {self.remote.name} has a header that HTTP does not allow"
             raise CallError(message, Delivery.NOT_DELIVERED) from None
-        except (*_BROKEN, httpcore.ProtocolError, httpx.ProtocolError, BodyError) as error:
+        except (*_NETWORK_ERRORS, httpx.ProtocolError, BodyError) as error:
             raise self._unanswered(channel, error) from None
         return Reply(self.remote, response.status_code, response.headers, body)
 
@@ -81,7 +96,15 @@ class Exchange:
             self.channel.close()
         self.channel = None
 
-    def _depart(self) -> None:
+    def _return_cookies(self, challenge: httpx.Response) -> None:
+        """A load balancer's cookie brings the answer to the node that issued the challenge."""
+        if "Set-Cookie" in challenge.headers:
+            cookies = httpx.Cookies(self.client.cookies)
+            cookies.extract_cookies(challenge)  # another thread may have replaced it in the client
+            self.request.headers.pop("Cookie", None)
+            cookies.set_cookie_header(self.request)
+
+    def _note_departure(self) -> None:
         self._has_turn = False
         if self.pace:
             self.pace.departed()
@@ -93,12 +116,18 @@ class Exchange:
             raise self._unreachable(error) from error
         if not channel.is_ready():
             message = f"{self.remote.name} closed the connection before {self.what} was sent"
-            raise ClosedError(message, Delivery.NOT_DELIVERED, transient=True)
+            raise SocketClosedError(message, Delivery.NOT_DELIVERED, transient=True)
 
     def _unreachable(self, error: Exception) -> CallError:
         name, section = self.remote.name, self.remote.section
         is_untrusted = isinstance(error.__cause__, ssl.SSLCertVerificationError)
-        remedy = f"{section}.ca_bundle" if is_untrusted else f"{section}.url, and that {name} is up"
+        if is_untrusted:
+            remedy = f"{section}.ca_bundle"
+        elif _is_tls_alert(error):
+            remedy = f"{section}.url and {section}.client_certificate"
+        else:
+            proxy = f" and {section}.proxy" if self.remote.proxy else ""
+            remedy = f"{section}.url{proxy}, and that {name} is up"
         address = shown(str(self.request.url))
         message = f"{name} cannot be reached at {address} ({error}). Check {remedy}"
         return UnavailableError(message, Delivery.NOT_DELIVERED, transient=not is_untrusted)
@@ -109,13 +138,21 @@ class Exchange:
         match error:
             case BodyError():
                 return CallError(f"{reply} {error}", Delivery.IN_DOUBT)
-            case TimeoutError() | httpcore.TimeoutException() if channel.stream.has_heard:
-                # Another try would only hold the lock longer.
+            case TimeoutError() | httpcore.TimeoutException() if channel.stream.has_received:
+                # Another try would be as slow, and would only hold the job's lock for longer.
                 return NoReplyError(f"{reply} began, but did not end {in_time}", transient=False)
             case TimeoutError() | httpcore.TimeoutException():
                 return NoReplyError(f"{name} did not answer {self.what} {in_time}")
+            case _ if _is_tls_alert(error):  # TLS 1.3 judges a client only after the handshake
+                remedy = f"Check {self.remote.section}.client_certificate"
+                return NoReplyError(f"{reply} was lost ({error}). {remedy}")
             case httpcore.NetworkError(__cause__=OSError(strerror=str(cause))):
                 return NoReplyError(f"{reply} was lost ({cause})")
-            case _ if not channel.stream.has_heard:
+            case _ if not channel.stream.has_received:
                 return NoReplyError(f"{reply} was lost (The server closed the connection)")
         return NoReplyError(f"{reply} was lost (It was cut short, or is not HTTP)")
+
+
+def _is_tls_alert(error: Exception) -> bool:
+    """Whether the server ended TLS on purpose, as it does when it wants another certificate."""
+    return isinstance(error.__cause__, ssl.SSLError) and "ALERT" in str(error)

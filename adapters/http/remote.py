@@ -1,4 +1,4 @@
-"""Where a remote system is, and how to sign in to it."""
+"""The description of a remote system: where it is, how to reach it, and how to sign in."""
 
 import ipaddress
 from dataclasses import dataclass, field
@@ -11,24 +11,30 @@ SignInMethod = Literal["basic", "bearer", "header", "negotiate", "ntlm", "wsse"]
 
 @dataclass(frozen=True)
 class SignIn:
+    """The credentials for one remote system."""
+
     method: SignInMethod
     username: str | None = None
     secret: str | None = field(default=None, repr=False)
-    header: str | None = None  # the one that carries the secret, under "header"
+    header: str | None = None  # for the method "header": the header that carries the secret
 
 
 @dataclass(frozen=True)
 class Remote:
-    name: str  # as messages call it
-    section: str  # where its settings are
+    """One remote system, as a section of the settings describes it."""
+
+    name: str  # what messages call it, such as "OnBase"
+    section: str  # the section of the settings, for messages that say what to check
     url: str
     timeout_s: float = 60
     ca_bundle: Path | None = None
     sign_in: SignIn | None = None
+    proxy: str | None = None
+    client_certificate: Path | None = None
 
 
 def shown(url: str) -> str:
-    """A URL fit for a log or an event: a query or a user part may hold a secret."""
+    """Returns the URL without its query and user part, either of which may hold a secret."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 

@@ -1,30 +1,40 @@
-"""A listed keyword record. One that is malformed is kept, to fail at its own turn (INF-013)."""
+"""Turns the entries of a listing into keyword records and due claims.
+
+A malformed entry is kept, with its defect, so that it fails at its own turn (INF-013).
+"""
 
 import json
+import re
 from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any
 
-from adapters.imaging.dates import queued_time
-from adapters.imaging.dialect import Dialect
-from adapters.imaging.fields import Fields
-from adapters.imaging.values import MISSING, as_list
+from adapters.imaging.dialect import Dialect, Fields
+from adapters.imaging.selectors import MISSING, as_list, shape_of
+from application.errors import CallError
+from domain.journal.history import Delivery
 from domain.keys import Keys, KeyType
 from domain.keywords.flags import resolve
 from domain.keywords.records import Defect, KeywordUpdate, Record
+from domain.retention.claims import NO_CLOSE_DATE, DueClaim
 from domain.text import canonical, is_blank, same_value
 
+# For each kind of key, the fields that would have been used instead if they had a value.
 _OUTRANKING = {
     KeyType.POLICY: ("ClaimNumber",),
     KeyType.AGENCY: ("ClaimNumber", "PolicyNumber"),
     KeyType.GROUP: ("ClaimNumber", "PolicyNumber", "AgencyNumber"),
 }
 
+_DOTNET_DATE = re.compile(r"\\?/Date\((-?\d+)(?:([+-])(\d\d)(\d\d))?\)\\?/")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
 
 def read_record(
     record_id: int, items: list[dict[str, Any]], dialect: Dialect, *, count_documents: bool
 ) -> Record:
     """`items` holds each appearance of the id in the listing."""
-    readings = [_read(record_id, item, dialect, count_documents) for item in items]
+    readings = [_read_appearance(record_id, item, dialect, count_documents) for item in items]
     record, problems = readings[0]
     others = [other for other, _ in readings[1:]]
     if any(reading != readings[0] for reading in readings[1:]):
@@ -40,7 +50,19 @@ def read_record(
     return replace(record, defect=Defect(problems[0], json.dumps(items if others else items[0])))
 
 
-def _read(
+def read_claim(claim_id: int, items: list[dict[str, Any]], dialect: Dialect) -> DueClaim:
+    """`items` holds each appearance of the id in the listing."""
+    rows = [Fields(item, dialect.claim, []) for item in items]
+    # A claim whose number cannot be read is given a blank one, which fails only its own batch.
+    numbers = {row.key("ClaimNumber") or "" for row in rows}
+    if len(numbers) > 1:
+        message = f"Imaging listed retention id {claim_id} twice, with different claim numbers"
+        raise CallError(message, Delivery.IN_DOUBT)
+    number = "" if any(row.problems for row in rows) else numbers.pop()
+    return DueClaim(claim_id, number, close_date(rows[0].raw("CloseDate")))
+
+
+def _read_appearance(
     record_id: int, item: dict[str, Any], dialect: Dialect, count_documents: bool
 ) -> tuple[Record, list[str]]:
     fields = Fields(item, dialect.record, [])
@@ -66,6 +88,10 @@ def _read(
             for name in required
             if fields.raw(name) is MISSING
         ]
+        updates = fields.names.selectors["KeywordUpdates"]
+        if updates.drops_entries(item):
+            remedy = _remedy(fields, "KeywordUpdates")
+            fields.problems.append(f"{updates.text} finds nothing in some entries: {remedy}")
     return record, fields.problems
 
 
@@ -128,3 +154,40 @@ def _remedy(fields: Fields, name: str) -> str:
         f"if it has another name, set {fields.names.setting}.{name}; if the server leaves nulls "
         "out, set imaging.omits_nulls = true"
     )
+
+
+def close_date(value: object) -> str:
+    """Returns the date in the server's time zone, or the text as received if it is no date."""
+    if value is None or value is MISSING:
+        return NO_CLOSE_DATE
+    if not isinstance(value, str):
+        return str(value) if type(value) is int else shape_of(value)
+    try:
+        day = _parse_time(value).date()
+    except (ValueError, OverflowError):
+        return value
+    return NO_CLOSE_DATE if day == date.min else day.isoformat()
+
+
+def queued_time(value: object) -> datetime | None:
+    """Returns the time in UTC, or None if it cannot be read.
+
+    A time with no offset is the server's local time, which is taken to be this host's. The minimum
+    dates of .NET and SQL Server stand for no date.
+    """
+    if not isinstance(value, str):
+        return None
+    try:
+        moment = _parse_time(value).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
+    return moment if moment > _EPOCH else None
+
+
+def _parse_time(text: str) -> datetime:
+    match = _DOTNET_DATE.fullmatch(text)
+    if match is None:
+        return datetime.fromisoformat(text.strip())
+    milliseconds, sign, hours, minutes = match.groups("0")
+    offset = timedelta(hours=int(hours), minutes=int(minutes)) * (-1 if sign == "-" else 1)
+    return (_EPOCH + timedelta(milliseconds=int(milliseconds))).astimezone(timezone(offset))

@@ -1,4 +1,8 @@
-"""Whether a reply with a success status says no all the same. Names match in any letter case."""
+"""Decides whether a reply with a success status nevertheless reports a failure.
+
+An in-house API often answers 200 with a body such as `false` or `{"Success": false}`. Names match
+in any letter case.
+"""
 
 import re
 from typing import Any
@@ -19,11 +23,11 @@ _STATUSES = {"status", "statuscode", "outcome", "resultcode"}
 # WCF names its envelope after the operation: MarkProcessedResult.
 _ENVELOPE = re.compile(r".*results?|(return)?value|\$values|data|d|response|payload|items")
 _COMPLAINT = re.compile(r"\s*(error|failed|failure)\b", re.IGNORECASE)
-_DEEPEST = 4
+_MAX_DEPTH = 4
 
 
 def yes_or_no(value: Any) -> bool | None:
-    """What a flag or a count of rows says. None if it is neither."""
+    """Reads a flag or a count of rows as yes or no. Returns None for anything else."""
     word = _word(value)
     if word.removeprefix("-").isdecimal():
         return not word.startswith("-") and word.strip("0") != ""
@@ -32,8 +36,8 @@ def yes_or_no(value: Any) -> bool | None:
     return False if _is_no(value) or word in ("n", "no") else None
 
 
-def says_no(answer: Any, depth: int = _DEEPEST) -> bool:
-    """Of a mark's answer, or anything in its envelopes.
+def says_no(answer: Any, depth: int = _MAX_DEPTH) -> bool:
+    """Whether a mark's answer, or anything in its envelopes, says that the mark failed.
 
     A bare number is no refusal: 0 is as often a return code as a count of rows.
     """
@@ -50,8 +54,11 @@ def says_no(answer: Any, depth: int = _DEEPEST) -> bool:
     )
 
 
-def reports_failure(answer: Any, depth: int = _DEEPEST) -> bool:
-    """Of any answer's envelopes alone: a listing may well have nothing, or nothing processed."""
+def reports_failure(answer: Any, depth: int = _MAX_DEPTH) -> bool:
+    """Whether an answer's envelopes report a failure.
+
+    The entries are not judged, since a listing may well hold `"Processed": false`.
+    """
     if not isinstance(answer, dict):
         return False
     fields = _fields(answer)

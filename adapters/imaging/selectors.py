@@ -1,30 +1,75 @@
-"""Where a value is in a JSON object: under a plain name, in any letter case, or by JMESPath."""
+"""Parses Imaging's JSON, and finds values in it by the names and paths in the settings.
+
+A value that is not there at all is MISSING, which is kept apart from null throughout: a null
+NewValue deletes a keyword, so a misspelt name must never read as one.
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 from typing import Any
 
-from adapters.imaging.values import MISSING, UNREADABLE, as_list
-from application.errors import SettingsError
+from application.wording import quoted
+
+MISSING: Any = object()  # not there at all, which is not the same as null
+UNREADABLE: Any = object()  # the site's JMESPath cannot be applied to what is there
 
 _SYNTAX = re.compile(r"""[.\[\]{}()|&!<>=*,'"`]""")
 _ANNOTATION = re.compile(r"[@$]\w+(\.\w+)+")  # such as @odata.nextLink, which is one name
-_QUOTED = re.compile(r"""(["'`]).*?\1""")
 _NAME = re.compile(r'"([^"]*)"|(\w+)')
 
 
+class Number(str):
+    """A JSON number with a fraction, kept as written: a float would lose digits."""
+
+    __slots__ = ()
+
+
+def parse_json(text: str) -> Any:
+    """Raises ValueError."""
+    try:
+        return json.loads(text, parse_float=Number, parse_constant=float)
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+
+
+def as_list(value: Any) -> list[Any] | None:
+    """Returns the list, or None. A .NET serializer may wrap every list in `$values`."""
+    if isinstance(value, dict):
+        value = value.get("$values")
+    return value if isinstance(value, list) else None
+
+
+def shape_of(value: Any) -> str:
+    """Describes a value for an error, by names alone: the values could be anybody's data."""
+    if value is MISSING:
+        return "nothing"
+    if value is UNREADABLE:
+        return "a JMESPath type error"
+    if isinstance(value, dict):
+        return f"an object with {quoted(list(value))}" if value else "an empty object"
+    if isinstance(value, list):
+        return "a list"
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
+    return "text" if type(value) is str else "a number"
+
+
 class Selector:
+    """Says where a value is: under a plain name, in any letter case, or by JMESPath."""
+
     def __init__(self, setting: str, text: str) -> None:
         self.text = text
-        self.is_plain = not _SYNTAX.search(text) or bool(_ANNOTATION.fullmatch(text))
-        self._search = None if self.is_plain else _compile(setting, text)
+        self.expression = None
+        if _SYNTAX.search(text) and not _ANNOTATION.fullmatch(text):
+            from adapters.imaging.expressions import Expression  # few sites need jmespath loaded
+
+            self.expression = Expression(setting, text)
 
     @property
     def names(self) -> set[str]:
-        """Those that it may read, in small letters."""
-        inner = [] if self.is_plain else _NAME.findall(self.text)
+        """The names that it may read, in lower case."""
+        inner = _NAME.findall(self.text) if self.expression else []
         return {name.lower() for name in (self.text, *map("".join, inner))}
 
     def find(self, holder: Any) -> Any:
@@ -35,15 +80,15 @@ class Selector:
         return self.evaluate(holder)
 
     def evaluate(self, holder: Any) -> Any:
-        """JMESPath gives null for a wrong path too, and a null NewValue deletes a keyword.
+        """Applies the JMESPath, which gives null both for a null and for a wrong path.
 
-        So a null counts only if the same path, with the nulls marked, ends at one of them.
+        To tell them apart, it is applied again to a copy in which the real nulls are marked.
         """
-        if self._search is None:
+        if self.expression is None:
             return MISSING
         try:
-            found = self._search(holder)
-            if found is None and self._search(_nulls_marked(holder)) is None:
+            found = self.expression.search(holder)
+            if found is None and self.expression.search(_nulls_marked(holder)) is None:
                 return MISSING
         except (ValueError, TypeError, RecursionError):
             return UNREADABLE
@@ -51,17 +96,11 @@ class Selector:
 
     def drops_entries(self, holder: Any) -> bool:
         """A wrong name after `[*]` gives a shorter list, and no sign of it."""
-        return not self.is_plain and self._drops_entries(holder)
-
-    @cached_property
-    def _drops_entries(self) -> Callable[[Any], bool]:
-        from adapters.imaging.projections import Projections  # few sites need JMESPath
-
-        return Projections(self.text).drop_entries_of
+        return self.expression is not None and self.expression.drops_entries(holder)
 
 
 def members(holder: Any, depth: int = 3) -> Iterator[tuple[str, str, Any]]:
-    """The JMESPath, name and value of each member of an object, and of the objects in it."""
+    """Yields the JMESPath, name and value of each member of an object, and of those inside it."""
     if depth and isinstance(holder, dict):
         for name, value in holder.items():
             step = name if name.isascii() and name.isidentifier() else json.dumps(name)
@@ -75,7 +114,7 @@ def as_toml(path: str) -> str:
 
 
 class _Null(dict[str, Any]):
-    """A null that JMESPath can tell from nothing. Whatever is below a null is null too."""
+    """Marks a real null. Whatever a path finds below a null is null too."""
 
     def get(self, *_: Any) -> "_Null":
         return self
@@ -87,26 +126,3 @@ def _nulls_marked(value: Any) -> Any:
     if isinstance(value, list):
         return [_nulls_marked(inner) for inner in value]
     return _Null() if value is None else value
-
-
-def _compile(setting: str, text: str) -> Callable[[Any], Any]:
-    if "{" in _QUOTED.sub("", text):  # it would give null for a wrong name, where we need nothing
-        raise SettingsError(
-            f"{setting} builds an object with {{...}}, which would hide a field that is missing. "
-            "Name each field in [imaging.fields] instead."
-        )
-    import jmespath  # few sites need it
-    from jmespath.exceptions import JMESPathError, JMESPathTypeError
-
-    try:
-        expression = jmespath.compile(text)
-        expression.search({})  # finds a misspelt function
-    except JMESPathTypeError:
-        pass
-    except JMESPathError as error:
-        cause = str(error).partition("\n")[0].rstrip(":")
-        raise SettingsError(
-            f"{setting} is neither a plain name nor JMESPath ({cause}). A name with other signs in "
-            """it takes double quotes, as in '"odd (name)"'."""
-        ) from None
-    return expression.search

@@ -8,13 +8,16 @@ from typing import Any
 import httpx
 from lxml import etree
 from zeep import exceptions, ns
-from zeep.loader import parse_xml
 from zeep.wsse.username import UsernameToken
 
 from adapters.http.connection import Connection
-from adapters.http.reply import Reply
-from adapters.onbase.wsdl import NO_ENTITIES, describe, load_operation
-from application.errors import CallError, RejectedError, SettingsError, UnavailableError
+from adapters.http.reply import Reply, sign_in_refused
+from adapters.onbase.wsdl import describe, load_operation
+from application.errors import (
+    CallError,
+    RejectedError,
+    SettingsError,
+)
 from application.ports.remotes import Pace
 from application.retries import Retries
 from domain.journal.history import Delivery
@@ -48,6 +51,8 @@ class Operation:
     ) -> None:
         self._name = name
         self._connection = connection
+        sign_in = connection.remote.sign_in
+        self._uses_wsse = sign_in is not None and sign_in.method == "wsse"
         self._url = httpx.URL(connection.remote.url)
         self._operation = load_operation(name, wsdl, connection, retries)
         self.wsdl_label = describe(wsdl, connection)
@@ -82,7 +87,7 @@ class Operation:
         message = self._operation.create(**{self._parameter: payload})
         envelope, headers = message.content, message.headers
         sign_in = self._connection.remote.sign_in
-        if sign_in and sign_in.method == "wsse":
+        if sign_in and self._uses_wsse:
             UsernameToken(sign_in.username, sign_in.secret).apply(envelope, headers)
         # Declared once, not on each claim number, since WCF limits a message's size.
         etree.cleanup_namespaces(envelope, top_nsmap={"a": _ARRAYS})
@@ -100,11 +105,10 @@ class Operation:
             pace=pace,
             limit_mb=_LARGEST_REPLY_MB,
             max_idle_s=max_idle_s,
+            check_sign_in=self._require_signed_in if self._uses_wsse else None,
         )
         body = _soap_body(reply)
-        if body is not None and (fault := body.find(_FAULT)) is not None:
-            raise self._error_of(fault)
-        reply.require_success(self._name)
+        self._require_success(reply, body)
         response = None if body is None else body.find(self._operation.output.body.qname.text)
         if response is None:
             raise reply.unexpected(self._name, "its SOAP response")
@@ -117,6 +121,14 @@ class Operation:
             message = f"OnBase answered {self._name} with {found}, not a document handle"
             raise CallError(message, Delivery.IN_DOUBT)
         return int(number[1])
+
+    def _require_success(self, reply: Reply, body: etree._Element | None) -> None:
+        if body is not None and (fault := body.find(_FAULT)) is not None:
+            raise self._error_of(fault)
+        reply.require_success(self._name)
+
+    def _require_signed_in(self, reply: Reply) -> None:
+        self._require_success(reply, _soap_body(reply))
 
     def _require_fields(self, value: object, path: tuple[str, ...]) -> None:
         if isinstance(value, list):
@@ -132,10 +144,7 @@ class Operation:
         text = self._fault_text(fault)
         code = (fault.findtext("{*}faultcode") or "").strip().rpartition(":")[2].partition(".")[0]
         if code in _SIGN_IN_FAULTS:
-            remedy = f"Check [{self._connection.remote.section}.auth]"
-            return UnavailableError(
-                f"OnBase refused the sign-in: {text}. {remedy}", Delivery.REFUSED
-            )
+            return sign_in_refused(self._connection.remote, text)
         # WCF labels any declared fault "Client" by default, so Hyland's word comes first.
         if fault.find(".//{*}HylandServerException") is None and (
             code == "Client" or fault.find(".//{*}HylandClientException") is not None
@@ -158,8 +167,12 @@ def _children(element: Any) -> dict[str, Any]:
 
 
 def _soap_body(reply: Reply) -> etree._Element | None:
+    """Returns None for a reply that is not a SOAP envelope, which may not have a DTD."""
     try:
-        envelope: etree._Element = parse_xml(reply.body, None, settings=NO_ENTITIES)  # type: ignore[arg-type]
-    except exceptions.Error:
+        parser = etree.XMLParser(
+            encoding=reply.charset, resolve_entities=False, remove_comments=True
+        )
+        envelope = etree.fromstring(reply.body, parser)
+    except (etree.XMLSyntaxError, LookupError):
         return None
-    return envelope.find(_BODY)
+    return None if envelope.getroottree().docinfo.internalDTD else envelope.find(_BODY)

@@ -17,14 +17,14 @@ from adapters.http.remote import shown
 from application.errors import SettingsError, SyncError
 from application.retries import Retries
 
-NO_ENTITIES = Settings(forbid_dtd=True)  # type: ignore[call-arg, unused-ignore]
+_NO_ENTITIES = Settings(forbid_dtd=True)  # type: ignore[call-arg, unused-ignore]
 
 
 def load_operation(name: str, wsdl: Path | str, connection: Connection, retries: Retries) -> Any:
     label = describe(wsdl, connection)
     transport = _Transport(wsdl, connection, retries)
     try:
-        document = Document(str(wsdl), transport, settings=NO_ENTITIES)  # type: ignore[arg-type]
+        document = Document(str(wsdl), transport, settings=_NO_ENTITIES)  # type: ignore[arg-type]
     except SyncError:
         raise
     except (DTDForbidden, EntitiesForbidden) as error:

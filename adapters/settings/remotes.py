@@ -1,4 +1,7 @@
-"""A remote's settings with its secret fetched, once it is clear that the secret travels safely."""
+"""Turns a section of the settings into a `Remote`, and fetches its secret.
+
+A secret is fetched only once it is clear that it will not cross the network in clear text.
+"""
 
 import os
 from pathlib import Path
@@ -6,35 +9,47 @@ from pathlib import Path
 import httpx
 
 from adapters.http.remote import Remote, SignIn, is_loopback
-from adapters.settings.readback import ReadBackSection
-from adapters.settings.sections import Auth, OnBaseSection, RemoteSection
+from adapters.settings.sections import (
+    AddressSection,
+    Auth,
+    OnBaseSection,
+    ReadBackSection,
+    RemoteSection,
+)
 from application.errors import SettingsError
 from domain.text import outside_xml
 
 
-def remote_of(section: RemoteSection) -> Remote:
+def remote_of(section: AddressSection) -> Remote:
     sign_in = None
-    if auth := section.auth:
-        _check_route(section, auth)
+    if isinstance(section, RemoteSection) and (auth := section.auth):
+        _require_safe_route(section, auth)
         secret = _secret(f"{section.NAME}.auth", auth)
         sign_in = SignIn(auth.type, auth.username, secret, auth.name)
     return Remote(
-        section.SYSTEM, section.NAME, section.url, section.timeout_s, section.ca_bundle, sign_in
+        name=section.SYSTEM,
+        section=section.NAME,
+        url=section.url,
+        timeout_s=section.timeout_s,
+        ca_bundle=section.ca_bundle,
+        sign_in=sign_in,
+        proxy=section.proxy,
+        client_certificate=section.client_certificate,
     )
 
 
 def hyland_secrets(section: ReadBackSection) -> tuple[str, str]:
-    """The client's secret and the account's password."""
+    """Returns the client's secret and the account's password."""
     auth, table = section.auth, f"{section.NAME}.auth"
     if not auth.allow_cleartext:
-        _refuse_cleartext(section.NAME, {"url": section.url, "auth.token_url": auth.token_url})
+        _refuse_cleartext(section, {"url": section.url, "auth.token_url": auth.token_url})
     return (
         _fetch(table, "client_secret", auth.client_secret_env, auth.client_secret_file),
         _fetch(table, "password", auth.password_env, auth.password_file),
     )
 
 
-def _check_route(section: RemoteSection, auth: Auth) -> None:
+def _require_safe_route(section: RemoteSection, auth: Auth) -> None:
     urls = {"url": section.url}
     if not isinstance(section, OnBaseSection):
         if auth.type == "wsse":
@@ -43,16 +58,17 @@ def _check_route(section: RemoteSection, auth: Auth) -> None:
         urls["wsdl"] = section.wsdl
 
     if not (auth.allow_cleartext or auth.type in ("negotiate", "ntlm")):  # these send no password
-        _refuse_cleartext(section.NAME, urls)
+        _refuse_cleartext(section, urls)
 
 
-def _refuse_cleartext(section: str, urls: dict[str, str]) -> None:
-    for key, text in urls.items():
-        url = httpx.URL(text)
-        if url.scheme == "http" and not is_loopback(url.host):
+def _refuse_cleartext(section: AddressSection, urls: dict[str, str]) -> None:
+    for key, url in urls.items():
+        hosts = [httpx.URL(hop).host for hop in (url, section.proxy) if hop]
+        distant = [host for host in hosts if not is_loopback(host)]
+        if distant and httpx.URL(url).scheme == "http":
             raise SettingsError(
-                f"{section}.{key} is plain http, so the secret would travel to {url.host} in "
-                f"clear. Use https, or set {section}.auth.allow_cleartext = true."
+                f"{section.NAME}.{key} is plain http, so the secret would travel to {distant[0]} "
+                f"in clear. Use https, or set {section.NAME}.auth.allow_cleartext = true."
             )
 
 

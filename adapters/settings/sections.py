@@ -1,10 +1,10 @@
-"""The sections of the settings file. `docs/settings.md` describes each key."""
+"""The sections of the settings file, as pydantic models. `docs/settings.md` describes each key."""
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from adapters.http.remote import SignInMethod, shown
 from adapters.settings.values import (
@@ -16,6 +16,7 @@ from adapters.settings.values import (
     JournalLocation,
     KeywordNames,
     PathOrUrl,
+    ProxyUrl,
     Text,
     Url,
     visible_text,
@@ -27,6 +28,8 @@ from domain.text import canonical
 
 
 class Section(BaseModel):
+    """A table of the settings file, in which an unknown key is an error."""
+
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
@@ -37,7 +40,7 @@ class Section(BaseModel):
     NAME: ClassVar[str]
 
     def for_journal(self) -> dict[str, Any]:
-        """URLs lose their queries, which may hold a secret."""
+        """Returns the values as a run records them. A URL loses its query, which may be secret."""
         return {name: _for_journal(value) for name, value in self}
 
 
@@ -56,6 +59,8 @@ def _for_journal(value: Any) -> Any:
 
 
 class Auth(Section):
+    """A section's `auth` table. It names the variable or file that holds the secret."""
+
     type: SignInMethod
     name: Text | None = None
     username: Text | None = None
@@ -66,7 +71,7 @@ class Auth(Section):
     allow_cleartext: Boolean = False
 
     def for_journal(self) -> dict[str, Any]:
-        """Not where the secret is: people put the secret itself there by mistake."""
+        """Leaves out the variable or file, where people put the secret itself by mistake."""
         return {"type": self.type, "username": self.username}
 
     @model_validator(mode="after")
@@ -92,22 +97,35 @@ class Auth(Section):
 
 
 class JournalSection(Section):
+    """`[journal]`."""
+
     NAME = "journal"
 
     url: JournalLocation = Field("journal.db", validate_default=True)
     signing_key_file: FilePath | None = None
 
 
-class RemoteSection(Section):
-    SYSTEM: ClassVar[str]
+class AddressSection(Section):
+    """The keys of every section that has a `url`: how to reach that system."""
+
+    SYSTEM: ClassVar[str]  # what messages call the system
 
     url: Url
     timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 60
     ca_bundle: FilePath | None = None
+    proxy: ProxyUrl | None = None
+    client_certificate: FilePath | None = None
+
+
+class RemoteSection(AddressSection):
+    """A system that takes any of the ordinary kinds of sign-in."""
+
     auth: Auth | None = None
 
 
 class EnvironmentSection(RemoteSection):
+    """`[environment]`: the API in which the legacy jobs kept their settings."""
+
     NAME, SYSTEM = "environment", "the Environment API"
 
     @field_validator("url")
@@ -119,6 +137,8 @@ class EnvironmentSection(RemoteSection):
 
 
 class OnBaseSection(RemoteSection):
+    """One of OnBase's SOAP services."""
+
     SYSTEM = "OnBase"
 
     wsdl: PathOrUrl | None = None
@@ -189,6 +209,8 @@ class WhatIf(FlagsSection):
 
 
 class KeywordsSection(OnBaseSection, FlagsSection):
+    """`[keywords]`: the keyword job."""
+
     NAME = "keywords"
 
     asynchronous: Boolean
@@ -205,6 +227,8 @@ class KeywordsSection(OnBaseSection, FlagsSection):
 
 
 class RetentionSection(OnBaseSection):
+    """`[retention]`: the retention job."""
+
     NAME = "retention"
 
     batch_size: Any = None  # anything at all: nonsense means 100 (BR-OB3P-002)
@@ -218,3 +242,84 @@ class RetentionSection(OnBaseSection):
         if self.claim_keyword in self.keywords:
             raise ValueError(f"must not fix the claim keyword {self.claim_keyword} under keywords")
         return self
+
+
+def _text_or_table(value: Any) -> Any:
+    """Refuses invisible characters, except in a request's body, which is sent as written."""
+    if isinstance(value, str):
+        visible_text(value)
+    elif isinstance(value, dict):
+        for name, inner in value.items():
+            if name.lower() not in ("body", "each"):
+                _text_or_table(inner)
+    return value
+
+
+TextOrTable = Annotated[Any, AfterValidator(_text_or_table)]
+
+
+class ImagingSection(RemoteSection):
+    """`[imaging]`. The Imaging adapter checks its routes and fields."""
+
+    NAME, SYSTEM = "imaging", "Imaging"
+
+    omits_nulls: Boolean = False
+    routes: dict[str, TextOrTable] = Field(default_factory=dict)
+    fields: dict[str, TextOrTable] = Field(default_factory=dict)
+
+
+class HylandAuth(Section):
+    """`[readback.auth]`: the sign-in to Hyland's Identity Provider."""
+
+    type: Literal["hyland"]
+    token_url: Url
+    tenant: Text
+    client_id: Text
+    client_secret_env: Text | None = None
+    client_secret_file: FilePath | None = None
+    username: Text
+    password_env: Text | None = None
+    password_file: FilePath | None = None
+    allow_cleartext: Boolean = False
+
+    def for_journal(self) -> dict[str, Any]:
+        """Leaves out the variables and files, as `Auth` does."""
+        return {"type": self.type, "token_url": shown(self.token_url), "username": self.username}
+
+    @model_validator(mode="after")
+    def _has_each_secret_once(self) -> Self:
+        for secret in ("client_secret", "password"):
+            if bool(getattr(self, f"{secret}_env")) == bool(getattr(self, f"{secret}_file")):
+                raise ValueError(f"takes either {secret}_env or {secret}_file")
+        return self
+
+
+def _licence_type(value: str) -> str:
+    """It is sent as a header, so it must be one plain word."""
+    if not (value.isascii() and value.isalnum()):
+        raise ValueError('must be one word of letters and digits, such as "QueryMetering"')
+    return value
+
+
+class ReadBackSection(AddressSection):
+    """`[readback]`: OnBase's Document API."""
+
+    NAME, SYSTEM = "readback", "the Document API"
+
+    auth: HylandAuth
+    licence_type: Annotated[str, AfterValidator(_licence_type)] | None = None
+    after_s: Annotated[float, Field(ge=0, le=86_400)] = 300
+    max_documents: Annotated[Integer, Field(ge=1, le=100_000)] = 2000
+
+
+SECTIONS: dict[str, type[Section]] = {
+    section.NAME: section
+    for section in (
+        JournalSection,
+        ImagingSection,
+        KeywordsSection,
+        RetentionSection,
+        ReadBackSection,
+        EnvironmentSection,
+    )
+}

@@ -1,24 +1,31 @@
-"""Each section, checked when a command first needs it."""
+"""The settings as a command sees them, and the messages for those that are wrong.
+
+A section is checked when a command first needs it. A message names the setting, and never quotes a
+value that could be a secret.
+"""
 
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from adapters.settings.catalogue import SECTIONS
-from adapters.settings.legacy import LEGACY_NAMES, setting_named
-from adapters.settings.problems import describe, missing
 from adapters.settings.sections import (
+    SECTIONS,
+    Auth,
+    FlagEntry,
     FlagsSection,
+    HylandAuth,
     JournalSection,
     KeywordsSection,
+    ReadBackSection,
     RetentionSection,
     Section,
     WhatIf,
 )
-from adapters.settings.sources import read_tables
+from adapters.settings.sources import LEGACY_NAMES, read_tables, setting_named, variable_for
 from adapters.settings.values import is_database_url
 from application.errors import ArgumentError, SettingsError
 from domain.keywords.flags import Flags
@@ -31,13 +38,17 @@ _FLAGS = "keywords.flags"
 
 
 class Settings:
-    """An unknown key anywhere is an error; a bad value is one only for the job that needs it."""
+    """All of the settings.
+
+    An unknown key is an error wherever it is. A bad value is an error only for a command that needs
+    its section.
+    """
 
     def __init__(self, path: Path | None) -> None:
         self._folder = path.absolute().parent if path else None
         self._tables = read_tables(path)
         unknown = [
-            describe(SECTIONS[name], error)
+            _describe(SECTIONS[name], error)
             for name, table in self._tables.items()
             for error in self._errors(SECTIONS[name], table)
             if error["type"] == "extra_forbidden"
@@ -51,7 +62,7 @@ class Settings:
     def section(self, section: type[S], fallback: dict[str, Any] | None = None) -> S:
         table = (fallback or {}) | self._tables.get(section.NAME, {})
         if errors := self._errors(section, table):
-            raise SettingsError(*(describe(section, error) for error in errors))
+            raise SettingsError(*(_describe(section, error) for error in errors))
         return section.model_validate(table, context={"folder": self._folder})
 
     def keywords(self, ask: AskEnvironment) -> KeywordsSection:
@@ -66,7 +77,7 @@ class Settings:
     def flags(self) -> Flags:
         table = {"flags": self._tables.get(FlagsSection.NAME, {}).get("flags", {})}
         if errors := self._errors(FlagsSection, table):
-            raise SettingsError(*(describe(FlagsSection, error) for error in errors))
+            raise SettingsError(*(_describe(FlagsSection, error) for error in errors))
         return FlagsSection.model_validate(table).all_flags
 
     def has_keyword_job(self, ask: AskEnvironment) -> bool:
@@ -77,7 +88,7 @@ class Settings:
         if size is None:
             size = ask(LEGACY_NAMES["retention", "batch_size"])
         if size is None:
-            raise SettingsError(missing("retention", "batch_size"))
+            raise SettingsError(_not_set("retention", "batch_size"))
         return str(size)
 
     def _errors(self, section: type[Section], table: dict[str, Any]) -> list[ErrorDetails]:
@@ -116,7 +127,7 @@ def what_if(assignments: Iterable[str]) -> dict[str, Any]:
     try:
         given = WhatIf.model_validate(table)
     except ValidationError as invalid:
-        raise ArgumentError(*(describe(WhatIf, e) for e in invalid.errors())) from None
+        raise ArgumentError(*(_describe(WhatIf, e) for e in invalid.errors())) from None
     changes = given.model_dump(exclude_none=True, exclude={"flags"})
     return changes | {"flags": given.own_flags} if given.flags else changes
 
@@ -130,3 +141,37 @@ def _flag_entry(path: str, codes: str) -> dict[str, dict[str, str]]:
             f'"{_FLAGS}.CLAIM SECURED FLAG.yes=R,T,L".'
         )
     return {keyword.strip("\"'"): {side: codes}}
+
+
+def _describe(section: type[Section], error: ErrorDetails) -> str:
+    path = (section.NAME, *map(str, error["loc"]))
+    if error["type"] == "missing":
+        return _not_set(*path)
+    if error["type"] == "extra_forbidden":
+        return f"{'.'.join(path)} is not a setting. {_hint(section, path)}"
+    problem = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    return f"{_named(path)} {problem}."
+
+
+def _not_set(*path: str) -> str:
+    return f"{_named(path)} is not set. Add it to the settings file, or set {variable_for(*path)}."
+
+
+def _named(path: tuple[str, ...]) -> str:
+    legacy = LEGACY_NAMES.get((path[0], path[-1])) if len(path) == 2 else None
+    return ".".join(path) + (f" ({legacy})" if legacy else "")
+
+
+def _hint(section: type[Section], path: tuple[str, ...]) -> str:
+    name = path[-1]
+    if name in ("password", "token", "client_secret"):
+        return f"Secrets stay out of the file: use {name}_env or {name}_file in the auth table."
+    if setting_named(name) or any(
+        n.lower().startswith(f"{name.lower()}.") for n in LEGACY_NAMES.values()
+    ):
+        return "Legacy names go at the top of the file, above every [section]."
+    auth = HylandAuth if section is ReadBackSection else Auth
+    inner = FlagEntry if path[1] == "flags" else auth
+    known = list((inner if len(path) > 2 else section).model_fields)
+    close = get_close_matches(name.lower(), known, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Known here: {', '.join(known)}."

@@ -1,6 +1,11 @@
-"""The kinds of value that settings hold. Text parses as .NET parsed it (INF-010)."""
+"""The kinds of value that settings hold, as types for pydantic.
+
+Booleans and integers are parsed as the legacy .NET jobs parsed them (INF-010). A validator's error
+completes a sentence that begins with the setting's name.
+"""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,7 +39,7 @@ def visible_text(value: str) -> str:
 
 
 def _custom_queries(value: Any) -> dict[str, str]:
-    """`GROUP|query~GROUP|query`, or a table."""
+    """Takes a table, or the legacy text `GROUP|query~GROUP|query`."""
     if isinstance(value, str):
         pairs = [pair.split("|") for pair in value.split("~") if not is_blank(pair)]
     elif isinstance(value, dict):
@@ -55,7 +60,7 @@ def _custom_queries(value: Any) -> dict[str, str]:
 
 
 def _keyword_names(value: Any) -> frozenset[str]:
-    """A list; or, as a variable must give it, names between commas."""
+    """Takes a list, or names with commas between them, as an environment variable gives them."""
     is_text = isinstance(value, str)
     names = [name for name in value.split(",") if not is_blank(name)] if is_text else value
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
@@ -89,6 +94,13 @@ def _url(value: str) -> str:
     return value.strip()
 
 
+def _proxy_url(value: str) -> str:
+    with suppress(ValueError):
+        if httpx.URL(url := _url(value)).scheme == "http":
+            return url
+    raise ValueError('must be like "http://proxy.example:8080", with no username or password')
+
+
 def _path(value: Any, info: ValidationInfo) -> Path:
     if not isinstance(value, str) or is_blank(value):
         raise ValueError("must be a file's path")
@@ -105,7 +117,7 @@ def _path_or_url(value: Any, info: ValidationInfo) -> Path | str:
 
 
 def is_database_url(text: str) -> bool:
-    """Raises ValueError for a mistyped one, which would otherwise become a file of that name."""
+    """Raises ValueError for a mistyped URL, which would otherwise become a file of that name."""
     if text.startswith(("postgresql://", "postgres://")):
         return True
     if re.search(r"^\s*[\w+]{2,}:|\b(host|dbname|password|server)\s*=", text, re.IGNORECASE):
@@ -121,6 +133,7 @@ Boolean = Annotated[bool, BeforeValidator(_boolean)]
 Integer = Annotated[int, BeforeValidator(_integer)]
 Text = Annotated[str, AfterValidator(visible_text)]
 Url = Annotated[str, AfterValidator(_url)]
+ProxyUrl = Annotated[str, AfterValidator(_proxy_url)]
 CustomQueries = Annotated[dict[str, str], BeforeValidator(_custom_queries)]
 KeywordNames = Annotated[frozenset[str], BeforeValidator(_keyword_names)]
 Codes = Annotated[tuple[str, ...], BeforeValidator(_codes)]

@@ -3,13 +3,12 @@
 from dependency_injector.providers import Resource, Singleton
 
 from adapters.http.connection import Connection, connect
-from adapters.imaging.api import ImagingApi
+from adapters.imaging.api import ImagingApi, Survey
 from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect
 from adapters.imaging.listing import Listings
-from adapters.imaging.survey import Survey
-from adapters.settings.imaging import ImagingSection
 from adapters.settings.remotes import remote_of
+from adapters.settings.sections import ImagingSection
 from adapters.wiring import Part
 from adapters.wiring.process import ProcessPart
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from dependency_injector.providers import Factory, Singleton
 
-from adapters.settings.imaging import ImagingSection
-from adapters.settings.sections import JournalSection, RetentionSection
+from adapters.settings.sections import ImagingSection, JournalSection, RetentionSection
 from adapters.settings.settings import journal_location
 from adapters.store.database import LoadKey
 from adapters.store.sqlite import SqliteStore

@@ -4,9 +4,8 @@ from contextlib import AbstractContextManager
 
 from dependency_injector.providers import Factory, Singleton
 
-from adapters.http.remote import Remote
-from adapters.settings.readback import ReadBackSection
-from adapters.settings.remotes import hyland_secrets
+from adapters.settings.remotes import hyland_secrets, remote_of
+from adapters.settings.sections import ReadBackSection
 from adapters.wiring import Part
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.keywords import KeywordPart
@@ -65,11 +64,10 @@ class ReadBackPart(Part):
 
         settings, (client_secret, password) = self.settings(), self.secrets()
         auth = settings.auth
-        remote = Remote(
-            "the Document API", settings.NAME, settings.url, settings.timeout_s, settings.ca_bundle
-        )
         account = Account(
             auth.token_url, auth.tenant, auth.client_id, client_secret, auth.username, password
         )
-        session = Session(remote, account, self._process.clock(), settings.licence_type)
+        session = Session(
+            remote_of(settings), account, self._process.clock(), settings.licence_type
+        )
         return open_documents(session, settings.max_documents, self._process.log())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
 from application.errors import NoJournalError, SyncError
 from application.operations.check_imaging import ImagingCheck
@@ -36,17 +37,25 @@ class Check:
     try_read_back: Callable[[], str]
 
     def __call__(self, today: date) -> Iterator[Finding]:
+        for finding in self._findings(today):
+            yield finding
+            if finding.ends_check:
+                return
+
+    def _findings(self, today: date) -> Iterator[Finding]:
         yield (settings := tried("settings", self.load_settings, "read, with no unknown key"))
         if not settings.is_ok:
             return
         yield (journal := tried("journal", self._journal))
-        jobs = [
-            *_job("keywords", self.keywords, self.imaging.keywords()),
-            *_job("retention", self.retention, self._retention(today)),
-        ]
-        yield from jobs or [
-            Finding("jobs", Grade.FAIL, "Add [keywords] or [retention] to the settings.")
-        ]
+        jobs = []
+        for finding in chain(
+            _job("keywords", self.keywords, self.imaging.keywords()),
+            _job("retention", self.retention, self._retention(today)),
+        ):
+            jobs.append(finding)
+            yield finding
+        if not jobs:
+            yield Finding("jobs", Grade.FAIL, "Add [keywords] or [retention] to the settings.")
         if journal.is_ok and any(job.name == "retention Imaging" and job.is_ok for job in jobs):
             yield tried("retention run", lambda: self.next_retention_run(today))
         if self.reads_back():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from application.errors import SyncError
+from application.ports.remotes import SignInRefusedError
 from application.wording import sentence
 
 
@@ -19,6 +20,7 @@ class Finding:
     name: str
     grade: Grade
     detail: str
+    ends_check: bool = False
 
     @property
     def is_ok(self) -> bool:
@@ -35,4 +37,8 @@ def tried(name: str, attempt: Callable[[], object], success: str | None = None) 
 
 
 def failure(name: str, error: SyncError) -> Finding:
-    return Finding(name, Grade.FAIL, sentence(str(error)))
+    detail = sentence(str(error))
+    if isinstance(error, SignInRefusedError) and error.account:  # other sections may share it
+        detail += " Nothing more was tried, so as not to lock the account."
+        return Finding(name, Grade.FAIL, detail, ends_check=True)
+    return Finding(name, Grade.FAIL, detail)

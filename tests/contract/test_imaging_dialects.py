@@ -6,9 +6,8 @@ from itertools import permutations
 
 import pytest
 
-from adapters.imaging.dates import close_date
 from adapters.imaging.dialect import Dialect
-from adapters.imaging.records import read_record
+from adapters.imaging.records import close_date, read_record
 from adapters.sandbox.server import Response, json_response
 from tests.fakes import FakeShutdown
 from tests.site import SIGN_IN_PAGE, backlog, is_listing, is_mark, listed

@@ -5,9 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from adapters.imaging.dates import queued_time
 from adapters.imaging.dialect import Dialect
-from adapters.imaging.records import read_record
+from adapters.imaging.records import queued_time, read_record
 from application.errors import SettingsError
 from tests.site import listed
 
@@ -28,8 +27,7 @@ def read(item, omits_nulls=False, **fields):
         ("Change.To", {"Change": {"To": None}}, None),
         ("Change.To", {"Change": None}, None),
         ('"Value (new)"', {"Value (new)": "Patel"}, "Patel"),
-        ("To || Now", {"To": None, "Now": "Patel"}, "Patel"),
-        ("Values[?Is == 'new'].Text | [0]", {"Values": [{"Is": "new", "Text": "Patel"}]}, "Patel"),
+        ("Values[1].Text", {"Values": [None, {"Text": "Patel"}]}, "Patel"),
     ],
 )
 def test_a_name_or_a_path_finds_its_value(name, given, value):
@@ -44,16 +42,29 @@ def test_a_name_or_a_path_finds_its_value(name, given, value):
         ("Change.To", {"Change": {"New": "Patel", "From": None}}),
         ("Change.To", {"Change": "Patel"}),
         ("Values[1]", {"Values": [None]}),
-        ("Values[?Is == 'new'].Text | [0]", {"Values": [{"Is": "New", "Text": "Patel"}]}),
     ],
 )
 def test_a_path_that_leads_nowhere_deletes_no_keyword(name, given):
     assert read(listed(1) | given, NewValue=name).defect.problem.startswith(f"{name} is missing")
 
 
-def test_a_path_that_cannot_be_applied_is_no_null_even_if_nulls_are_left_out():
-    record = read(listed(1, Parts=[1]), omits_nulls=True, NewValue="join(' ', Parts)")
-    assert "neither text nor a number" in record.defect.problem
+@pytest.mark.parametrize(
+    ("name", "expression"),
+    [
+        ("NewValue", "Change.to || Change.Alt"),
+        ("NewValue", "to_string(Change.To)"),
+        ("NewValue", "not_null(Change.to, '')"),
+        ("NewValue", "Values[?Is == 'new'].Text | [0]"),
+        ("PriorValue", "Change.From && 'Y'"),
+        ("ClaimNumber", "Claim.no || Claim.Old"),
+        ("DocumentCount", "Cuont || `0`"),
+        ("KeywordUpdates", "Udpates || `[]`"),
+        ("KeywordUpdates", "Updates[*].not_null(Typo, Row)"),
+    ],
+)
+def test_jmespath_that_could_hide_a_misspelt_name_is_refused(name, expression):
+    with pytest.raises(SettingsError, match=f"imaging.fields.{name} must be a name"):
+        Dialect(fields={name: expression})
 
 
 def test_a_path_to_a_key_that_leads_nowhere_does_not_widen_the_call():
@@ -130,7 +141,6 @@ ROWS = [{"Active": True, "Row": UPDATE, "Few": UPDATE}, {"Active": False, "Row":
         ("KeywordUpdates", "Updates[:5].Typo"),
         ("KeywordUpdates", "Updates[?Active].Typo"),
         ("KeywordUpdates", "Updates[0].*.Typo"),
-        ("NewValue", "join(' ', Updates[*].Typo)"),
     ],
 )
 def test_a_projection_that_drops_entries_fails_the_record(name, path):
@@ -145,6 +155,7 @@ def test_a_projection_that_drops_entries_fails_the_record(name, path):
         ("Updates[*].Row", ROWS, 2),
         ("Updates[*].Row", [], 0),
         ("Updates[?Active].Few", ROWS, 1),
+        ("Updates[?Active == `true` || contains(keys(@), 'Few')].Row", ROWS, 1),
         ("Updates[?Active]", [UPDATE | {"Active": False}], 0),
     ],
 )

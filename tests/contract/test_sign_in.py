@@ -1,8 +1,11 @@
 """Each way of signing in, against loopback servers that demand it."""
 
 import base64
+import re
 import ssl
 import sys
+import time
+from dataclasses import replace
 
 import pytest
 import spnego
@@ -11,7 +14,7 @@ from lxml import etree
 
 from adapters.sandbox.server import Response, Server
 from adapters.sandbox.soap import FaultError
-from tests.site import backlog, is_post
+from tests.site import backlog, is_mark, is_post
 
 SECRET = "s3cret-Pa55"
 USER = "CORP\\svc_sync"
@@ -136,6 +139,63 @@ def test_a_wrong_secret_is_refused_and_never_shown(guarded, method):
     assert ("Access denied" if method == "wsse" else "401") in outcomes[0].stderr
     assert site.onbase.updates == site.onbase.archives == []
     assert_no_trace_of("wr0ng-Pa55", site, *outcomes)
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+@pytest.mark.parametrize("method", ["basic", "ntlm only", "wsse"])
+def test_a_wrong_password_is_tried_once(start_site, monkeypatch, tmp_path, method, asynchronous):
+    """The WSDL is open to anyone here, so the first calls are the first to be refused."""
+    site, (auth, make_gate) = start_site(backlog(records=12)), METHODS[method]
+    site.settings["keywords"] |= {"auth": auth, "asynchronous": asynchronous}
+    monkeypatch.setenv("THE_SECRET", "wr0ng-Pa55")
+    (tmp_path / "accounts").write_text(f"CORP:svc_sync:{SECRET}\n")
+    monkeypatch.setenv("NTLM_USER_FILE", str(tmp_path / "accounts"))
+    gate, tries = make_gate(), []
+
+    def slow_gate(request, app):
+        if has_password(request):
+            tries.append(request)
+            time.sleep(0.2)  # long enough for overlapping calls to arrive
+        return security_fault() if method == "wsse" else gate(request, app)
+
+    site.intercept("OnBase", slow_gate, is_post)
+
+    outcome = site.run("keywords", "--keep-going")
+
+    assert (outcome.exit_code, len(tries)) == (5, 1)
+    assert f"OnBase refused the sign-in of {USER}" in outcome.stderr
+
+
+def has_password(request):
+    scheme, _, token = (request.headers["Authorization"] or "").partition(" ")
+    is_ntlm_answer = scheme == "NTLM" and base64.b64decode(token).startswith(b"NTLMSSP\0\3")
+    return scheme == "Basic" or is_ntlm_answer or b"UsernameToken" in request.body
+
+
+def security_fault():
+    fault = FaultError("The security token could not be authenticated").response()
+    body = re.sub(rb"(<faultcode[^>]*>)[^<]*", rb"\1a:FailedAuthentication", fault.body)
+    return replace(fault, body=body)
+
+
+@pytest.mark.parametrize(
+    ("command", "system", "when"),
+    [
+        ("keywords --keep-going", "Imaging", is_mark),
+        ("retention --keep-going", "Imaging", is_mark),
+        ("retention --keep-going", "OnBase", lambda request: "singleWsdl" not in request.query),
+        ("check", "OnBase", lambda request: True),
+        ("check", "Imaging", lambda request: True),
+    ],
+)
+def test_no_command_signs_in_again_after_a_refusal(guarded, command, system, when):
+    site, tries = guarded("basic", SECRET), []
+    site.intercept(system, lambda request, _: tries.append(request) or Response(401), when)
+
+    outcome = site.run(*command.split())
+
+    assert (outcome.exit_code, len(tries)) == (5, 1)
+    assert f"{system} refused the sign-in of {USER}" in outcome.stdout + outcome.stderr
 
 
 def test_without_a_logon_windows_sign_in_says_what_to_do(guarded, monkeypatch):

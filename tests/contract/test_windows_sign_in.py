@@ -1,7 +1,10 @@
 """Negotiate and NTLM against pyspnego's own server side. Kerberos would need a domain."""
 
 import hashlib
+import itertools
 import ssl
+from contextlib import nullcontext
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -13,9 +16,9 @@ from spnego.channel_bindings import GssChannelBindings
 
 from adapters.http.connection import connect
 from adapters.http.remote import Remote, SignIn
-from adapters.http.windows_sign_in import server_end_point
+from adapters.http.sign_in import server_end_point
 from adapters.sandbox.server import Response, Server
-from application.ports.remotes import Pace
+from application.ports.remotes import Pace, SignInRefusedError
 from tests.contract.test_sign_in import SECRET, USER, demanding_windows
 
 SCHEMES = ["Negotiate", "NTLM"]
@@ -39,8 +42,8 @@ def serve(stack, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize(("bound_to", "status"), [("this server", 200), ("another", 401)])
-def test_extended_protection(serve, tmp_path, scheme, bound_to, status):
+@pytest.mark.parametrize("bound_to", ["this server", "another"])
+def test_extended_protection(serve, tmp_path, scheme, bound_to):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     issued = {name: authority.issue_cert("127.0.0.1") for name in ("this server", "another")}
     issued["this server"].configure_cert(tls)
@@ -51,10 +54,10 @@ def test_extended_protection(serve, tmp_path, scheme, bound_to, status):
     url = serve(lambda request: gate(request, lambda _: Response()), tls)
 
     remote = Remote("OnBase", "retention", url, ca_bundle=tmp_path / "ca.pem", sign_in=SIGN_IN)
-    with connect(remote) as connection:
+    outcome = pytest.raises(SignInRefusedError) if bound_to == "another" else nullcontext()
+    with connect(remote) as connection, outcome:
         replies = [connection.request("POST", url, "it", max_idle_s=idle) for idle in (0, 0, 60)]
-
-    assert [reply.status for reply in replies] == [status] * 3
+        assert [reply.status for reply in replies] == [200] * 3
 
 
 @pytest.mark.parametrize(
@@ -75,6 +78,20 @@ def test_a_binding_uses_the_certificates_own_hash(key, signed_with, bound_with):
 
     digest = hashlib.new(bound_with, certificate).digest()
     assert server_end_point(certificate) == b"tls-server-end-point:" + digest
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_handshake_stays_on_the_node_that_a_load_balancer_chose(serve, scheme):
+    nodes, turns = [demanding_windows(scheme) for _ in range(3)], itertools.cycle("012")
+
+    def balancer(request):
+        node = (request.headers["Cookie"] or "").removeprefix("node=") or next(turns)
+        response = nodes[int(node)](request, lambda _: Response())
+        return replace(response, headers=response.headers | {"Set-Cookie": f"node={node}"})
+
+    url = serve(balancer)
+    with connect(Remote("OnBase", "keywords", url, sign_in=SIGN_IN)) as connection:
+        assert connection.request("POST", url, "it").status == 200
 
 
 def moments_of_calls(serve, gate, max_idle_s=60):

@@ -8,8 +8,7 @@ import pytest
 
 import bootstrap
 from adapters.imaging.dialect import FIELDS, MARK_FIELDS
-from adapters.imaging.route_settings import LISTING_KEYS, MARK_KEYS
-from adapters.imaging.routes import ROUTES
+from adapters.imaging.routes import LISTING_KEYS, MARK_KEYS, ROUTES
 from adapters.sandbox.server import Response
 from tests.site import backlog
 

@@ -11,8 +11,7 @@ import bootstrap
 from adapters.cli.app import _program
 from adapters.cli.session import Session
 from adapters.sandbox.backlog import load
-from adapters.settings.catalogue import SECTIONS
-from adapters.settings.sections import Auth
+from adapters.settings.sections import SECTIONS, Auth
 from adapters.settings.settings import Settings
 from adapters.settings.sources import read_tables
 from domain.catalogue import EVENTS

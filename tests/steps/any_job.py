@@ -3,7 +3,7 @@
 from pytest_bdd import given, then, when
 
 from adapters.sandbox.backlog import Backlog
-from adapters.settings.legacy import setting_named
+from adapters.settings.sources import setting_named
 from domain.journal.run import Job
 from tests import fakes
 from tests.site import SIGN_IN_PAGE

@@ -1,8 +1,7 @@
 import pytest
 
-from adapters.settings.imaging import ImagingSection
 from adapters.settings.remotes import remote_of
-from adapters.settings.sections import JournalSection
+from adapters.settings.sections import ImagingSection, JournalSection
 from adapters.settings.settings import Settings
 from application.errors import SettingsError
 
