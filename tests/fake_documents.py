@@ -16,6 +16,12 @@ def read_back_settings(folder, after_s=0):
     return {"url": url, "after_s": after_s, "auth": auth}
 
 
+def findings(world, record_id):
+    """The names of read-back's events about the record, in order."""
+    rows = world.read("history", "--json", "--record", record_id).ok().objects
+    return [row["event"] for row in rows if any(r.startswith("OPS-02") for r in row["rules"])]
+
+
 class Document(dict):
     """Each keyword's list of values, by its name. Its keys are keywords too."""
 

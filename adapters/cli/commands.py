@@ -14,6 +14,7 @@ _FUNCTIONS = {
     "legal-hold": "legal_hold:legal_hold",
     "confirm": "readback:confirm",
     "waive": "readback:waive",
+    "reconcile": "reconcile:reconcile",
     "check": "operator:check",
     "status": "status:status",
     "dismiss": "operator:dismiss",

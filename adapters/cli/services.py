@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from application.audit.rulebook import Rule
 from application.keywords.confirm.run import Confirm
 from application.keywords.dry_run import PreviewKeywords
+from application.keywords.reconcile.run import Reconcile
 from application.keywords.resend import Resend
 from application.keywords.run import SyncKeywords
 from application.operations.adopt import Adopt
@@ -91,6 +92,7 @@ class KeywordServices(Protocol):
 
 class ReadBackServices(Protocol):
     def confirm(self) -> Confirm: ...
+    def reconcile(self) -> Reconcile: ...
     def waive(self) -> Waive: ...
 
 

@@ -6,13 +6,15 @@ from dependency_injector.providers import Factory, Singleton
 
 from adapters.settings.remotes import hyland_secrets, remote_of
 from adapters.settings.sections import ReadBackSection
+from adapters.tables import read_tables
 from adapters.wiring import Part
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.keywords import KeywordPart
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
-from application.keywords.confirm.check import check_documents
 from application.keywords.confirm.run import Confirm
+from application.keywords.documents import check_documents
+from application.keywords.reconcile.run import Reconcile
 from application.operations.waive import Waive
 from application.ports.documents import Documents
 
@@ -27,13 +29,14 @@ class ReadBackPart(Part):
         self.secrets = Singleton(lambda: hyland_secrets(self.settings()))
         self.documents = Factory(self._documents)
         self.confirm = Factory(self._confirm)
+        self.reconcile = Factory(self._reconcile)
         self.waive = Factory(lambda: Waive(journal.runs(), journal.store().read, process.log()))
 
     def is_configured(self) -> bool:
         return self._process.settings().has(ReadBackSection)
 
     def check(self) -> str:
-        return check_documents(self.documents, self._keywords.settings().custom_queries.values())
+        return check_documents(self.documents, self._keywords.settings().decision_settings)
 
     def _confirm(self) -> Confirm:
         self.secrets()  # a missing one is an error even on a day with nothing to read
@@ -46,6 +49,20 @@ class ReadBackPart(Part):
             settings={"readback": self.settings().for_journal()},
             log=self._process.log(),
             clock=self._process.clock(),
+            shutdown=self._process.shutdown(),
+        )
+
+    def _reconcile(self) -> Reconcile:
+        from adapters.evidence.table import create_table
+
+        self.secrets()  # so that missing settings are named before anything else is done
+        return Reconcile(
+            read_tables=read_tables,
+            create_table=create_table,
+            open_documents=self.documents,
+            settings=self._keywords.settings().decision_settings,
+            retries=self._process.retries(),
+            log=self._process.log(),
             shutdown=self._process.shutdown(),
         )
 

@@ -25,7 +25,8 @@ def test_no_write_anywhere(start_site, tmp_path, journal, command, has_run):
 
     site.run(*command.split()).ok()
 
-    requests = [r for r in site.requests if not r.path.endswith(("/token", "/disconnect"))]
+    harmless_posts = ("/token", "/documents/queries", "/disconnect")
+    requests = [r for r in site.requests if not r.path.endswith(harmless_posts)]
     assert requests and all(map(is_listing, requests))  # noqa: PT018
     assert files(tmp_path) == before
     assert site.run("history") == history

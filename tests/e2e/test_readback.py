@@ -4,6 +4,7 @@ import csv
 import json
 import signal
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -194,3 +195,42 @@ def test_check_tries_the_sign_in_and_each_custom_query(start_site):
 
     assert 'cannot run "Legal Query"' in site.run("check").failed("readback").stdout
     assert site.document_api.sessions == {}
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("masked", 'OnBase masks "POLICY SECURED FLAG", so a lost securing could never be found'),
+        ("missing", 'the account sees no keyword type "LITIGATION FLAG"'),
+        ("refused", 'a trial of "Claims Query" failed: OnBase refused the query'),
+    ],
+)
+def test_check_fails_on_what_would_keep_calls_from_being_confirmed(start_site, fault, cause):
+    site = start_site(backlog(records=1))
+
+    def masking(request, app):
+        reply = app(request)
+        types = json.loads(reply.body)["items"]
+        for each in types:
+            each["isSecurityMasked"] = each["name"] == "Policy Secured Flag"
+        return replace(reply, body=json.dumps({"items": types}).encode())
+
+    if fault == "masked":
+        site.intercept(API, masking, lambda request: request.path.endswith("keyword-types"))
+    elif fault == "missing":
+        site.settings["keywords"]["flags"] = {"LITIGATION FLAG": {"yes": ["L"]}}
+    else:
+        site.answer(API, Response(400), is_query)
+
+    assert cause in site.run("check").failed("readback").stdout
+
+
+def test_the_licence_type_is_sent_with_every_request(start_site):
+    site = start_site(backlog(records=1))
+    site.settings["readback"]["licence_type"] = "QueryMetering"
+    site.run("check").ok()
+
+    requests = [request for request in site.requests if "/onbase/core/" in request.path]
+    assert {request.headers["Hyland-License-Type"] for request in requests} == {"QueryMetering"}
+    site.settings["readback"]["licence_type"] = "Query\r\nMetering"
+    site.run("confirm").failed("readback.licence_type must be one word")
