@@ -1,6 +1,7 @@
 """The real container and command line, with fakes at the remote ports."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 from unittest.mock import patch
 
 import bootstrap
@@ -21,6 +22,10 @@ NEVER_CALLED = "http://127.0.0.1:1/"
 def change(record_id, keyword="ADJUSTER", to="Okafor", documents=2, dtg="CLAIMS", **keys):
     keys = Keys(**keys or {"claim": f"7{record_id:06}A"})
     return Record(record_id, dtg, keyword, "Lee", to, keys, (KeywordUpdate(keys, documents),))
+
+
+def renumbering(record_id, old, new):
+    return replace(change(record_id, "CLAIM NUMBER", to=new, claim=old), prior_value=old)
 
 
 def due(*numbers):

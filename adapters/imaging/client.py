@@ -15,6 +15,8 @@ from adapters.imaging.selectors import MISSING, parse_json, shape_of
 from application.errors import CallError, RejectedError, UnavailableError
 from domain.journal.history import Delivery
 
+MOST_MB = 45  # of a reply, and of all the pages of one listing
+_MOST_MB_FOR_A_MARK = 4
 _SHORTEST_SECRET = 6  # striking out the 1 of ?version=1 would only garble an explanation
 
 # Web API's HttpError, ASP.NET Core's problem details, OData's error, and the usual home-made ones.
@@ -80,6 +82,7 @@ class ImagingClient:
             request.what,
             headers=headers,
             body=request.body.encode() if request.body else None,
+            limit_mb=_MOST_MB_FOR_A_MARK if request.route.is_mark else MOST_MB,
         )
         self._require_success(request, reply)
         return reply

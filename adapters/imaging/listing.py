@@ -13,7 +13,7 @@ import httpx
 
 from adapters.http.remote import shown
 from adapters.http.reply import Reply
-from adapters.imaging.client import ImagingClient, Request
+from adapters.imaging.client import MOST_MB, ImagingClient, Request
 from adapters.imaging.dialect import Names, id_of
 from adapters.imaging.routes import Route, Values
 from adapters.imaging.selectors import MISSING, as_list, as_toml, members, parse_json, shape_of
@@ -24,7 +24,10 @@ from domain.journal.history import Delivery
 
 MOST_PAGES = 20_000
 MOST_IDLE_PAGES = 50  # in a row with no new entry; a server that filters may send a few
-MOST_MB = 256
+# With MOST_MB, these keep a run within 500 MB. Size alone would not: `[{},{},...]` takes 25 times
+# its size once it is parsed.
+MOST_ENTRIES = 150_000
+MOST_VALUES = 2_500_000
 
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")
 _RELATIONS = re.compile(r';\s*rel\s*=\s*"?([^";,]*)', re.IGNORECASE)
@@ -133,7 +136,9 @@ class Listings:
         listing = _Listing()
         request = self._client.prepare(route, values)
         while True:
-            page = self._page(request)
+            reply = self._client.send(request)
+            listing.require_room_for(request, reply)
+            page = self._page(request, reply)
             listing.add(page, _entries_by_id(page, names))
             if (url := page.next_url()) is None:
                 return listing.complete(request)
@@ -142,8 +147,7 @@ class Listings:
                 raise StoppedError
             request = request.next_page(url)
 
-    def _page(self, request: Request) -> Page:
-        reply = self._client.send(request)
+    def _page(self, request: Request, reply: Reply) -> Page:
         if reply.status == httpx.codes.NO_CONTENT:
             return Page(request, reply, None)
         try:
@@ -163,8 +167,17 @@ class _Listing:
         self._entries = 0
         self._total = (0, "")
         self._visited: set[httpx.URL] = set()
-        self._bytes = 0
+        self._bytes = self._values = 0
         self._idle_pages = 0
+
+    def require_room_for(self, request: Request, reply: Reply) -> None:
+        """Asked before the page is parsed. A comma or a bracket comes before each JSON value."""
+        self._bytes += len(reply.body)
+        self._values += sum(map(reply.body.count, b",[{"))
+        if self._bytes > MOST_MB * 2**20:
+            raise _over_the_limit(request, f"{MOST_MB} MB")
+        if self._values > MOST_VALUES:
+            raise _over_the_limit(request, f"{MOST_VALUES:,} JSON values")
 
     def add(self, page: Page, items: Items) -> None:
         has_new_id = not items.keys() <= self._items.keys()
@@ -177,7 +190,8 @@ class _Listing:
         self._idle_pages = 0 if has_new_id else self._idle_pages + 1
         self._total = max(self._total, page.total())
         self._visited.add(page.request.url)
-        self._bytes += len(page.reply.body)
+        if len(self._items) > MOST_ENTRIES:
+            raise _over_the_limit(page.request, f"{MOST_ENTRIES:,} entries")
 
     def require_an_end(self, request: Request, next_url: httpx.URL) -> None:
         if next_url in self._visited:
@@ -187,10 +201,8 @@ class _Listing:
                 f"yet another link, after {MOST_IDLE_PAGES} pages with nothing new, so its pages "
                 "are a loop"
             )
-        if request.page >= MOST_PAGES or self._bytes > MOST_MB * 2**20:
-            raise request.bad_reply(
-                f"yet another link. A listing's limit is {MOST_PAGES:,} pages, and {MOST_MB} MB"
-            )
+        if request.page >= MOST_PAGES:
+            raise _over_the_limit(request, f"{MOST_PAGES:,} pages")
 
     def complete(self, last: Request) -> Items:
         total, source = self._total
@@ -201,6 +213,13 @@ class _Listing:
                 transient=last.page > 1,  # the queue may have moved between two pages
             )
         return self._items
+
+
+def _over_the_limit(request: Request, limit: str) -> CallError:
+    return request.bad_reply(
+        f"a listing that is over the limit of {limit}. Have Imaging list only the oldest entries, "
+        f"with a parameter in {request.route.setting} if it takes one, and run the job repeatedly"
+    )
 
 
 def _count(value: Any) -> int:

@@ -59,7 +59,8 @@ def read_claim(claim_id: int, items: list[dict[str, Any]], dialect: Dialect) -> 
         message = f"Imaging listed retention id {claim_id} twice, with different claim numbers"
         raise CallError(message, Delivery.IN_DOUBT)
     number = "" if any(row.problems for row in rows) else numbers.pop()
-    return DueClaim(claim_id, number, close_date(rows[0].raw("CloseDate")))
+    claims = (DueClaim(claim_id, number, close_date(row.raw("CloseDate"))) for row in rows)
+    return max(claims, key=lambda claim: (claim.latest_close_date, claim.has_unreadable_close_date))
 
 
 def _read_appearance(

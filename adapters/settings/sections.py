@@ -15,6 +15,7 @@ from adapters.settings.values import (
     Integer,
     JournalLocation,
     KeywordNames,
+    OnlyFilePath,
     PathOrUrl,
     ProxyUrl,
     Text,
@@ -103,6 +104,7 @@ class JournalSection(Section):
 
     url: JournalLocation = Field("journal.db", validate_default=True)
     signing_key_file: FilePath | None = None
+    trace_file: OnlyFilePath | None = None
 
 
 class AddressSection(Section):
@@ -233,6 +235,7 @@ class RetentionSection(OnBaseSection):
 
     batch_size: Any = None  # anything at all: nonsense means 100 (BR-OB3P-002)
     max_claims: Annotated[Integer, Field(ge=0)] | None = None
+    legal_hold_file: OnlyFilePath | None = None
     audit_user: Text
     claim_keyword: Text = "ClaimNumber"
     keywords: dict[str, Text] = Field(default_factory=dict)

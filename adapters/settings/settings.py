@@ -4,6 +4,7 @@ A section is checked when a command first needs it. A message names the setting,
 value that could be a secret.
 """
 
+import os
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -45,7 +46,11 @@ class Settings:
     """
 
     def __init__(self, path: Path | None) -> None:
-        self._folder = path.absolute().parent if path else None
+        # Where relative paths start. The two differ if the settings file is a symbolic link.
+        self._folders = {
+            "folder": path.absolute().parent if path else None,
+            "real_folder": Path(os.path.realpath(path)).parent if path else None,
+        }
         self._tables = read_tables(path)
         unknown = [
             _describe(SECTIONS[name], error)
@@ -63,7 +68,7 @@ class Settings:
         table = (fallback or {}) | self._tables.get(section.NAME, {})
         if errors := self._errors(section, table):
             raise SettingsError(*(_describe(section, error) for error in errors))
-        return section.model_validate(table, context={"folder": self._folder})
+        return section.model_validate(table, context=self._folders)
 
     def keywords(self, ask: AskEnvironment) -> KeywordsSection:
         given = self._tables.get(KeywordsSection.NAME, {})
@@ -93,7 +98,7 @@ class Settings:
 
     def _errors(self, section: type[Section], table: dict[str, Any]) -> list[ErrorDetails]:
         try:
-            section.model_validate(table, context={"folder": self._folder})
+            section.model_validate(table, context=self._folders)
         except ValidationError as invalid:
             return invalid.errors()
         return []

@@ -4,6 +4,7 @@ Booleans and integers are parsed as the legacy .NET jobs parsed them (INF-010). 
 completes a sentence that begins with the setting's name.
 """
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -112,6 +113,27 @@ def _path(value: Any, info: ValidationInfo) -> Path:
     return Path(folder or "", path)
 
 
+def _only_path(value: Any, info: ValidationInfo) -> Path:
+    """A file of which there must be one, such as the journal, however the settings are reached.
+
+    If the settings file is a symbolic link, a relative path may start from the link's folder or
+    from its target's. The folder that has the file is used, and otherwise the target's.
+    """
+    beside_link = _path(value, info)
+    beside_target = Path((info.context or {}).get("real_folder") or "", Path(value).expanduser())
+    if os.path.realpath(beside_link) == os.path.realpath(beside_target):
+        return beside_link
+    if os.path.lexists(beside_link) and os.path.lexists(beside_target):
+        raise ValueError(
+            f"may mean {beside_link} or {beside_target}, since the settings file is a link and "
+            "both exist. Give the full path of the right one"
+        )
+    # A journal that was lost has left its trace, and must not be started anew in the other folder.
+    signs = (beside_link, beside_link.with_name(f".{beside_link.name}.trace"))
+    is_beside_link = any(map(os.path.lexists, signs)) and not os.path.lexists(beside_target)
+    return beside_link if is_beside_link else beside_target
+
+
 def _path_or_url(value: Any, info: ValidationInfo) -> Path | str:
     return _url(value) if isinstance(value, str) and "://" in value else _path(value, info)
 
@@ -126,7 +148,7 @@ def is_database_url(text: str) -> bool:
 
 
 def _journal(value: Any, info: ValidationInfo) -> Path | str:
-    return value if isinstance(value, str) and is_database_url(value) else _path(value, info)
+    return value if isinstance(value, str) and is_database_url(value) else _only_path(value, info)
 
 
 Boolean = Annotated[bool, BeforeValidator(_boolean)]
@@ -138,5 +160,6 @@ CustomQueries = Annotated[dict[str, str], BeforeValidator(_custom_queries)]
 KeywordNames = Annotated[frozenset[str], BeforeValidator(_keyword_names)]
 Codes = Annotated[tuple[str, ...], BeforeValidator(_codes)]
 FilePath = Annotated[Path, PlainValidator(_path)]
+OnlyFilePath = Annotated[Path, PlainValidator(_only_path)]
 PathOrUrl = Annotated[Path | str, PlainValidator(_path_or_url)]
 JournalLocation = Annotated[Path | str, PlainValidator(_journal)]

@@ -91,7 +91,7 @@ MISLEADING = [
         (json_response([listed(1), {"Identifier": 2}]), "entry 2"),
         (json_response([listed(1), None]), "entry 2"),
         (json_response([listed(1, Id=True)]), "entry 1"),
-        (Response(200, headers={"Content-Length": str(257 * 2**20)}), "limit of 256 MB"),
+        (Response(200, headers={"Content-Length": str(46 * 2**20)}), "limit of 45 MB"),
     ],
 )
 @pytest.mark.parametrize("job", ["keywords", "retention"])
@@ -232,3 +232,11 @@ def test_retry_after_is_honoured(start_site):
 )
 def test_no_spelling_of_a_close_date_stops_a_run(value, shown):
     assert close_date(value) == shown
+
+
+@pytest.mark.parametrize("dates", [("2019-03-01", "2931-01-01"), ("2931-01-01", None)])
+def test_a_retention_id_that_is_listed_twice_has_its_latest_close_date(start_site, dates):
+    rows = [{"Id": 1, "ClaimNumber": "05000001B", "CloseDate": day} for day in dates]
+    site = serving(start_site, json_response(rows))
+    site.run("retention").failed("closes on 2931-01-01")
+    assert site.onbase.archives == []

@@ -139,8 +139,10 @@ def test_a_link_off_imagings_host_is_not_followed(start_site, link):
         (lambda n: page([listed(n)], f"?page={n % 3 + 1}"), "its pages are a loop"),
         (lambda n: page([listed(1)], f"?page={n + 1}"), "50 pages with nothing new"),
         (lambda n: page([], f"?page={n + 1}"), "50 pages with nothing new"),
-        (lambda n: page([listed(n)], f"?page={n + 1}"), "limit is 60 pages"),
-        (lambda n: page([listed(n, Note=" " * 2**19)], f"?page={n + 1}"), "and 1 MB"),
+        (lambda n: page([listed(n)], f"?page={n + 1}"), "limit of 60 pages"),
+        (lambda n: page([listed(n, Note=" " * 2**19)], f"?page={n + 1}"), "limit of 1 MB"),
+        (lambda n: page([listed(n), listed(n + 99)], f"?page={n + 1}"), "limit of 100 entries"),
+        (lambda n: page([listed(n, Note=[{}] * 999)], f"?page={n + 1}"), "of 5,000 JSON values"),
         (lambda n: page([listed(1)], "http://127.0.0.1:port/"), "is no address"),
         (lambda n: page([listed(1)], "?page=2") if n == 1 else Response(500), "page 2 of the"),
         (lambda n: page([listed(1)], X_Total_Count=2), "1 entry, though its X-Total-Count is 2"),
@@ -152,6 +154,8 @@ def test_a_link_off_imagings_host_is_not_followed(start_site, link):
 def test_a_listing_that_is_not_whole_changes_nothing(start_site, monkeypatch, answer, cause):
     monkeypatch.setattr(listing, "MOST_PAGES", 60)
     monkeypatch.setattr(listing, "MOST_MB", 1)
+    monkeypatch.setattr(listing, "MOST_ENTRIES", 100)
+    monkeypatch.setattr(listing, "MOST_VALUES", 5000)
     site = serving(start_site, answer)
     site.run("keywords").failed(cause)
     assert_untouched(site)
