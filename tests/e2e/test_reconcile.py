@@ -103,9 +103,10 @@ def test_every_sheet_of_a_workbook_is_read(world, reconcile):
         (f"LEGAL,{FLAG},R,0700001A,", 'group "LEGAL" is not in keywords.custom_queries'),
         (f"CLAIMS,{FLAG},R,,", "it names no claim"),
         (f"CLAIMS,{FLAG},R,07*,", "wildcard"),
-        (f"CLAIMS,{FLAG},R,7E+05,", "sees no document"),
+        (f"CLAIMS,{FLAG},R,7E+05,", '7E+05 should be "Y", but the read-back account sees no'),
         (f"CLAIMS,{FLAG},Y,0700002A,", '"Y" is not a code that secures documents'),
         (f"CLAIMS,{FLAG},#N/A,0700002A,", "formula or error"),
+        ("CLAIMS,CLAIM EXPOSURE FLAG,0.0,0700002A,", 'may or may not mean the code "0"'),
         ("CLAIMS,ADJUSTER,NULL,0700002A,", "NULL may be text"),
         ("CLAIMS,,Lee,0700001A,", 'nothing under "Keyword"'),
         ("CLAIMS,ADJUSTER,Lee,Jr.,0700001A,P1", "more values than headings"),
@@ -133,6 +134,11 @@ def test_a_row_that_cannot_be_checked_is_never_right(world, reconcile, row, reas
     [line] = [line for line in outcome.lines if line.startswith("Line 2 (not checked): ")]
     assert reason in line
     assert "Summary: 1 right, 0 with a difference, 1 not checked" in outcome.lines
+
+
+def test_what_looks_the_same_is_no_difference(world, reconcile):
+    world.documents.set_by_hand("0700001A", "ADJUSTER", "ANA GARCÍA")
+    reconcile(HEADINGS, "CLAIMS,ADJUSTER,Ana\xa0Garci\u0301a,0700001A,").ok()
 
 
 def test_a_letter_in_another_encoding_is_no_difference(reconcile):

@@ -5,14 +5,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.keywords.readback.finding import Doubt, Finding, Known, judge
-from domain.keywords.readback.reading import DataType, KeywordType, Reading, grouped
+from domain.keys import Key, KeyType
+from domain.keywords.instruction import Instruction
+from domain.keywords.readback.judge import Circumstances, Finding, Obstacle, judge
+from domain.keywords.readback.reading import DataType, KeywordType, Reading, Seen
 
 TEXT, NUMBER, DATE, DATE_TIME = map(KeywordType, DataType)
 
 
 def finding(kind, sent, shown, *earlier):
-    return judge(sent, Reading(kind, grouped({"1": [shown]})), Known(earlier))
+    """The finding; or if that is unknown, why."""
+    call = Instruction("Claims Query", Key(KeyType.CLAIM, "7000001A"), "DETAIL", sent)
+    reading = Reading(kind, (Seen((shown,), ("1",)),))
+    judgement = judge(call, reading, Circumstances(earlier_values=earlier))
+    return judgement.obstacle or judgement.finding
 
 
 @pytest.mark.parametrize(
@@ -20,6 +26,7 @@ def finding(kind, sent, shown, *earlier):
     [
         (TEXT, "O'BRIEN ", "O'Brien"),
         (KeywordType(punctuation="()- "), "5035550100", "(503) 555-0100"),
+        (TEXT, "ANA\xa0GARCI\u0301A", "ANA GARCÍA"),
         (NUMBER, "1.250,50", "1250.5"),
         (NUMBER, "($1,250.00)", "-1250"),
         (NUMBER, "1 250,5 €", "1250.50"),
@@ -63,18 +70,24 @@ def test_another_value_is_not(kind, sent, shown):
 
 
 @pytest.mark.parametrize(
-    ("kind", "sent", "shown", "earlier", "doubt"),
+    ("kind", "sent", "shown", "earlier", "obstacle"),
     [
-        (KeywordType(max_length=6), "HARBOR LINES", "HARBOR", "HARBOR FREIGHT", Doubt.SHORTENED),
-        (NUMBER, "1,250", "1.25", "1.25", Doubt.SPELLING),
-        (NUMBER, "N/A", "12", "12", Doubt.SPELLING),
-        (DATE, "2026-03-14", "14 mars 2026", "2026-01-01", Doubt.SPELLING),
-        (DATE_TIME, "2026-03-14T14:30:45", "3/14/2026 2:30 PM", "3/14/2026 14:30", Doubt.SHORTENED),
-        (DATE_TIME, "2026-03-14T14:30:00Z", "2026-03-14T06:30:00", "1/1/2026", Doubt.SPELLING),
+        (KeywordType(max_length=6), "HARBOR LINES", "HARBOR", "HARBOR FREIGHT", Obstacle.SHORTENED),
+        (NUMBER, "1,250", "1.25", "1.25", Obstacle.SPELLING),
+        (NUMBER, "N/A", "12", "12", Obstacle.SPELLING),
+        (DATE, "2026-03-14", "14 mars 2026", "2026-01-01", Obstacle.SPELLING),
+        (
+            DATE_TIME,
+            "2026-03-14T14:30:45",
+            "3/14/2026 2:30 PM",
+            "3/14/2026 14:30",
+            Obstacle.SHORTENED,
+        ),
+        (DATE_TIME, "2026-03-14T14:30:00Z", "2026-03-14T06:30:00", "1/1/2026", Obstacle.SPELLING),
     ],
 )
-def test_what_could_be_either_is_unknown(kind, sent, shown, earlier, doubt):
-    assert finding(kind, sent, shown, earlier) is doubt
+def test_what_could_be_either_is_unknown(kind, sent, shown, earlier, obstacle):
+    assert finding(kind, sent, shown, earlier) is obstacle
 
 
 DAY_FORMATS = st.sampled_from(["%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d %b %Y", "%Y%m%d"])
@@ -86,9 +99,9 @@ def test_an_applied_date_is_never_lost_nor_a_lost_one_confirmed(old, new, ours, 
     def after(day):
         return finding(DATE, new.strftime(ours), day.strftime(theirs), old.strftime(ours))
 
-    assert after(new) in (Finding.CONFIRMED, Doubt.SPELLING)
+    assert after(new) in (Finding.CONFIRMED, Obstacle.SPELLING)
     if old != new and new.strftime(ours) != old.strftime(theirs):
-        assert after(old) in (Finding.LOST, Doubt.SPELLING)
+        assert after(old) in (Finding.LOST, Obstacle.SPELLING)
 
 
 @given(st.integers(-(10**12), 10**12), st.sampled_from(["{}", "{:,}", "${:,.2f}", "{:020f}"]))
@@ -101,4 +114,4 @@ def test_an_applied_amount_is_confirmed(cents, spelling):
     st.sampled_from([TEXT, NUMBER, DATE, DATE_TIME]), st.text("019.,-/:E٣ ", min_size=1), st.text()
 )
 def test_any_text_gets_a_finding(kind, sent, shown):
-    assert finding(kind, sent, shown, shown) in (*Finding, *Doubt)
+    assert finding(kind, sent, shown, shown) in (*Finding, *Obstacle)

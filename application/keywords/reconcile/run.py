@@ -63,12 +63,14 @@ class Comparison:
         ]
 
     def __str__(self) -> str:
-        if self.wanted.call and self.result is RowResult.DIFFERS:
-            shown = seen_in_words(self.differing)
-            detail = f"{expectation(self.wanted.call)}. OnBase shows {shown}."
+        place, call = self.wanted.place, self.wanted.call
+        if call is None:
+            detail = self.reason
+        elif self.reason:
+            detail = f"{expectation(call)}, but {self.reason}"
         else:
-            detail = sentence(self.reason)
-        return f"{self.wanted.place[0].upper()}{self.wanted.place[1:]} ({self.result}): {detail}"
+            detail = f"{expectation(call)}. OnBase shows {seen_in_words(self.differing)}"
+        return f"{place[0].upper()}{place[1:]} ({self.result}): {sentence(detail)}"
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
+from unicodedata import normalize
 
 from application.errors import ArgumentError
 from application.ports.system import Log
@@ -159,6 +160,9 @@ def _why_unclear(cells: dict[Column, str], flag: Flag | None) -> str | None:
         return f"{_NULL} may be text, or no value. Empty the cell" if value == _NULL else None
     if value.startswith(("=", "#")):
         return f'"{value}" is a spreadsheet\'s formula or error, and no code'
+    tidied = re.sub(r"\.0*$", "", canonical(normalize("NFKC", value)))
+    if flag.translate(tidied) != flag.translate(value):
+        return f'"{value}" may or may not mean the code "{tidied}"'
     if flag.secures and canonical(value) in ("Y", "YES", "TRUE") and flag.translate(value) == NO:
         return f'"{value}" is not a code that secures documents. Give the code that Imaging has'
     return None

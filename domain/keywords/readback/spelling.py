@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 from itertools import product, starmap
+from unicodedata import normalize
 
 from domain.keywords.readback.reading import DataType, KeywordType
 from domain.text import canonical
@@ -33,7 +34,9 @@ def meanings(text: str, kind: KeywordType) -> set[Meaning]:
     """Empty if it should be a date or a number, and cannot be read as one."""
     text = canonical(text)
     if kind.data_type is DataType.TEXT:
-        return {text.translate(dict.fromkeys(map(ord, kind.punctuation)))}
+        # Nobody can see how an accent is encoded, or that a space is a no-break one.
+        as_seen = normalize("NFC", text).replace("\xa0", " ")
+        return {as_seen.translate(dict.fromkeys(map(ord, kind.punctuation)))}
     if len(text) > _LONGEST:
         return set()
     if kind.data_type is DataType.NUMBER:
