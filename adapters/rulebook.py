@@ -6,7 +6,7 @@ from typing import Any
 
 from gherkin.parser import Parser
 
-from application.audit.rulebook import RULE_ID, UNRECORDED, Basis, Rule, Scenario, Step, Table
+from application.audit.rulebook import RULE_ID, Basis, Rule, Scenario, Step, Table
 from application.errors import SyncError
 
 AREAS = {
@@ -39,7 +39,6 @@ def _rule(file: Path, area: str) -> Rule:
         basis=next((basis for basis in Basis if basis in tags), Basis.SPECIFIED),
         description=" ".join(feature["description"].split()),
         scenarios=tuple(map(_scenario, children)),
-        is_unrecorded=UNRECORDED in tags,
     )
 
 

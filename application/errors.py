@@ -85,6 +85,16 @@ class NoJournalError(JournalError):
     code = "no-journal"
 
 
+class OutdatedJournalError(JournalError):
+    code = "journal-outdated"
+
+    def __init__(self, journal: str) -> None:
+        super().__init__(
+            f"the journal {journal} was last written by another release, so its index cannot be "
+            "read. As the jobs' account, run: onbase-sync reindex"
+        )
+
+
 class DamagedJournalError(JournalError):
     """What is stored is not what this program stores."""
 
@@ -128,6 +138,11 @@ class CallError(SyncError):
         self.delivery = delivery
         self.transient = transient
         self.retry_after_s = retry_after_s
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether any other call would probably have failed too."""
+        return isinstance(self, UnavailableError | NoReplyError | LockLostError)
 
 
 class RejectedError(CallError):

@@ -5,17 +5,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from application.errors import ExitCode, JournalError, JournalGoneError, SyncError, as_error
+from application.errors import (
+    ExitCode,
+    JournalError,
+    JournalGoneError,
+    OutdatedJournalError,
+    SyncError,
+    as_error,
+)
 from application.ports.journal import Journal, Lock, Store
 from application.ports.system import Log
 from application.retries import Retries
 from application.trust.tracing import Tracing
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
-from domain.catalogue import outcome_of
+from domain.catalogue import outcome_of, records_counted_as
 from domain.journal.clock import ClockReading
-from domain.journal.history import Event, JournaledAggregate
+from domain.journal.history import JournaledAggregate, NewEvents
 from domain.journal.run import Identity, Job, Run
+from domain.keywords.sync import KeywordSync
 from domain.retention.events import Attempted
 
 T = TypeVar("T")
@@ -31,24 +39,27 @@ class ActiveRun:
         self.name = history.name
         self.journal = journal
         self.counts: Counter[str] = Counter()
-        self._unsaved: list[Event] = []
+        self._unsaved: list[NewEvents] = []
         self._lock = lock
         self._tracing = tracing
         self._retries = retries
 
-    def save(self, *subjects: JournaledAggregate) -> None:
-        events, self._unsaved = self._unsaved, []
-        events += [event for subject in subjects for event in subject.new_events()]
+    def save(self, *aggregates: JournaledAggregate) -> None:
+        changes, self._unsaved = self._unsaved, []
+        changes += [each.new_events() for each in aggregates if each.pending_events]
+        events = [event for change in changes for event in change.events]
         if events:
-            self.journal.append(events)
+            self.journal.append(changes)
             self.counts.update(outcome_of(e) for e in events if e.originator_id != self.history.id)
+            of_records = (c for c in changes if c.endings and c.events[0].kind == KeywordSync.KIND)
+            self.counts.update(records_counted_as(e) for c in of_records for e in c.endings)
         for event in events:
             if isinstance(event, Attempted):
                 self._tracing.attempted(event)
 
-    def save_with_next(self, subject: JournaledAggregate) -> None:
+    def save_with_next(self, aggregate: JournaledAggregate) -> None:
         """Spares a write to disk, for events that can wait a moment."""
-        self._unsaved += subject.new_events()
+        self._unsaved.append(aggregate.new_events())
 
     def read_clock(self) -> ClockReading:
         return self._tracing.read_clock()
@@ -86,15 +97,21 @@ class Runs:
         self._log = log
         self._retries = retries
 
-    def prepare(self, job: Job, build: Callable[[], T]) -> T:
-        """Builds a job. If its settings stop it, a journal that exists records a failed run."""
+    def prepare(self, job: Job, build: Callable[[], T], is_set_up: Callable[[], bool]) -> T:
+        """Builds a job. If its settings stop it, a journal that exists records a failed run.
+
+        `is_set_up` says whether the job has any settings at all. If it has none, the command was a
+        stray one, and its failure is no problem for the site.
+        """
         try:
             return build()
         except SyncError as error:
+            has_wrong_settings = True
             with suppress(SyncError):
-                with self._store.read():  # fails if there is none, where a run would create one
-                    pass
-                with self.start(job, {}):
+                has_wrong_settings = is_set_up()
+            with suppress(SyncError):
+                self._store.is_outdated()  # fails if there is none, where a run would create one
+                with self.start(job, {}, has_wrong_settings=has_wrong_settings):
                     raise error
             raise
 
@@ -104,16 +121,24 @@ class Runs:
         job: Job,
         settings: dict[str, Any],
         summary: Callable[[Counter[str]], str] | None = None,
+        *,
+        has_wrong_settings: bool = False,
     ) -> Iterator[ActiveRun]:
-        if job.stops_with:  # before anything creates or upgrades the journal
-            self._trust.require(job.stops_with)
+        if job.stops_with:
+            self._require_the_right_journal(job.stops_with)
         self._upgrade()
         with self._store.lock(job.lock) as lock, self._store.write() as journal:
             tracing = Tracing(self._store, journal, self._trust.clock, self._log)
             if job.stops_with:
                 tracing.starting(job.stops_with)
-            run = Run.begin(job, self.identity, settings, journal.database)
-            journal.append(run.new_events())
+            run = Run.begin(
+                job,
+                self.identity,
+                settings,
+                database=journal.database,
+                has_wrong_settings=has_wrong_settings,
+            )
+            journal.append([run.new_events()])
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
 
             active = ActiveRun(run, journal, lock, tracing, self._retries)
@@ -123,6 +148,14 @@ class Runs:
                 self._finish(active, tracing, summary, as_error(error))
                 raise
             self._finish(active, tracing, summary, None)
+
+    def _require_the_right_journal(self, job: Job) -> None:
+        """Before anything creates or upgrades it, unless it cannot even be read until then."""
+        try:
+            self._trust.require(job)
+        except OutdatedJournalError:
+            self._upgrade()
+            self._trust.require(job)
 
     def _finish(
         self,
@@ -142,7 +175,7 @@ class Runs:
                 run.finish(counts, error.exit_code, error.problems[0].text, error.problems[0].code)
             else:
                 run.finish(counts, ExitCode.DONE)
-            seal = active.journal.seal(run.name, run.new_events())
+            seal = active.journal.seal(run.name, [run.new_events()])
         except JournalError as unwritten:
             if isinstance(unwritten, JournalGoneError):
                 tracing.went_away()

@@ -1,10 +1,9 @@
-"""Brings a journal of an earlier format up to this release's. No stored event is touched."""
+"""Brings an outdated journal up to this release's format and index. No stored event is touched."""
 
 from dataclasses import dataclass
 
 from application.errors import AlreadyRunningError, ExitCode, NoJournalError
-from application.index import FORMAT
-from application.ports.journal import Store
+from application.ports.journal import FORMAT, Store
 from application.ports.system import Log, Shutdown
 from domain.journal.run import Identity, Job, Run
 
@@ -33,19 +32,22 @@ class Upgrade:
 
     def _is_due(self) -> bool:
         try:
-            with self.store.read() as journal:
-                return journal.format < FORMAT
+            return self.store.is_outdated()
         except NoJournalError:
             return False
 
     def _upgrade(self) -> None:
         store = self.store
         with store.lock(Job.KEYWORDS), store.lock(Job.RETENTION), store.write() as journal:
+            if not self._is_due():  # the other job got there first
+                return
             if journal.format == FORMAT:
+                self.log.info("Rebuilding the journal's index for this release.")
+                journal.reindex()
                 return
             self.log.info(f"Upgrading the journal from format {journal.format} to {FORMAT}.")
             run = Run.begin(Job.UPGRADE, self.identity, {})
             run.upgrade(journal.format, FORMAT)
             run.finish({}, ExitCode.DONE)
-            seal = journal.upgrade(run.name, run.new_events())
+            seal = journal.upgrade(run.name, [run.new_events()])
             self.log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)

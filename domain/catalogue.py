@@ -1,4 +1,4 @@
-"""Every kind of event that a journal can hold, and the subject that each is about."""
+"""Every kind of event that a journal can hold, and the aggregate that each belongs to."""
 
 from typing import assert_never, get_args
 
@@ -6,6 +6,7 @@ from domain import rules
 from domain.journal.history import Event, JournaledAggregate
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
+from domain.journal.standing import Ending
 from domain.keywords.events import AnyRecordEvent, Skipped
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.events import AnyReadBackEvent
@@ -30,7 +31,7 @@ AnyEvent = (
 EVENTS: dict[str, type[AnyEvent]] = {kind.TOPIC: kind for kind in get_args(AnyEvent)}
 
 
-def blank_subject(event: AnyEvent) -> JournaledAggregate:
+def blank_aggregate(event: AnyEvent) -> JournaledAggregate:
     """What the event is about, before anything happened to it."""
     if isinstance(event, AnyRecordEvent):
         return KeywordSync(event.record_id)
@@ -50,6 +51,11 @@ def blank_subject(event: AnyEvent) -> JournaledAggregate:
 
 
 STOPPED_BY_A_HOLD = "stopped by a legal hold"
+
+
+def records_counted_as(ending: Ending) -> str:
+    """Beside its events, a run counts the records that it closed, such as "records sent"."""
+    return f"records {ending}"
 
 
 def outcome_of(event: Event) -> str:

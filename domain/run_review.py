@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from domain.catalogue import AnyEvent, outcome_of
+from domain.catalogue import AnyEvent, outcome_of, records_counted_as
 from domain.journal.run import AnyRunEvent, Finished, Job, Started
 from domain.journal.seal import Sealed
+from domain.journal.standing import Ending
 from domain.keywords import events as record
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.flags import default_flags
@@ -31,7 +32,8 @@ class RunReview:
     def __init__(self) -> None:
         self._open: dict[str, _OpenRun] = {}
 
-    def objection(self, event: AnyEvent) -> str | None:
+    def objection(self, event: AnyEvent, closed_as: Ending | None) -> str | None:
+        """`closed_as` is set if the event closed a record or a batch."""
         if isinstance(event, Sealed):
             return None
         if isinstance(event, Started):
@@ -45,6 +47,8 @@ class RunReview:
         if not isinstance(event, AnyRunEvent):
             run.counts[outcome_of(event)] += 1
         started = run.started
+        if closed_as and isinstance(event, record.RecordEvent) and started.identity.release >= 3:
+            run.counts[records_counted_as(closed_as)] += 1
         account = getattr(event, "account", started.identity.account)
         if account != started.identity.account:
             return f"its run was {started.identity.account}'s, not {account}'s"

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 import bootstrap
 from adapters.rulebook import read_rules
-from application.audit.rulebook import UNRECORDED, Basis
+from application.audit.rulebook import Basis
 from tests.journals import STATE_VARIABLE
 from tests.site import Site
 from tests.world import World
@@ -27,7 +27,7 @@ REAL_WSDLS = Path(__file__).parents[2] / "shared" / "onbase"
 
 
 def pytest_configure(config):
-    for tag in (*Basis, UNRECORDED, *(rule.id for rule in read_rules(bootstrap.FEATURES))):
+    for tag in (*Basis, *(rule.id for rule in read_rules(bootstrap.FEATURES))):
         config.addinivalue_line("markers", f"{tag}: a tag in features/")
 
 

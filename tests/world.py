@@ -87,6 +87,9 @@ class World:
     def events(self, *filters):
         return [row["event"] for row in self.read("history", "--json", *filters).ok().objects]
 
+    def status_text(self, *options):
+        return invoke("status", *options, "--journal", self.journal, wire=self._clocked).stdout
+
     def status(self):
         return (
             invoke("status", "--json", "--journal", self.journal, wire=self._clocked)

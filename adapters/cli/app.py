@@ -22,9 +22,13 @@ def run(arguments: Sequence[str], session: Session) -> int:
         exit_code = _program().main(arguments, "onbase-sync", standalone_mode=False, obj=session)
         session.terminal.flush()
     except typer.TyperException as error:  # BR-WIN-003; Click would exit 2
-        return session.report(
-            ArgumentError(f"{sentence(error.format_message())} --help shows the usage.")
-        )
+        mistake = ArgumentError(f"{sentence(error.format_message())} --help shows the usage.")
+        if "status" in arguments and {"nagios", "--format=nagios"}.intersection(arguments):
+            from adapters.cli.monitors import NAGIOS_UNKNOWN, nagios_line
+
+            session.terminal.show(nagios_line(NAGIOS_UNKNOWN, str(mistake)))
+            return NAGIOS_UNKNOWN  # to Nagios, our exit code 1 would be a mere warning
+        return session.report(mistake)
     except BrokenPipeError:  # the reader has seen enough, as with `history | head`
         return ExitCode.FAILURE
     except Exception as error:  # noqa: BLE001  (BR-WIN-005)

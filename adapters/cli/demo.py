@@ -104,7 +104,8 @@ class _Story:
         site.drop_reply_on.add(_DOUBTFUL_CLAIM)
         self._run("retention", "--approve", _UNHELD_CLAIMS, expect=ExitCode.FAILURE)
         self._heading("An operator finds the document in OnBase. It is not archived again.")
-        [stuck] = json.loads(self._output("status", "--json"))["stuck"]
+        problems = json.loads(self._output("status", "--json"))["stuck"]
+        [stuck] = [problem for problem in problems if problem["kind"] == "batch"]
         document = str(site.retention_document_of(_DOUBTFUL_CLAIM))
         self._run("resolve", stuck["id"], "--archived", document, "--reason", "Found it in OnBase")
         self._run("retention")

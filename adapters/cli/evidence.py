@@ -18,10 +18,9 @@ from adapters.cli.options import (
 )
 from adapters.cli.session import Session
 from adapters.cli.verify import Logs, PublicKeys, Seals, anchors_of
-from application.audit.export import Export, Format
+from application.audit.export import Export, Format, Sample
 from application.audit.filters import Filters
 from application.audit.report.report import make_report
-from application.audit.sample import Sample
 from application.errors import ArgumentError
 
 Output = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]

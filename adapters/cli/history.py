@@ -7,10 +7,9 @@ import typer
 from adapters.cli import options
 from adapters.cli.session import Session
 from application.audit.filters import Filters
-from application.audit.history import Row, answers
-from application.audit.one_key.standing import standing_of_key
-from application.audit.sentences.one_key import no_such_key
-from application.audit.standings import standings
+from application.audit.history import Row, answers, standings
+from application.audit.one_key import standing_of_key
+from application.views.gaps import gaps_in
 from application.wording import utc
 
 
@@ -31,23 +30,30 @@ def history(
     session: Session = ctx.obj
     show = session.terminal.show
     filters = Filters(record, batch, key, run, since, until, keyword, outcome)
-    filters.selection()  # a mistyped question is refused before the journal is opened
+    filters.check()  # a mistyped question is refused before the journal is opened
     with session.services(journal) as services, services.journal.store().read() as reader:
+        gaps = [str(gap) for gap in gaps_in(reader, filters.period())]
         if as_json:
+            for gap in gaps:
+                session.terminal.warning(gap)
             for found in answers(reader, filters):
                 show(json.dumps(found.as_json()))
             return
+        if gaps:
+            show(*gaps, "")
         if standing := standing_of_key(reader, filters):
             when = f"stood at the end of {until}" if until else "stands"
-            show(f"How {standing.name} {when}:", *(f"  {line}" for line in standing.lines()), "")
+            lines = (f"  {line}" for line in standing.lines() if line not in gaps)
+            show(f"How {standing.name} {when}:", *lines, "")
         row = None
         for row in answers(reader, filters):
             show(_line(row))
         if row is None:
-            show("No events match.", *([no_such_key(key)] if key and not standing else []))
-        elif until and not key:
-            show("", f"As things stood at the end of {until}:")
-            for subject, then in standings(reader, filters):
+            show("No events match." if standing else filters.why_nothing_matches())
+        if until and not key:
+            for number, (subject, then) in enumerate(standings(reader, filters)):
+                if number == 0:
+                    show("", f"As things stood at the end of {until}:")
                 show(f"  {subject}: {then}")
 
 
@@ -57,7 +63,6 @@ def _line(row: Row) -> str:
         f"{row.subject} ({about})" if about and row.subject != f"claim {about}" else row.subject
     )
     rules = f" [{', '.join(row.rules)}]" if row.rules else ""
-    rules += f" [also {', '.join(row.further_rules)}]" if row.further_rules else ""
     by = row.account if row.subject.startswith("run") else f"{row.account}, run {row.run}"
     by += ", interrupted" if row.is_interrupted else ""
     return f"{utc(row.time)}  {subject}  {row.event}: {row.description}{rules} ({by})"

@@ -35,7 +35,9 @@ def keywords(
             job = (
                 services.keywords.dry_run()
                 if dry_run
-                else services.journal.runs().prepare(Job.KEYWORDS, services.keywords.run)
+                else services.journal.runs().prepare(
+                    Job.KEYWORDS, services.keywords.run, services.keywords.is_configured
+                )
             )
             with services.journal.trust().dry_run(Job.KEYWORDS) if dry_run else nullcontext():
                 job(limit=limit, keep_going=keep_going)

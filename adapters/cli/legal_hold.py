@@ -11,7 +11,7 @@ from adapters.cli.options import AsJson, Journal, OptionalReason
 from adapters.cli.session import Session
 from application.errors import ArgumentError
 from application.retention.hold_list import typed_numbers
-from application.retention.holds import CurrentHolds
+from application.views.holds import CurrentHolds
 from application.wording import counted, utc
 
 

@@ -57,8 +57,7 @@ def reindex(ctx: typer.Context) -> None:
     session: Session = ctx.obj
     with session.services() as services:
         store = services.journal.store()
-        with store.read():  # fails if there is no journal, where writing would create one
-            pass
-        services.journal.upgrade()()
+        if store.is_outdated():  # which fails if there is no journal, where writing would make one
+            services.journal.upgrade()()
         with store.lock(Job.KEYWORDS), store.lock(Job.RETENTION), store.write() as journal:
             session.terminal.info(f"Indexed {counted(journal.reindex(), 'event')}.")

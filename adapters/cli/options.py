@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from application.audit.outcome_filter import OUTCOMES
+from application.audit.filters import OUTCOMES
 from application.errors import ArgumentError
 from domain.text import is_blank
 

@@ -27,7 +27,7 @@ def replay(
 ) -> None:
     """Decide every stored decision again, and list the differences."""
     session: Session = ctx.obj
-    show, period = session.terminal.show, Filters(since=since, until=until).selection()
+    show, period = session.terminal.show, Filters(since=since, until=until).period()
     differing: set[str] = set()
     impossible: set[str] = set()
     with session.services(journal) as services:

@@ -44,7 +44,9 @@ def retention(
         job = (
             services.retention.dry_run()
             if dry_run
-            else services.journal.runs().prepare(Job.RETENTION, services.retention.run)
+            else services.journal.runs().prepare(
+                Job.RETENTION, services.retention.run, services.retention.is_configured
+            )
         )
         with services.journal.trust().dry_run(Job.RETENTION) if dry_run else nullcontext():
             job(Request(services.retention.today(), given_date, approve, catch_up, keep_going))

@@ -12,14 +12,13 @@ from adapters.cli.options import AsJson, Journal, seconds_in
 from adapters.cli.session import Session
 from adapters.cli.terminal import quoted
 from application.errors import ArgumentError, as_error
-from application.operations.job_status import RunOutcome, RunState
-from application.operations.status import MaxAges, Status, read_status
-from application.stuck import Stuck
+from application.operations.status import Alert, Level, MaxAges, Status, read_status
+from application.views.runs import RunView
 from application.wording import counted, span, utc
-from domain.journal.run import Job
+from domain.journal.run import SCHEDULED_JOBS, Job, RunStatus
 
 _MOST_SHOWN = 10  # of one cause
-_SCHEDULED = {str(job): job for job in (Job.KEYWORDS, Job.RETENTION, Job.CONFIRM)}
+_SCHEDULED = {str(job): job for job in SCHEDULED_JOBS}
 
 
 class StatusFormat(StrEnum):
@@ -36,12 +35,17 @@ def status(
     ] = None,
     max_age: Annotated[
         list[str] | None,
-        typer.Option(metavar="[JOB=]15m", help="Unhealthy once the last success is older."),
+        typer.Option(
+            metavar="[JOB=]15m",
+            help="Critical once a job has not run, or a warning has lasted, for this long. "
+            "By default keywords=1h, confirm=2h "
+            "and retention=26h. JOB=off removes one.",
+        ),
     ] = None,
     as_json: AsJson = False,
     journal: Journal = None,
 ) -> None:
-    """Show the last runs, what waits, and what is stuck with the command that frees it."""
+    """Show each open problem with the commands that settle it, the last runs, and what waits."""
     session: Session = ctx.obj
     show = session.terminal.show
     try:
@@ -50,8 +54,10 @@ def status(
         max_ages = _max_ages(max_age or [])
         with session.services(journal) as services:
             stops = services.journal.trust().standing_stops()
+            now = services.process.clock().now()
+            reads_back = None if journal else services.readback.is_configured()
             with services.journal.store().read() as reader:
-                found = read_status(reader, services.process.clock().now(), stops, max_ages)
+                found = read_status(reader, now, stops, max_ages, reads_back)
     except Exception as error:
         if format_ is not StatusFormat.NAGIOS:
             raise
@@ -68,66 +74,63 @@ def status(
     elif as_json or format_ is StatusFormat.JSON:
         show(monitors.as_json(found, config))
     else:
-        verdict = f"Not healthy: {'; '.join(found.reasons)}." if found.reasons else "Healthy."
-        show(verdict, "", *_runs(found), "", *_stuck(found, config))
+        show(*_verdict(found), "", *_problems(found, config), *_runs(found))
 
 
 def _max_ages(texts: list[str]) -> MaxAges:
-    ages: dict[Job | None, timedelta] = {}
+    ages: dict[Job | None, timedelta | None] = {}
     for text in texts:
         name, _, age = text.strip().lower().rpartition("=")
         if name and name not in _SCHEDULED:
             raise ArgumentError(f'--max-age knows the jobs {", ".join(_SCHEDULED)}, not "{name}".')
-        ages[_SCHEDULED.get(name)] = timedelta(seconds=seconds_in("--max-age", age))
+        ages[_SCHEDULED.get(name)] = (
+            None if age == "off" else timedelta(seconds=seconds_in("--max-age", age))
+        )
     return ages
 
 
-def _runs(found: Status) -> Iterator[str]:
-    def when(run: RunOutcome | None) -> str:
-        return (
-            f"{utc(run.started)} ({span(found.now - run.started)} ago), run {run.run}"
-            if run
-            else "never"
-        )
-
-    for job, state in found.jobs.items():
-        yield f"{job}:"
-        if state.last_run is None:
-            yield "  never run"
-            continue
-        shown = {
-            "running now": state.last_run if state.is_running else None,
-            "last run": state.last_ended,
-        }
-        for label, run in shown.items():
-            if run:
-                yield f"  {label:<14}{when(run)}" + (
-                    "" if run.state is RunState.RUNNING else f", {run.ending}"
-                )
-            if run and run.state is RunState.FAILED:
-                yield f"  {'':<14}{run.error}"
-        yield f"  last success  {when(state.last_success)}"
-        if job is Job.KEYWORDS and (since := found.waiting_since):
-            records, oldest = counted(found.waiting, "record"), span(found.now - since)
-            yield f"  waiting       {records}, the oldest for {oldest}"
+def _verdict(found: Status) -> list[str]:
+    if found.level is Level.OK:
+        return ["Healthy. Nothing is stuck."]
+    if found.level is Level.WARNING:
+        return ["Not healthy (warning). The jobs will try again by themselves."]
+    return ["Not healthy (critical). A person is needed.", *(f"  {r}" for r in found.overdue)]
 
 
-def _stuck(found: Status, config: str) -> Iterator[str]:
-    if not found.stuck:
-        yield "Nothing is stuck."
-    for cause, items in found.by_cause().items():
-        heading = "Stuck" if any(item.needs_attention for item in items) else "Note"
-        yield f"{heading} ({len(items):,}): {cause}"
-        said: set[str] = set()
-        for item in items[:_MOST_SHOWN]:
-            yield f"  {item.kind} {item.id}{_about(item)}, for {span(found.now - item.since)}"
-            lines = [item.advice, *(command + config for command in item.commands)]
+def _problems(found: Status, config: str) -> Iterator[str]:
+    for headline, alerts in found.by_headline().items():
+        yield f"{alerts[0].level.capitalize()} ({len(alerts):,}): {headline}"
+        said: set[str | None] = {None}
+        for alert in alerts[:_MOST_SHOWN]:
+            problem, (advice, commands) = alert.problem, alert.advice
+            yield f"  {problem.subject}{_about(alert)}, for {span(found.now - problem.since)}"
+            lines = [problem.detail, advice, *(command + config for command in commands)]
             yield from (f"    {line}" for line in lines if line not in said)
             said.update(lines)
-        if len(items) > _MOST_SHOWN:
-            yield f"  and {len(items) - _MOST_SHOWN:,} more; --json lists them all"
+        if len(alerts) > _MOST_SHOWN:
+            yield f"  and {len(alerts) - _MOST_SHOWN:,} more; --json lists them all"
+        yield ""
 
 
-def _about(item: Stuck) -> str:
-    about = " of ".join(filter(None, (item.keyword, item.key)))
-    return f" ({about})" if about else ""
+def _about(alert: Alert) -> str:
+    problem = alert.problem
+    return f" ({problem.keyword} of {problem.key or 'no key'})" if problem.keyword else ""
+
+
+def _runs(found: Status) -> Iterator[str]:
+    def when(run: RunView) -> str:
+        return f"{utc(run.started)} ({span(found.now - run.started)} ago), run {run.name}"
+
+    for job, view in found.jobs.items():
+        yield f"{job}:"
+        if view.last_run is None:
+            yield "  never run"
+            continue
+        if view.last_run.status is RunStatus.RUNNING:
+            yield f"  running now   {when(view.last_run)}"
+        if view.last_ended:
+            yield f"  last run      {when(view.last_ended)}, {view.last_ended.ending}"
+        yield f"  last success  {when(view.last_success) if view.last_success else 'never'}"
+        if job is Job.KEYWORDS and (since := found.waiting.since):
+            records, oldest = counted(found.waiting.records, "record"), span(found.now - since)
+            yield f"  waiting       {records}, the oldest for {oldest}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from math import ceil
 
-from application.audit.outcomes import FAILED_RUNS, RUNS, UNFINISHED_RUNS, JobOutcomes
+from application.audit.outcomes import FAILED_RUNS, RUNS, JobOutcomes
 from application.wording import counted
 
 WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 600, 210, 56, 10, 44
@@ -37,17 +37,15 @@ class Bar:
 
     @property
     def health(self) -> str | None:
-        """How its runs ended. One that is unfinished may only be at work."""
-        runs, failed, unfinished = (self.counts[n] for n in (RUNS, FAILED_RUNS, UNFINISHED_RUNS))
-        if failed + unfinished == runs and (failed or unfinished > 1):
-            return "none"
-        return "some" if failed or unfinished else "all" if runs else None
+        """How many of its runs went well."""
+        runs, failed = self.counts[RUNS], self.counts[FAILED_RUNS]
+        if not runs:
+            return None
+        return "none" if failed == runs else "some" if failed else "all"
 
     @property
     def runs(self) -> str:
-        unfinished = self.counts[UNFINISHED_RUNS]
-        text = f"{counted(self.counts[RUNS], 'run')}, {self.counts[FAILED_RUNS]:,} failed"
-        return f"{text}, {unfinished:,} unfinished" if unfinished else text
+        return f"{counted(self.counts[RUNS], 'run')}, {self.counts[FAILED_RUNS]:,} failed"
 
 
 class Chart:

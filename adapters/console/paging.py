@@ -9,7 +9,7 @@ from flask import request
 from adapters.console.request import number_argument
 from application.audit.filters import Filters
 from application.audit.history import Row, rows
-from application.ports.journal import Entry, JournalReader, Selection
+from application.ports.journal import Entry, JournalReader, Search
 
 PAGE_SIZE = 100
 
@@ -35,7 +35,7 @@ class Page:
 
 def page_of(
     journal: JournalReader,
-    selection: Selection,
+    search: Search,
     filters: Filters | None = None,
     *,
     start_at_end: bool = False,
@@ -45,11 +45,11 @@ def page_of(
     is_last = request.args.get("page", "last" if start_at_end else "first") == "last"
     backwards = before is not None or (is_last and after is None)
     window = replace(
-        selection,
+        search,
         first_position=None if after is None else after + 1,
         last_position=None if before is None else before - 1,
     )
-    found, pause = _search(journal, window, filters or Filters(), backwards=backwards)
+    found, pause = _look_through(journal, window, filters or Filters(), backwards=backwards)
     shown = found[:PAGE_SIZE]
     onward = shown[-1].position if len(found) > PAGE_SIZE else pause and pause.stored.position
     searched_to = pause and pause.event.timestamp
@@ -66,8 +66,8 @@ def here(**changes: object) -> str:
     return f"?{urlencode(kept | changes)}"
 
 
-def _search(
-    journal: JournalReader, window: Selection, filters: Filters, *, backwards: bool
+def _look_through(
+    journal: JournalReader, window: Search, filters: Filters, *, backwards: bool
 ) -> tuple[list[Row], Entry | None]:
     """More rows than a page, or all; or else fewer, and the event at which it paused."""
     found: list[Row] = []
@@ -75,7 +75,7 @@ def _search(
     while True:
         entries = list(journal.entries(window, newest_first=backwards, limit=size))
         matching = filters.matching(journal, entries[::step])
-        found += list(rows(journal, matching, key=filters.key))[::step]
+        found += list(rows(journal, matching, filters))[::step]
         read += len(entries)
         if len(found) > PAGE_SIZE or len(entries) < size:
             return found, None

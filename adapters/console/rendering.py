@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from application.audit.outcome_filter import OUTCOMES
+from application.audit.filters import OUTCOMES
 from application.audit.rulebook import RULE_ID, Basis, Rule
 from application.errors import SyncError
 from application.wording import age, counted, utc, visible

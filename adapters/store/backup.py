@@ -18,7 +18,7 @@ def drafted_copy(journal: Path, file: Path) -> Iterator[Path]:
     draft = file.with_name(f".backup-{secrets.token_hex(8)}")
     try:
         draft.touch(mode=0o600)
-        _copy(journal, draft)
+        copy_database(journal, draft)
         yield draft
         _check(journal, file)
         draft.replace(file)
@@ -39,7 +39,7 @@ def _check(journal: Path, file: Path) -> None:
         raise SyncError(f"{file.parent} is not a folder that this account can write.")
 
 
-def _copy(journal: Path, draft: Path) -> None:
+def copy_database(journal: Path, draft: Path) -> None:
     """Page for page: VACUUM INTO may renumber the events, whose positions the seals cover."""
     with ExitStack() as stack:
         uri = way_to_read(journal, stack)

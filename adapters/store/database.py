@@ -1,4 +1,4 @@
-"""What the journal needs of SQLite or PostgreSQL, and the tables that it adds to the library's."""
+"""What the journal needs of SQLite or PostgreSQL."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,13 +8,12 @@ from typing import Any, Protocol
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from application.errors import DamagedJournalError, JournalError, NoJournalError
-from application.index import FORMAT
+from application.ports.journal import FORMAT
 from domain.journal.seal import Sign
 
 # Asked only before writing, so that a reader needs no access to the key.
 LoadKey = Callable[[], Sign | None]
 
-INDEX_TABLES = ("event_index", "event_tags", "unfinished", "record_changes", "snapshots")
 
 _DAMAGE = re.compile("malformed|not decode|no such (table|column)|(relation|column) .* not exist")
 
@@ -34,12 +33,16 @@ class Database(Protocol):
     name: str  # fit for a message
     events: str  # a subquery: position, originator_id, stream (its hex), version, topic, state
     keyed_table: str  # what ends the definition of a table that is nothing but its key
+    table_named: str  # a query that gives a row if there is a table with the name in its parameter
 
     @property
     def recorder(self) -> AggregateRecorder: ...
 
     def transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:
         """A write excludes every other, so positions are committed in order."""
+
+    def check_format(self) -> int:
+        """Returns the format, if this release can read it. Raises NoJournalError."""
 
     def identity(self) -> str | None: ...
 
@@ -60,31 +63,6 @@ def select_among(
     for start in range(0, len(values), 500):
         chunk = values[start : start + 500]
         yield from select(database, sql.format(", ".join("?" * len(chunk))), [*chunk, *others])
-
-
-def create_tables(database: Database, transaction: Transaction) -> None:
-    transaction.run("CREATE TABLE journal_format (version INTEGER NOT NULL)")
-    transaction.run("INSERT INTO journal_format VALUES (?)", [FORMAT])
-    create_index(database, transaction)
-
-
-def create_index(database: Database, transaction: Transaction) -> None:
-    for statement in (
-        "CREATE TABLE event_index (position BIGINT NOT NULL PRIMARY KEY, topic TEXT NOT NULL, "
-        f"run TEXT NOT NULL, micros BIGINT NOT NULL) {database.keyed_table}",
-        "CREATE INDEX event_index_by_run ON event_index (run, position)",
-        "CREATE INDEX event_index_by_time ON event_index (micros, topic)",
-        "CREATE TABLE event_tags (position BIGINT NOT NULL, tag TEXT NOT NULL, "
-        f"PRIMARY KEY (position, tag)) {database.keyed_table}",
-        "CREATE INDEX event_tags_by_tag ON event_tags (tag, position)",
-        "CREATE TABLE unfinished (stream TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL, "
-        f"micros BIGINT) {database.keyed_table}",
-        "CREATE TABLE record_changes (position BIGINT NOT NULL PRIMARY KEY, "
-        f"record BIGINT NOT NULL, trait TEXT NOT NULL) {database.keyed_table}",
-        "CREATE INDEX record_changes_by_trait ON record_changes (trait, record)",
-        "CREATE TABLE snapshots (stream TEXT NOT NULL PRIMARY KEY, state TEXT NOT NULL)",
-    ):
-        transaction.run(statement)
 
 
 def check_format(name: str, transaction: Transaction, tables: set[str]) -> int:

@@ -12,7 +12,7 @@ from adapters.store.codec import EventMapper
 from adapters.store.database import Database, select_among, unusable
 from adapters.store.snapshots import Snapshot, Snapshots
 from application.errors import DamagedJournalError
-from domain.catalogue import AnyEvent, blank_subject
+from domain.catalogue import AnyEvent, blank_aggregate
 from domain.journal.history import JournaledAggregate
 from domain.keywords.sync import KeywordSync
 
@@ -23,11 +23,11 @@ _DAMAGED = (
 
 
 class Histories:
-    """Format 1 has no `snapshots`. Only a writer takes new ones."""
+    """Only a writer takes new snapshots."""
 
-    def __init__(self, database: Database, snapshots: Snapshots | None, *, is_writer: bool) -> None:
+    def __init__(self, database: Database, *, is_writer: bool) -> None:
         self._database = database
-        self._snapshots = snapshots
+        self._snapshots = Snapshots(database)
         self._is_writer = is_writer
         self._store: EventStore[UUID] = EventStore(EventMapper(), database.recorder)
 
@@ -50,31 +50,35 @@ class Histories:
             self.replay(sync := KeywordSync(snapshot.record_id), snapshot.version)
             return Snapshot.of(sync) != snapshot
 
-        return sum(map(is_wrong, self._snapshots.all())) if self._snapshots else 0
+        return sum(map(is_wrong, self._snapshots.all()))
 
     def _rebuild(
         self, streams: list[UUID], blanks: dict[UUID, JournaledAggregate]
     ) -> list[JournaledAggregate]:
-        snapshots = self._snapshots.of(streams) if self._snapshots else {}
+        snapshots = self._snapshots.of(streams)
         resumed, dated, long = [], [], []
         for stream in streams:
-            subject, snapshot = blanks.get(stream), snapshots.get(stream)
+            aggregate, snapshot = blanks.get(stream), snapshots.get(stream)
             events = self._events(stream, after=snapshot.version if snapshot else None)
             if snapshot:
                 blank = (
-                    subject if isinstance(subject, KeywordSync) else KeywordSync(snapshot.record_id)
+                    aggregate
+                    if isinstance(aggregate, KeywordSync)
+                    else KeywordSync(snapshot.record_id)
                 )
-                resumed.append(subject := snapshot.restore(blank))
+                resumed.append(aggregate := snapshot.restore(blank))
             elif events:
-                dated.append((events[0].timestamp, subject := subject or blank_subject(events[0])))
+                dated.append(
+                    (events[0].timestamp, aggregate := aggregate or blank_aggregate(events[0]))
+                )
             else:
                 raise DamagedJournalError(_DAMAGED)
-            _fold(subject, events)
-            if isinstance(subject, KeywordSync) and len(events) >= _EVENTS_TO_A_SNAPSHOT:
-                long.append(subject)
-        if long and self._snapshots and self._is_writer:
+            _fold(aggregate, events)
+            if isinstance(aggregate, KeywordSync) and len(events) >= _EVENTS_TO_A_SNAPSHOT:
+                long.append(aggregate)
+        if long and self._is_writer:
             self._snapshots.keep(long)
-        return [*resumed, *(subject for _, subject in sorted(dated, key=lambda pair: pair[0]))]
+        return [*resumed, *(aggregate for _, aggregate in sorted(dated, key=lambda pair: pair[0]))]
 
     def _events(
         self, stream: UUID, after: int | None = None, up_to: int | None = None
@@ -85,8 +89,8 @@ class Histories:
             raise unusable(self._database.name, error) from error
 
 
-def _fold(subject: JournaledAggregate, events: list[AnyEvent]) -> None:
+def _fold(aggregate: JournaledAggregate, events: list[AnyEvent]) -> None:
     try:
-        project_aggregate(subject, events)
+        project_aggregate(aggregate, events)
     except (OriginatorIDError, OriginatorVersionError) as error:
         raise DamagedJournalError(_DAMAGED) from error

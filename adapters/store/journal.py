@@ -2,41 +2,58 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 
-from adapters.store.database import INDEX_TABLES, Database, Transaction, create_index
-from adapters.store.reader import PAGE, SqlReader
+from adapters.store.database import Database, Transaction
+from adapters.store.index import create_index, index_events, index_standings, is_index_current
+from adapters.store.questions import SqlReader
+from adapters.store.reader import PAGE
 from application.errors import JournalGoneError
-from application.index import FORMAT, index_entry, unfinished_after
-from application.ports.journal import Selection
-from domain.journal.history import Event
+from application.ports.journal import FORMAT, Entry, Search
+from application.views.fold import Fold
+from domain.journal.history import Event, NewEvents
 from domain.journal.seal import Sealed, Sign, Span, Stored
 
 
+def create_tables(database: Database, transaction: Transaction) -> None:
+    """Those that a new journal has besides the library's."""
+    transaction.run("CREATE TABLE journal_format (version INTEGER NOT NULL)")
+    transaction.run("INSERT INTO journal_format VALUES (?)", [FORMAT])
+    create_index(database, transaction)
+
+
+def is_outdated(database: Database) -> bool:
+    return database.check_format() < FORMAT or not is_index_current(database)
+
+
 class SqlJournal(SqlReader):
-    def __init__(self, database: Database, format_: int, sign: Sign | None) -> None:
-        super().__init__(database, format_, is_writer=True)
+    def __init__(self, database: Database, sign: Sign | None) -> None:
+        super().__init__(database, is_writer=True)
+        self.format = database.check_format()
         self._sign = sign
         self._inserted: tuple[int, str] | None = None  # the last event's position and stream
         self._committed: tuple[int, str] | None = None
 
-    def append(self, events: Sequence[Event]) -> None:
+    def append(self, changes: Sequence[NewEvents]) -> None:
         with self._writing() as transaction:
-            self._append(transaction, events)
+            self._append(transaction, changes)
 
-    def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
+    def seal(self, run: str, closing: Sequence[NewEvents] = ()) -> Sealed:
         """Holds the write lock throughout, so a seal covers exactly what comes before it."""
         with self._writing() as transaction:
             return self._seal(transaction, run, closing)
 
-    def upgrade(self, run: str, events: Sequence[Event]) -> Sealed:
+    def upgrade(self, run: str, closing: Sequence[NewEvents]) -> Sealed:
         with self._writing() as transaction:
             self._reindex(transaction)
             transaction.run("UPDATE journal_format SET version = ?", [FORMAT])
-            return self._seal(transaction, run, events)
+            return self._seal(transaction, run, closing)
 
-    def reindex(self) -> int:
+    def reindex(self, *, past_damage: bool = False) -> int:
+        """With `past_damage`, an event that cannot be read is left out, and is no error."""
         with self._writing() as transaction:
-            return self._reindex(transaction)
+            return self._reindex(transaction, past_damage=past_damage)
 
     @contextmanager
     def _writing(self) -> Iterator[Transaction]:
@@ -49,62 +66,46 @@ class SqlJournal(SqlReader):
             yield transaction
         self._committed = self._inserted
 
-    def _seal(self, transaction: Transaction, run: str, closing: Sequence[Event]) -> Sealed:
+    def _seal(self, transaction: Transaction, run: str, closing: Sequence[NewEvents]) -> Sealed:
         if closing:
             self._append(transaction, closing)
         previous, span = self._last_seal(transaction), Span()
-        for page in self._pages_from(transaction, previous.position if previous else None):
+        since = Search(first_position=previous.position if previous else None)
+        for page in self._pages(transaction, since):
             for stored in page:
                 span.add(stored)
         seal = span.seal(previous.version + 1 if previous else 1, run, self._sign)
-        self._append(transaction, [seal])
+        self._insert(transaction, [seal])
         return seal
 
-    def _reindex(self, transaction: Transaction) -> int:
-        for table in INDEX_TABLES:
-            transaction.run(f"DROP TABLE IF EXISTS {table}")
+    def _reindex(self, transaction: Transaction, *, past_damage: bool = False) -> int:
+        decode = self._decode_if_whole if past_damage else self.decode
+
+        def readable(search: Search) -> Iterator[list[Entry]]:
+            for page in self._pages(transaction, search):
+                yield [Entry(s, event) for s in page if (event := decode(s))]
+
         create_index(self._database, transaction)
-        count = 0
-        for page in self._pages_from(transaction, None):
-            _index(transaction, [s.position for s in page], [self.decode(s) for s in page])
+        fold, count = Fold(lambda search: chain.from_iterable(readable(search))), 0
+        for page in readable(Search()):
+            index_events(transaction, [s.position for s, _ in page], [event for _, event in page])
+            index_standings(transaction, ((step.event, step.after) for step in map(fold, page)))
             count += len(page)
         return count
 
-    def _append(self, transaction: Transaction, events: Sequence[Event]) -> None:
+    def _append(self, transaction: Transaction, changes: Sequence[NewEvents]) -> None:
+        self._insert(transaction, [event for change in changes for event in change.events])
+        index_standings(transaction, ((c.events[-1], c.standing) for c in changes if c.events))
+
+    def _insert(self, transaction: Transaction, events: Sequence[Event]) -> None:
         positions = transaction.insert_events([self._mapper.to_stored_event(e) for e in events])
         if events:
             self._inserted = positions[-1], events[-1].originator_id.hex
-        _index(transaction, positions, events)
+        index_events(transaction, positions, events)
 
-    def _pages_from(self, transaction: Transaction, first: int | None) -> Iterator[list[Stored]]:
-        while page := self._page(transaction, Selection(first_position=first), PAGE):
+    def _pages(self, transaction: Transaction, search: Search) -> Iterator[list[Stored]]:
+        while page := self._page(transaction, search, PAGE):
             yield page
-            first = page[-1].position + 1
-
-
-def _index(transaction: Transaction, positions: Sequence[int], events: Sequence[Event]) -> None:
-    entries = list(zip(positions, map(index_entry, events), strict=True))
-    transaction.run_many(
-        "INSERT INTO event_index (position, topic, run, micros) VALUES (?, ?, ?, ?)",
-        [(position, entry.topic, entry.run, entry.micros) for position, entry in entries],
-    )
-    transaction.run_many(
-        "INSERT INTO event_tags (position, tag) VALUES (?, ?)",
-        [(position, tag) for position, entry in entries for tag in entry.tags],
-    )
-    transaction.run_many(
-        "INSERT INTO record_changes (position, record, trait) VALUES (?, ?, ?)",
-        [(position, *entry.change) for position, entry in entries if entry.change],
-    )
-    last_events = {event.originator_id: event for event in events}
-    after = {stream.hex: unfinished_after(event) for stream, event in last_events.items()}
-    transaction.run_many(
-        "INSERT INTO unfinished VALUES (?, ?, ?) ON CONFLICT (stream) "
-        "DO UPDATE SET kind = excluded.kind, micros = excluded.micros "
-        "WHERE unfinished.kind <> excluded.kind OR unfinished.micros <> excluded.micros",
-        [(stream, *listing) for stream, listing in after.items() if listing],
-    )
-    transaction.run_many(
-        "DELETE FROM unfinished WHERE stream = ?",
-        [(stream,) for stream, listing in after.items() if not listing],
-    )
+            if len(page) < PAGE:
+                return
+            search = replace(search, first_position=page[-1].position + 1)

@@ -15,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from adapters.http.remote import is_loopback
 from adapters.store.database import LoadKey, unusable
 from adapters.store.inspector import SqlInspector
-from adapters.store.journal import SqlJournal
+from adapters.store.journal import SqlJournal, is_outdated
 from adapters.store.postgres_database import PostgresDatabase, lock_key
 from adapters.store.trace_file import SqliteTraceFile
 from application.errors import (
@@ -23,6 +23,7 @@ from application.errors import (
     JournalError,
     LockLostError,
     NoJournalError,
+    OutdatedJournalError,
     SettingsError,
 )
 from domain.journal.run import Job
@@ -99,13 +100,22 @@ class PostgresStore:
                     database.check_format()
                 except NoJournalError:
                     database.create()
-            yield SqlJournal(database, database.check_format(), sign)
+            yield SqlJournal(database, sign)
 
     @contextmanager
     def read(self) -> Iterator[SqlInspector]:
         options = f"{self._parameters['options']} -c default_transaction_read_only=on"
         with self._open(self._parameters | {"options": options}) as database:
-            yield SqlInspector(database, database.check_format())
+            if is_outdated(database):
+                raise OutdatedJournalError(self.name)
+            yield SqlInspector(database)
+
+    def is_outdated(self) -> bool:
+        try:
+            with self.read():
+                return False
+        except OutdatedJournalError:
+            return True
 
     def copy(self, file: Path) -> NoReturn:
         raise JournalError(f"backup copies a SQLite journal. For {self.name}, use pg_dump.")

@@ -10,7 +10,8 @@ from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresDatastore
 from psycopg.rows import DictRow, tuple_row
 
-from adapters.store.database import check_format, create_tables, select, unusable
+from adapters.store.database import check_format, select, unusable
+from adapters.store.journal import create_tables
 
 _BUSY_S = 60
 # A dump restores to a new table or database, a rebuilt server is a new cluster, and recovery to a
@@ -66,6 +67,7 @@ class PostgresDatabase:
         "FROM stored_events)"
     )
     keyed_table = ""
+    table_named = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
 
     def __init__(self, name: str, parameters: dict[str, Any], schema: str) -> None:
         self.name = name

@@ -24,15 +24,19 @@ _JSON = PlainJson()
 class Snapshot:
     record_id: int
     version: int
-    open_since: datetime | None
+    trouble_since: datetime | None
     state: RecordState
 
     @staticmethod
     def of(sync: KeywordSync) -> "Snapshot":
-        return Snapshot(sync.record_id, sync.version, sync.open_since, sync.state)
+        return Snapshot(sync.record_id, sync.version, sync.trouble_since, sync.state)
 
     def restore(self, blank: KeywordSync) -> KeywordSync:
-        blank.version, blank.open_since, blank.state = self.version, self.open_since, self.state
+        blank.version, blank.trouble_since, blank.state = (
+            self.version,
+            self.trouble_since,
+            self.state,
+        )
         return blank
 
 

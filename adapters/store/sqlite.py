@@ -1,9 +1,11 @@
 """The journal in one SQLite file, for one host."""
 
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from eventsourcing.persistence import PersistenceError, StoredEvent
@@ -16,11 +18,11 @@ from eventsourcing.sqlite import (
 )
 
 from adapters.store.access import is_readable, is_writable
-from adapters.store.backup import drafted_copy
-from adapters.store.database import LoadKey, check_format, create_tables, unusable
+from adapters.store.backup import copy_database, drafted_copy
+from adapters.store.database import LoadKey, check_format, select, unusable
 from adapters.store.file_lock import HeldFile, file_lock, is_locked
 from adapters.store.inspector import SqlInspector
-from adapters.store.journal import SqlJournal
+from adapters.store.journal import SqlJournal, create_tables, is_outdated
 from adapters.store.open_files import OpenFiles
 from adapters.store.sqlite_file import journal_mode, uri_of, way_to_read
 from adapters.store.trace_file import SqliteTraceFile
@@ -38,6 +40,7 @@ class SqliteStore:
         # Named so that `journal.db*` neither moves nor restores it along with the journal.
         trace = self._path.parent / f".{self._path.name}.trace"
         self.trace = SqliteTraceFile(trace, journal=self._path)
+        self._private_copy = _PrivateCopy(self._path)
 
     def lock(self, job: Job) -> AbstractContextManager[HeldFile]:
         self.check_writable()
@@ -71,10 +74,23 @@ class SqliteStore:
                 database.pragma(f"journal_mode = {journal_mode(self._path)}")
                 database.pragma("synchronous = FULL")
                 database.files = OpenFiles(self._path)
-            yield SqlJournal(database, database.check_format(), sign)
+            yield SqlJournal(database, sign)
+
+    def is_outdated(self) -> bool:
+        with self._open_to_read() as database:
+            return is_outdated(database)
 
     @contextmanager
     def read(self) -> Iterator[SqlInspector]:
+        with self._open_to_read() as database:
+            if not is_outdated(database):
+                yield SqlInspector(database)
+                return
+            with self._private_copy.open(database) as copy:
+                yield SqlInspector(copy, is_locked=database.is_locked)
+
+    @contextmanager
+    def _open_to_read(self) -> Iterator["_Database"]:
         if not self._path.exists():
             raise NoJournalError(
                 f"there is no journal at {self._path}. Check the path, unless no job has run yet."
@@ -87,16 +103,59 @@ class SqliteStore:
             uri = way_to_read(self._path, stack)
             database = stack.enter_context(closing(_Database(self._path, uri)))
             database.pragma("query_only = ON")
-            yield SqlInspector(database, database.check_format())
+            database.check_format()
+            yield database
 
     @contextmanager
     def copy(self, file: Path) -> Iterator[SqlInspector]:
         with (
-            self.read(),
+            self._open_to_read(),
             drafted_copy(self._path, file) as draft,
             SqliteStore(draft).read() as copy,
         ):
             yield copy
+
+
+class _PrivateCopy:
+    """A temporary copy of an outdated journal, with a new index. A reader may not change its own.
+
+    The copy serves until the journal grows, since the console reads for every page. Its folder is
+    open to this account alone, and is removed when the program ends.
+    """
+
+    def __init__(self, journal: Path) -> None:
+        self._journal = journal
+        self._folder: TemporaryDirectory[str] | None = None
+        self._last_event: list[Any] = []
+        self._turn = threading.Lock()
+
+    @contextmanager
+    def open(self, original: "_Database") -> Iterator["_Database"]:
+        sql = f"SELECT position, state FROM {original.events} e ORDER BY position DESC LIMIT 1"
+        with self._turn:
+            last_event = select(original, sql)
+            if self._folder is None or last_event != self._last_event:
+                self._folder, self._last_event = self._make(), last_event
+            folder = self._folder  # which this name keeps alive, should a newer copy replace it
+        with closing(self._database_in(folder, "mode=ro")) as copy:
+            yield copy
+
+    def _make(self) -> TemporaryDirectory[str]:
+        try:
+            folder = TemporaryDirectory(prefix="onbase-sync-")
+            copy_database(self._journal, Path(folder.name, "journal.db"))
+        except (OSError, sqlite3.Error) as error:
+            raise JournalError(
+                f"the journal {self._journal} is of an earlier release, and the temporary copy "
+                f"through which it is read cannot be made: {error}."
+            ) from error
+        with closing(self._database_in(folder, "mode=rw")) as copy:
+            copy.pragma("synchronous = OFF")
+            SqlJournal(copy, None).reindex(past_damage=True)  # which `verify` must still reach
+        return folder
+
+    def _database_in(self, folder: TemporaryDirectory[str], mode: str) -> "_Database":
+        return _Database(self._journal, uri_of(Path(folder.name, "journal.db"), mode))
 
 
 class _Pool(SQLiteConnectionPool):
@@ -139,6 +198,7 @@ class _Database:
         "AS version, topic, CAST(COALESCE(state, '') AS BLOB) AS state FROM stored_events)"
     )
     keyed_table = "WITHOUT ROWID"
+    table_named = "SELECT 1 FROM sqlite_master WHERE name = ?"
 
     def __init__(self, name: Path, uri: str) -> None:
         self.name = str(name)

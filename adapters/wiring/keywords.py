@@ -61,6 +61,9 @@ class KeywordPart(Part):
             )
         )
 
+    def is_configured(self) -> bool:
+        return self._process.settings().has_keyword_job(self._process.ask_environment)
+
     def _for_journal(self) -> dict[str, Any]:
         return {
             "imaging": self._imaging.settings().for_journal(),

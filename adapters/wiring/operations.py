@@ -3,7 +3,6 @@
 from dependency_injector.providers import Factory
 
 from adapters.onbase.probe import probe_service
-from adapters.settings.sections import RetentionSection
 from adapters.wiring import Part
 from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
@@ -45,13 +44,13 @@ class OperationsPart(Part):
                 reads_back=readback.is_configured,
                 try_read_back=readback.check,
                 keywords=JobProbes(
-                    lambda: process.settings().has_keyword_job(process.ask_environment),
+                    keywords.is_configured,
                     keywords.link,
                     lambda: probe_service(keywords.link()),
                     keywords.onbase,
                 ),
                 retention=JobProbes(
-                    lambda: process.settings().has(RetentionSection),
+                    retention.is_configured,
                     retention.link,
                     lambda: probe_service(retention.link()),
                     retention.onbase,

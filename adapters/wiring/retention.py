@@ -63,6 +63,9 @@ class RetentionPart(Part):
             )
         )
 
+    def is_configured(self) -> bool:
+        return self._process.settings().has(RetentionSection)
+
     def today(self) -> date:
         """On this computer's clock, in its own time zone."""
         return self._process.clock().now().astimezone().date()

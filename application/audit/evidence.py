@@ -1,13 +1,19 @@
 """The one reading from which an export or a report is made: it verifies as it goes (AUD-004)."""
 
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, cast
 
 from application.audit.seals import Anchors
 from application.audit.verify import VerifiedReading
 from application.errors import DifferenceError
-from application.ports.journal import Entry, JournalInspector
+from application.ports.journal import A, Entry, JournalInspector, JournalReader, Search
 from application.ports.system import Advance
+from application.views.fold import Transition, view_of
 from application.wording import counted
+from domain.journal.seal import Stored
 
 _NO_OUTSIDE_SEAL = (
     "No seal from the jobs' logs was given, and only one can show that the journal was not cut "
@@ -27,17 +33,33 @@ class UnverifiedError(DifferenceError):
 
 
 class Evidence:
-    """What is made from `entries` may be kept only once they have been read to their end."""
+    """What is made from `steps` may be kept only once they have been read to their end.
+
+    A row also says things that other events hold, such as its run's account. Look those up in
+    `journal`, and call `require_look_ups_verified` last.
+    """
 
     def __init__(self, journal: JournalInspector, anchors: Anchors | None) -> None:
-        self._reading = VerifiedReading(journal, anchors)
+        self._look_ups = _LookUps(journal)
+        self.journal = cast(JournalReader, self._look_ups)
+        self._reading = VerifiedReading(journal, anchors, self.journal)
+        self._verified = _Fingerprints()
         self._has_outside_seal = bool(anchors and anchors.seals)
 
-    def entries(self, advance: Advance) -> Iterator[Entry]:
+    def steps(self, advance: Advance) -> Iterator[Transition]:
         """Raises UnverifiedError after the last of them."""
-        yield from self._reading.entries(advance)
+        for step in self._reading.steps(advance):
+            self._verified.add(step.stored)
+            yield step
         if findings := self._reading.result.findings:
             raise UnverifiedError(*findings)
+
+    def require_look_ups_verified(self) -> None:
+        read, verified = self._look_ups.read, self._verified
+        for position, fingerprint in zip(read.positions, read.hashes, strict=True):
+            at = bisect_left(verified.positions, position)
+            if at == len(verified.hashes) or verified.hashes[at] != fingerprint:
+                raise UnverifiedError(f"Event {position} changed while it was being read.")
 
     @property
     def last_seal(self) -> str | None:
@@ -64,3 +86,50 @@ class Evidence:
             ("Unsealed events", f"{self.unsealed:,}"),
             ("Verification", self.verdict),
         ]
+
+
+class _LookUps:
+    """The journal as it stood when the reading began. It notes each event that it gives out."""
+
+    # These only say where to look, or which run has a lock. What they find is then read as events.
+    _FINDERS = (
+        "position_of",
+        "is_locked",
+        "runs_of",
+        "restores",
+        "connected_numbers",
+        "batches_with_claims",
+    )
+
+    def __init__(self, journal: JournalReader) -> None:
+        self.read = _Fingerprints()
+        self._whole = journal
+        self._last = journal.last_position()
+
+    def last_position(self) -> int:
+        return self._last
+
+    def entries(self, search: Search, **order: Any) -> Iterator[Entry]:
+        last = self._last if search.last_position is None else min(search.last_position, self._last)
+        for entry in self._whole.entries(replace(search, last_position=last), **order):
+            self.read.add(entry.stored)
+            yield entry
+
+    def load(self, blank: A) -> A:
+        return view_of(cast(JournalReader, self), blank, Search())
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._FINDERS:
+            raise AttributeError(f"evidence cannot check what {name} reads")
+        return getattr(self._whole, name)
+
+
+class _Fingerprints:
+    """Python keys its hash of bytes afresh in each process, so nobody can prepare a match."""
+
+    def __init__(self) -> None:
+        self.positions, self.hashes = array("q"), array("q")
+
+    def add(self, stored: Stored) -> None:
+        self.positions.append(stored.position)
+        self.hashes.append(hash(stored))

@@ -1,30 +1,25 @@
 """An auditor's question, as typed on the command line or in the console."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime, timedelta
 
-from application.audit.context import Context, keyword_of
-from application.audit.outcome_filter import outcome_named
 from application.errors import ArgumentError
-from application.index import hold_tag, key_tag, read_back_tag
-from application.ports.journal import Entry, JournalReader, Selection
+from application.ports.journal import Entry, JournalReader, Search
+from application.views.fold import Fold, Transition
+from application.views.runs import RunViews
 from application.wording import visible
+from domain.journal.history import Delivery, Event
+from domain.journal.run import Finished
+from domain.keywords import events as record
+from domain.keywords.readback import events as read_back
+from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.sync import KeywordSync
+from domain.retention import dates, holds
+from domain.retention import events as batch
 from domain.retention.batch import RetentionBatch
 from domain.text import canonical, is_blank
-
-_TIME = re.compile(
-    r"\d{4}-\d\d-\d\d([T ](?P<minutes>\d\d:\d\d)(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
-    r"(Z|[+-]\d\d:?\d\d)?)?"
-)
-_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
-_LENGTH = {
-    "fraction": timedelta(microseconds=1),
-    "seconds": timedelta(seconds=1),
-    "minutes": timedelta(minutes=1),
-}
 
 
 @dataclass(frozen=True)
@@ -42,52 +37,91 @@ class Filters:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: value for name, value in values.items() if value is not None}
 
-    def selection(self) -> Selection:
-        """Where to look, before `matching`. Raises ArgumentError if it cannot be meant."""
+    def check(self) -> None:
+        """Raises ArgumentError if the question cannot be meant."""
         for name, value in self.given().items():
             if is_blank(str(value)):
                 raise ArgumentError(f"the {name} to look for is blank.")
         if self.record is not None and self.batch:
             raise ArgumentError("give a record or a batch, not both.")
+        if self.outcome:
+            _outcome_named(self.outcome)
+        self.period()
 
-        since = _period("since", self.since)[0] if self.since else None
-        before = _period("until", self.until)[1] if self.until else None
+    def period(self) -> Search:
+        """Only the `since` and `before` are set."""
+        since = _stretch_of_time("since", self.since)[0] if self.since else None
+        before = _stretch_of_time("until", self.until)[1] if self.until else None
         if since and before and since >= before:
             raise ArgumentError(f"since ({self.since}) is later than until ({self.until}).")
+        return Search(since=since, before=before)
 
-        stream = beside = None
-        if self.record is not None:
-            stream, beside = KeywordSync.create_id(self.record), read_back_tag(self.record)
-        elif self.batch:
-            stream = RetentionBatch.create_id(visible(self.batch.strip()))
-        elif self.key:
-            beside = hold_tag(self.key)
-        kinds = outcome_named(self.outcome).kinds if self.outcome else ()
-        return Selection(
-            stream=stream,
-            beside=beside,
-            topics=tuple(kind.TOPIC for kind in kinds) or None,
-            subject_tag=self.key and key_tag(self.key),
+    def search(self, journal: JournalReader) -> Search:
+        """Where to look. `matching` then applies what the index cannot tell."""
+        self.check()
+        period, claims = self.period(), tuple[str, ...]()
+        if self.key:
+            connected = journal.connected_numbers([self.key], period.before)
+            claims = (self.key, *connected.others(self.key))
+        return Search(
+            history=RetentionBatch.create_id(visible(self.batch.strip())) if self.batch else None,
+            record=self.record,
+            key=self.key,
+            claims=claims,
             run=self.run and visible(self.run.strip()),
-            since=since,
-            before=before,
+            kinds=_outcome_named(self.outcome).kinds if self.outcome else (),
+            since=period.since,
+            before=period.before,
         )
 
-    def matching(self, journal: JournalReader, selected: Iterable[Entry]) -> Iterator[Entry]:
-        """Applies what the index cannot tell to the entries that `selection` gave."""
-        outcome, context = self.outcome and outcome_named(self.outcome), Context(journal)
-        keyword = canonical(self.keyword)
-        for entry in selected:
-            if outcome and not outcome.is_of(entry.event):
+    def matching(self, journal: JournalReader, found: Iterable[Entry]) -> Iterator[Transition]:
+        """Takes the entries that `search` gave, oldest first."""
+        outcome, keyword = self.outcome and _outcome_named(self.outcome), canonical(self.keyword)
+        runs = RunViews(journal)
+        for step in map(Fold.over(journal), found):
+            if outcome and not outcome.condition(step, runs):
                 continue
-            if (
-                not keyword
-                or canonical(keyword_of(entry.event, context.basis_of(entry))) == keyword
-            ):
-                yield entry
+            if not keyword or canonical(keyword_of(step)) == keyword:
+                yield step
+
+    def why_nothing_matches(self) -> str:
+        hints = []
+        if self.key:
+            hints.append(
+                f'The search for "{self.key.strip()}" is exact, apart from letter case: part of a '
+                "number finds nothing. A claim that is due for retention enters the journal with "
+                "its batch, so one that a run listed and never reached is not found."
+            )
+        if self.keyword:
+            hints.append("A keyword's name must be given in full, such as CLAIM SECURED FLAG.")
+        return " ".join(["No events match.", *hints])
 
 
-def _period(name: str, text: str) -> tuple[datetime, datetime]:
+def keyword_of(step: Transition) -> str | None:
+    """That of the event's own call, or else of its record as it then was."""
+    view = step.view
+    if isinstance(view, KeywordSync | ReadBack) and (call := step.call):
+        return call.keyword
+    return (
+        view.state.record.keyword if isinstance(view, KeywordSync) and view.state.record else None
+    )
+
+
+# Times
+
+_TIME = re.compile(
+    r"\d{4}-\d\d-\d\d([T ](?P<minutes>\d\d:\d\d)(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?"
+    r"(Z|[+-]\d\d:?\d\d)?)?"
+)
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+_LENGTH = {
+    "fraction": timedelta(microseconds=1),
+    "seconds": timedelta(seconds=1),
+    "minutes": timedelta(minutes=1),
+}
+
+
+def _stretch_of_time(name: str, text: str) -> tuple[datetime, datetime]:
     """The start and end of the day, minute or second named, so that `until` includes all of it."""
     match = _TIME.fullmatch(text.strip().removesuffix(" UTC"))
     try:
@@ -100,3 +134,72 @@ def _period(name: str, text: str) -> tuple[datetime, datetime]:
             f'{name} "{text}" is not a date such as 2026-03-01, or a UTC time such as '
             "2026-03-01T14:30."
         ) from None
+
+
+# Outcomes
+
+
+@dataclass(frozen=True)
+class OutcomeFilter:
+    """What an auditor means by an outcome: the events of these kinds that meet a condition."""
+
+    kinds: tuple[type[Event], ...]
+    condition: Callable[[Transition, RunViews], bool] = lambda *_: True
+
+
+def _is_archived(step: Transition, _: RunViews) -> bool:
+    return isinstance(step.view, RetentionBatch) and step.view.is_archived
+
+
+def _is_in_doubt(step: Transition, runs: RunViews) -> bool:
+    if isinstance(step.event, _FAILED):
+        return step.event.delivery is Delivery.IN_DOUBT
+    return _is_failure(step, runs)
+
+
+def _is_failure(step: Transition, runs: RunViews) -> bool:
+    if isinstance(step.event, batch.Attempted):  # a run that is killed records no failure
+        return runs.ended_at(step.event)
+    if isinstance(step.event, Finished):
+        run = runs.named(step.event.run)
+        return run is None or run.status.went_wrong
+    return True
+
+
+_FAILED = (record.Failed, batch.Failed)
+_UNANSWERED = (record.Interrupted, batch.Attempted)
+_NOT_APPLIED = (read_back.Lost, read_back.Doubled, read_back.Changed)
+ANY_FAILURE = "any-failure"
+
+OUTCOMES = {
+    "sent": OutcomeFilter((record.Sent,)),
+    "skipped": OutcomeFilter((record.Skipped,)),
+    "failed": OutcomeFilter(_FAILED),
+    "in-doubt": OutcomeFilter((*_FAILED, *_UNANSWERED), _is_in_doubt),
+    "held": OutcomeFilter((record.Held,)),
+    "dismissed": OutcomeFilter((record.Dismissed, record.Acknowledged)),
+    "processed": OutcomeFilter((record.Processed,)),
+    "cleared": OutcomeFilter((record.Cleared,)),
+    "withdrawn": OutcomeFilter((record.Withdrawn, batch.Withdrawn)),
+    "confirmed": OutcomeFilter((read_back.Confirmed,)),
+    "lost": OutcomeFilter((read_back.Lost,)),
+    "doubled": OutcomeFilter((read_back.Doubled,)),
+    "changed": OutcomeFilter((read_back.Changed,)),
+    "unknown": OutcomeFilter((read_back.Unknown,)),
+    "waived": OutcomeFilter((read_back.Waived,)),
+    "archived": OutcomeFilter((batch.Archived, batch.Resolved), _is_archived),
+    "resolved": OutcomeFilter((batch.Resolved,)),
+    "marked": OutcomeFilter((batch.Marked,)),
+    "superseded": OutcomeFilter((batch.Superseded,)),
+    "excluded": OutcomeFilter((holds.Excluded,)),
+    ANY_FAILURE: OutcomeFilter(
+        (*_FAILED, *_UNANSWERED, *_NOT_APPLIED, dates.Braked, dates.Missed, Finished), _is_failure
+    ),
+}
+
+
+def _outcome_named(name: str) -> OutcomeFilter:
+    try:
+        return OUTCOMES["-".join(name.lower().replace("_", " ").split())]
+    except KeyError:
+        raise ArgumentError(f'outcome "{name}" is not one of: {", ".join(OUTCOMES)}.') from None

@@ -1,27 +1,29 @@
-"""Events as rows that a person or a spreadsheet can read."""
+"""Events as rows that a person or a spreadsheet can read, and how their subjects then stood."""
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 from typing import Any
 
-from application.audit.context import Basis, Context, call_in, keyword_of
-from application.audit.filters import Filters
-from application.audit.one_key.parts import OneKey
-from application.audit.run_facts import Ending, RunFacts
+from application.audit.filters import Filters, keyword_of
 from application.audit.sentences import describe
-from application.audit.sentences.one_key import describe_part
-from application.ports.journal import Entry, JournalReader
-from domain.catalogue import AnyEvent
+from application.audit.sentences.one_key import OneKey
+from application.audit.sentences.runs import remark_on
+from application.ports.journal import JournalReader, Search
+from application.views.fold import Transition, view_of
+from application.views.records import record_view
+from application.views.runs import RunViews
+from domain.journal.history import JournaledAggregate
+from domain.journal.run import RunStatus
 from domain.keys import Key, KeyType
 from domain.keywords import events as record
-from domain.keywords.readback.events import ReadBackEvent
-from domain.keywords.records import Record
+from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.sync import KeywordSync
 from domain.retention import events as batch
+from domain.retention.batch import RetentionBatch
 from domain.retention.holds import HoldEvent
-from domain.shaping import further_rules
 
 COLUMNS = (
     "position", "time", "event", "record", "batch", "key_type", "key", "keyword", "prior_value",
@@ -39,11 +41,10 @@ class Row:
     event: str
     subject: str
     rules: tuple[str, ...]
-    description: str
     run: str
     account: str
-    state: bytes | AnyEvent  # as stored, or what may be shown of it
-    further_rules: list[str]
+    description: str = ""
+    stored: bytes | None = None  # the event's whole state, which one key's view never has
     record: int | None = None
     batch: str | None = None
     key_type: str | None = None
@@ -53,13 +54,12 @@ class Row:
     new_value: str | None = None
     document: int | None = None
     is_interrupted: bool = False  # its run
-    is_marked_unsent: bool = False
-    is_of_several: bool = False  # claims
+    has_several_keys: bool = False  # the claims of a batch
 
     @property
     def one_key(self) -> str | None:
         """For a heading: not all the numbers of a batch."""
-        return None if self.is_of_several else self.key
+        return None if self.has_several_keys else self.key
 
     def cells(self) -> list[Any]:
         """The values of COLUMNS, as text and whole numbers."""
@@ -68,95 +68,123 @@ class Row:
         return cells
 
     def as_json(self) -> dict[str, Any]:
-        """The columns, and under `stored` all that the journal holds of the event."""
-        columns = dict(zip(COLUMNS, self.cells(), strict=True))
-        stored = self.state if isinstance(self.state, bytes) else _as_stored(self.state)
-        return columns | {
-            "rules": self.rules,
-            "further_rules": self.further_rules,
-            "stored": json.loads(stored),
-        }
+        columns = dict(zip(COLUMNS, self.cells(), strict=True)) | {"rules": self.rules}
+        return columns | {"stored": json.loads(self.stored)} if self.stored else columns
 
 
-def _as_stored(event: AnyEvent) -> str:
-    fields = {name: v for name, v in asdict(event).items() if not name.startswith("originator_")}
-    return json.dumps(fields | {"abridged": True}, default=methodcaller("isoformat"))
+def answers(journal: JournalReader, filters: Filters) -> Iterator[Row]:
+    steps = filters.matching(journal, journal.entries(filters.search(journal)))
+    return rows(journal, steps, filters)
 
 
-def rows(
-    journal: JournalReader,
-    entries: Iterable[Entry],
-    *,
-    key: str | None = None,
-) -> Iterator[Row]:
-    """With a key, only the rows that are about it, and nothing in them about another."""
-    runs, context = RunFacts(journal), Context(journal)
-    one_key = key and OneKey(journal, key)
-    for entry in entries:
-        (stored, whole), basis, part = entry, context.basis_of(entry), None
-        if one_key and not (part := one_key.part_of(whole, basis)):
-            continue
-        event = part.event if part else whole
-        ending = runs.ending_of(event.run)
+def rows(journal: JournalReader, steps: Iterable[Transition], filters: Filters) -> Iterator[Row]:
+    """If the filters have a key, only the rows about it, with only what may be shown of them."""
+    runs = RunViews(journal)
+    one_key = filters.key and OneKey.named(filters.key, journal, filters.period())
+    for step in steps:
+        event, view, run = step.event, step.view, runs.named(step.event.run)
         row = Row(
-            stored.position,
+            step.stored.position,
             event.timestamp.astimezone(UTC),
             event.name,
             event.subject,
             event.rules,
-            describe_part(part) if part else describe(event),
             event.run,
-            runs.account_of(event.run),
-            # Not by equality, which overlooks a malformed record's text.
-            stored.state if event is whole or repr(event) == repr(whole) else event,
-            further_rules(whole),
-            is_interrupted=ending is Ending.INTERRUPTED,
+            run.start.identity.account if run else "unknown",
+            is_interrupted=run is not None and run.status is RunStatus.INTERRUPTED,
         )
-        if ending is not Ending.FINISHED:
-            row.description += runs.remark_on(event)
-        _add_columns(row, event, part.basis if part else basis)
-        if part:
+        if isinstance(view, KeywordSync | ReadBack):
+            row.record = view.record_id
+        elif isinstance(view, RetentionBatch):
+            row.batch = view.name
+        row.document = _document_in(step)
+
+        if not one_key:
+            _add_all(row, step)
+        elif part := one_key.part_of(step):
             row.key_type, row.key = part.key.type.value, part.key.value
-            row.is_marked_unsent, row.is_of_several = part.shortfall is not None, False
-            if isinstance(event, HoldEvent):
-                row.subject = f"claim {part.key.value}"
+            row.description, row.keyword = part.sentence, part.keyword
+            row.prior_value, row.new_value = part.prior_value, part.new_value
+        else:
+            continue
+        if run and run.status is not RunStatus.SUCCEEDED:
+            row.description += remark_on(event, run, runs)
         yield row
 
 
-def answers(journal: JournalReader, filters: Filters) -> Iterator[Row]:
-    matching = filters.matching(journal, journal.entries(filters.selection()))
-    return rows(journal, matching, key=filters.key)
+def _document_in(step: Transition) -> int | None:
+    if isinstance(step.event, record.Sent):
+        return step.event.document_handle
+    is_archive = isinstance(step.event, batch.Archived | batch.Resolved)
+    return step.view.document_id if is_archive and isinstance(step.view, RetentionBatch) else None
 
 
-def _add_columns(row: Row, event: AnyEvent, basis: Basis) -> None:
-    key: Key | None = None
-    if isinstance(event, record.RecordEvent | ReadBackEvent):
-        row.record, row.keyword = event.record_id, keyword_of(event, basis)
-        key = _key_of(event, basis)
-        if call := call_in(event):
-            row.new_value = call.value
-        elif isinstance(event, record.HoldsRecord) and event.record:
-            row.prior_value, row.new_value = event.record.prior_value, event.record.new_value
-        if isinstance(event, record.Sent):
-            row.document = event.document_handle
-    elif isinstance(event, batch.BatchEvent):
-        row.batch = event.batch
-        if isinstance(event, batch.Archived | batch.Resolved):
-            row.document = event.document_id
-        elif isinstance(event, batch.Planned):
-            key = Key(KeyType.CLAIM, " ".join(claim.number for claim in event.claims))
-            row.is_of_several = len(event.claims) > 1
-    elif isinstance(event, HoldEvent):
-        key = Key(KeyType.CLAIM, event.number)
+def _add_all(row: Row, step: Transition) -> None:
+    event, key = step.event, _key_of(step)
+    row.description, row.stored, row.keyword = describe(event), step.stored.state, keyword_of(step)
+    if call := step.call:
+        row.new_value = call.value
+    elif isinstance(event, record.HoldsRecord) and event.record:
+        row.prior_value, row.new_value = event.record.prior_value, event.record.new_value
+    elif isinstance(event, batch.Planned):
+        key = Key(KeyType.CLAIM, " ".join(claim.number for claim in event.claims))
+        row.has_several_keys = len(event.claims) > 1
     if key:
         row.key_type, row.key = key.type.value, key.value
 
 
-def _key_of(event: AnyEvent, basis: Basis) -> Key | None:
-    if call := call_in(event):
+def _key_of(step: Transition) -> Key | None:
+    event, view = step.event, step.view
+    if call := step.call:
         return call.key
     if isinstance(event, record.Skipped) and event.key:
         return event.key
     if isinstance(event, record.Cleared):
         return next(iter(event.keys), None)
-    return basis.keys.trigger if isinstance(basis, Record) else None
+    if isinstance(view, KeywordSync) and view.state.record:
+        return view.state.record.keys.trigger
+    return Key(KeyType.CLAIM, event.number) if isinstance(event, HoldEvent) else None
+
+
+def standings(journal: JournalReader, filters: Filters) -> Iterator[tuple[str, str]]:
+    """How the matching records and batches stood at the period's end, in words.
+
+    They are those with an event in the period, and those that were still outstanding at its end.
+    """
+    search = filters.search(journal)
+    # These filters skip some of a history, so its last match may not be how it ended.
+    sees_whole_histories = not (filters.run or filters.outcome)
+    in_period: dict[str, int | str] = {}
+    earlier: dict[object, tuple[str, int | str]] = {}
+    for step in filters.matching(journal, journal.entries(replace(search, since=None))):
+        if (name := _name_of(step.view)) is None:
+            continue
+        if search.since is None or step.event.timestamp >= search.since:
+            in_period[step.event.subject] = name
+        elif step.after.is_outstanding or not sees_whole_histories:
+            earlier[step.view.id] = step.event.subject, name
+        else:
+            earlier.pop(step.view.id, None)
+
+    for subject, name in (dict(earlier.values()) | in_period).items():
+        words, is_outstanding = standing_in_words(journal, name, search)
+        if is_outstanding or subject in in_period:
+            yield subject, words
+
+
+def standing_in_words(journal: JournalReader, name: int | str, until: Search) -> tuple[str, bool]:
+    """Of the record with this id, or the batch with this name; and whether it was outstanding."""
+    if isinstance(name, int):
+        found = record_view(journal, name, until)
+        views = (found.sync, *found.read_backs.values())
+        return found.in_words(), any(view.standing.is_outstanding for view in views)
+    its = view_of(journal, RetentionBatch(name), until)
+    why = f" ({its.trouble.detail})" if its.trouble and its.trouble.detail else ""
+    is_on_its_way = its.trouble and RunViews(journal).is_in_hand(its.trouble, until)
+    return "on its way to OnBase" if is_on_its_way else f"{its.status}{why}", its.is_open
+
+
+def _name_of(view: JournaledAggregate) -> int | str | None:
+    if isinstance(view, KeywordSync | ReadBack):
+        return view.record_id
+    return view.name if isinstance(view, RetentionBatch) else None

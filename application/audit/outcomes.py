@@ -4,28 +4,38 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from application.audit.period.dating import Dated, Dating, Period
-from application.audit.period.movements import ENDINGS, Move, Work
-from application.audit.period.roll_forward import Balance, RollForward
-from application.ports.journal import JournalReader, Selection
+from application.audit.period import (
+    ENDINGS,
+    NEW,
+    Balance,
+    Dated,
+    Dating,
+    Period,
+    RollForward,
+    WorkKind,
+    work_kind_of,
+)
+from application.ports.journal import JournalReader, Search
 from application.ports.system import Advance
+from application.views.fold import Fold
+from application.views.runs import RunViews
 from domain.catalogue import outcome_of
-from domain.journal.run import Finished, Job, Started
+from domain.journal.run import Job, Run
 from domain.journal.seal import Stored
-from domain.keywords import events as record
-from domain.retention import events as batch
 
-FAILED, STILL_OPEN = "failed", "still open"
-RUNS, FAILED_RUNS, UNFINISHED_RUNS = "runs", "failed runs", "unfinished runs"
-
-_WORK_OF = {Job.KEYWORDS: Work.RECORDS, Job.RETENTION: Work.BATCHES}
+FAILED, STILL_OPEN, CALLS_SENT = "failed", "still open", "calls sent"
+RUNS, FAILED_RUNS = "runs", "failed runs"
+_KIND_OF = {Job.KEYWORDS: WorkKind.RECORDS, Job.RETENTION: WorkKind.BATCHES}
 
 
 @dataclass(frozen=True)
 class JobOutcomes:
-    """`days` has each UTC day on which the job did anything, oldest first."""
+    """`days` has each UTC day on which the job did anything, oldest first.
 
-    work: Work
+    All counts are of records or of batches, apart from the calls and the runs.
+    """
+
+    work: WorkKind
     balance: Balance
     days: dict[date, Counter[str]]
 
@@ -34,16 +44,12 @@ class JobOutcomes:
         return (*ENDINGS[self.work], FAILED)
 
     @property
-    def columns(self) -> tuple[str, ...]:
-        return (
-            Move.NEW,
-            *ENDINGS[self.work],
-            STILL_OPEN,
-            FAILED,
-            RUNS,
-            FAILED_RUNS,
-            UNFINISHED_RUNS,
-        )
+    def columns(self) -> dict[str, str]:
+        """The heading of each count."""
+        of_work = (NEW, *ENDINGS[self.work], STILL_OPEN, FAILED)
+        calls = (CALLS_SENT,) if self.work is WorkKind.RECORDS else ()
+        headings = {name: f"{self.work} {name}" for name in of_work}
+        return headings | {name: name for name in (*calls, RUNS, FAILED_RUNS)}
 
 
 class Outcomes:
@@ -51,49 +57,57 @@ class Outcomes:
 
     def __init__(self) -> None:
         self._dating, self._roll_forward = Dating(Period()), RollForward()
-        self._counts: Counter[tuple[date, Work, str]] = Counter()
+        self._counts: Counter[tuple[date, WorkKind, str]] = Counter()
         self._last_failed: dict[str, date] = {}
-        self._unfinished: dict[str, tuple[date, Work]] = {}
+        self._unfinished: dict[str, tuple[date, WorkKind]] = {}
         self._last: Stored | None = None
 
     def is_continued_by(self, journal: JournalReader) -> bool:
         """Not if the journal was replaced since the last reading."""
         if self._last is None:
             return True
-        same_place = journal.entries(Selection(first_position=self._last.position), limit=1)
+        same_place = journal.entries(Search(first_position=self._last.position), limit=1)
         return [entry.stored for entry in same_place] == [self._last]
 
     def read_on(self, journal: JournalReader, advance: Advance) -> list[JobOutcomes]:
-        for entry in journal.entries(
-            Selection(first_position=self._last and self._last.position + 1)
-        ):
-            self._add(self._dating(entry))
-            self._last = entry.stored
+        rest = Search(first_position=self._last and self._last.position + 1)
+        for step in map(Fold.over(journal), journal.entries(rest)):
+            self._add(self._dating(step))
+            self._last = step.stored
             advance(1)
-        return [self._of(work) for work in Work]
+        runs = RunViews(journal)
+        interrupted = Counter(
+            (*start, FAILED_RUNS)
+            for name, start in self._unfinished.items()
+            if (run := runs.named(name)) and run.status.went_wrong
+        )
+        counts = self._roll_forward.by_day + self._counts + interrupted
+        return [self._of(kind, counts) for kind in WorkKind]
 
     def _add(self, dated: Dated) -> None:
         self._roll_forward.add(dated)
-        event, day = dated.event, dated.time.date()
-        if isinstance(event, record.Failed | batch.Failed) and outcome_of(event) == FAILED:
-            work = Work.RECORDS if isinstance(event, record.Failed) else Work.BATCHES
-            self._counts[day, work, FAILED] += self._last_failed.get(event.subject) != day
-            self._last_failed[event.subject] = day
-        elif isinstance(event, Started) and event.job in _WORK_OF:
-            self._unfinished[event.run] = day, _WORK_OF[event.job]
-            self._counts[day, _WORK_OF[event.job], RUNS] += 1
-        elif isinstance(event, Finished) and (start := self._unfinished.pop(event.run, None)):
-            self._counts[*start, FAILED_RUNS] += event.exit_code != 0
+        step, day = dated.step, dated.time.date()
+        if kind := work_kind_of(step):
+            outcome, subject = outcome_of(step.event), step.event.subject
+            if outcome == "sent":
+                self._counts[day, kind, CALLS_SENT] += 1
+            elif outcome == FAILED and self._last_failed.get(subject) != day:
+                self._counts[day, kind, FAILED] += 1
+                self._last_failed[subject] = day
+        elif isinstance(run := step.view, Run) and run.started and run.started.job in _KIND_OF:
+            if run.is_open and not step.before.is_open:
+                start = self._unfinished[run.name] = day, _KIND_OF[run.started.job]
+                self._counts[*start, RUNS] += 1
+            elif run.finished and run.name in self._unfinished:
+                self._counts[*self._unfinished.pop(run.name), FAILED_RUNS] += run.status.went_wrong
 
-    def _of(self, work: Work) -> JobOutcomes:
+    def _of(self, kind: WorkKind, counts: Counter[tuple[date, WorkKind, str]]) -> JobOutcomes:
         days: defaultdict[date, Counter[str]] = defaultdict(Counter)
-        unfinished = (((*start, UNFINISHED_RUNS), 1) for start in self._unfinished.values())
-        counts = [*self._roll_forward.by_day.items(), *self._counts.items(), *unfinished]
-        for (day, of_work, what), count in counts:
-            if of_work is work:
+        for (day, of_kind, what), count in counts.items():
+            if of_kind is kind:
                 days[day][what] += count
         in_order, still_open = dict(sorted(days.items())), 0
         for of_day in in_order.values():
-            still_open += of_day[Move.NEW] - sum(of_day[ending] for ending in ENDINGS[work])
+            still_open += of_day[NEW] - sum(of_day[ending] for ending in ENDINGS[kind])
             of_day[STILL_OPEN] = still_open
-        return JobOutcomes(work, self._roll_forward.balance(work), in_order)
+        return JobOutcomes(kind, self._roll_forward.balance(kind), in_order)

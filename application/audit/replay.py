@@ -10,12 +10,12 @@ from uuid import UUID
 
 from application.audit.sentences import describe
 from application.audit.sentences.records import describe_decision
-from application.ports.journal import JournalReader, Selection
+from application.ports.journal import Entry, JournalReader, Search
 from application.ports.system import Advance
-from domain.catalogue import AnyEvent, blank_subject
+from application.views.fold import Fold
+from domain.catalogue import AnyEvent
 from domain.errors import RuleError
 from domain.journal.history import JournaledAggregate
-from domain.journal.run import Run
 from domain.journal.seal import Sealed
 from domain.keywords.decision import Decision, DecisionSettings, decide
 from domain.keywords.events import Decided, Failed, RecordEvent
@@ -24,8 +24,6 @@ from domain.retention.batch import RetentionBatch
 from domain.retention.events import Archived, Resolved
 from domain.retention.review import ArchiveReview
 from domain.run_review import RunReview
-
-_MOST_OPEN = 10_000  # histories in memory; a long listing opens many more
 
 
 @dataclass(frozen=True)
@@ -57,21 +55,20 @@ class Replay:
         self.counts: Counter[str] = Counter()
         self._journal = journal
         self._changes = changes
-        self._open: dict[
-            UUID, JournaledAggregate
-        ] = {}  # finished ones are dropped, to keep memory flat
+        self._fold = Fold.over(journal)
         self._broken: set[UUID] = set()
         self._archives = ArchiveReview()
 
     def differences(self, last_position: int, advance: Advance) -> Iterator[Difference]:
         position = 0
-        for stored, event in self._journal.entries(Selection(last_position=last_position)):
+        for entry in self._journal.entries(Search(last_position=last_position)):
+            stored, event = entry
             advance(stored.position - position)
             position = stored.position
-            objection, of_run = self._fold(event), self._runs.objection(event)
+            objection = self._objection_to(entry)
             if self._is_in_period(event.timestamp):
                 self.counts["events"] += 1
-                yield from self._judge(position, event, objection or of_run)
+                yield from self._judge(position, event, objection)
 
     def _is_in_period(self, time: datetime) -> bool:
         return not ((self._since and time < self._since) or (self._before and time >= self._before))
@@ -86,27 +83,24 @@ class Replay:
             if sides:
                 yield difference(*sides)
 
-    def _fold(self, event: AnyEvent) -> str | None:
-        stream, version = event.originator_id, event.originator_version
-        if isinstance(event, Sealed) or stream in self._broken:
-            return None
-        subject = self._open.pop(stream, None)
-        if subject is None:
-            subject = blank_subject(event)
-            if version > 1:  # it was finished, and has come back
-                self._journal.load(subject, version - 1)
-        if subject.id != stream or subject.version != version - 1:
-            self._broken.add(stream)
-            return "events of its history are missing, misplaced or out of order"
-
-        objection = subject.objection(event)
-        event.mutate(subject)
-        if len(self._open) < _MOST_OPEN and (event.LEAVES_OPEN or _is_running(subject)):
-            self._open[stream] = subject
+    def _objection_to(self, entry: Entry) -> str | None:
+        """Applies the event, and says why it could not have happened, if it could not."""
+        event, objections = entry.event, list[str | None]()
+        step = self._fold(entry, lambda view: objections.append(self._in_its_history(event, view)))
         self._archives.note(event)
-        if isinstance(subject, RetentionBatch) and isinstance(event, Archived | Resolved):
-            return objection or self._archives.objection(subject, event)
-        return objection
+        if isinstance(step.view, RetentionBatch) and isinstance(event, Archived | Resolved):
+            objections.append(self._archives.objection(step.view, event))
+        objections.append(self._runs.objection(event, step.closed_as))
+        return next(filter(None, objections), None)
+
+    def _in_its_history(self, event: AnyEvent, view: JournaledAggregate) -> str | None:
+        history = event.originator_id
+        if isinstance(event, Sealed) or history in self._broken:
+            return None
+        if view.id != history or view.version != event.originator_version - 1:
+            self._broken.add(history)
+            return "events of its history are missing, misplaced or out of order"
+        return view.objection(event)
 
     def _decide_again(self, event: AnyEvent) -> tuple[str, str] | None:
         stored: Decision | RuleError
@@ -132,10 +126,6 @@ class Replay:
             return decide(record, replace(settings, **self._changes) if self._changes else settings)
         except RuleError as error:
             return error
-
-
-def _is_running(subject: JournaledAggregate) -> bool:
-    return isinstance(subject, Run) and subject.finished is None
 
 
 def _side(outcome: Decision | RuleError) -> str:

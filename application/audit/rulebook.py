@@ -4,15 +4,9 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from application.index import OF_EVERY, rule_tag
-from application.ports.journal import Selection
-from domain.journal.run import Started
-from domain.shaping import SHAPED_BY
-
 Table = tuple[tuple[str, ...], ...]
 
 RULE_ID = re.compile(r"\b([A-Z][A-Z0-9-]+-[0-9]{3})\b")
-UNRECORDED = "unrecorded"  # the tag of a rule that can shape no event
 
 
 class Basis(StrEnum):
@@ -60,13 +54,3 @@ class Rule:
     basis: Basis
     description: str
     scenarios: tuple[Scenario, ...]
-    is_unrecorded: bool
-
-    @property
-    def governs_runs(self) -> bool:
-        return self.id in SHAPED_BY[Started]
-
-    def selection(self) -> Selection:
-        """The events that it shaped."""
-        kind = OF_EVERY.get(self.id)
-        return Selection(topic=kind.TOPIC) if kind else Selection(tag=rule_tag(self.id))

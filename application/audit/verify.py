@@ -2,17 +2,19 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from application.audit.seals import Anchors, SealCheck
 from application.errors import DamagedJournalError
-from application.index import IndexEntry, Unfinished, index_entry, unfinished_after
-from application.ports.journal import Entry, Extent, JournalInspector
+from application.ports.journal import Entry, Extent, JournalInspector, JournalReader, Search
 from application.ports.system import Advance
+from application.views.fold import Fold, Transition
 from application.wording import counted, utc
-from domain.journal.history import Event
-from domain.journal.seal import Sealed, Stored
+from domain.journal.seal import Sealed
+from domain.journal.standing import Wait
 
+_EVENTS_TO_A_REPORT = 2000  # of progress
 _REINDEX = "onbase-sync reindex rebuilds it from the events"
 
 
@@ -40,25 +42,32 @@ def verify(
     journal: JournalInspector, anchors: Anchors | None, advance: Advance = lambda _: None
 ) -> Verification:
     reading = VerifiedReading(journal, anchors)
-    deque(reading.entries(advance), maxlen=0)
+    deque(reading.steps(advance), maxlen=0)
     return reading.result
 
 
 class VerifiedReading:
     """Hands on each event as it checks it, so that evidence is made of the very bytes checked.
 
-    A seal comes after what it covers: `result` counts only once `entries` is read to its end.
+    A seal comes after what it covers: `result` counts only once `steps` is read to its end.
     """
 
-    def __init__(self, journal: JournalInspector, anchors: Anchors | None = None) -> None:
+    def __init__(
+        self,
+        journal: JournalInspector,
+        anchors: Anchors | None = None,
+        look_ups: JournalReader | None = None,
+    ) -> None:
+        """`look_ups` gives the earlier events of a history that the fold has forgotten."""
         self._journal = journal
+        self._look_ups = look_ups or journal
         self._seals = SealCheck(anchors or Anchors(), self._fault)
         self.result = Verification()
-        self._unfinished: dict[str, Unfinished] = {}
+        self._outstanding: dict[str, tuple[str, Wait | None]] = {}
         self._first_fault: dict[str, str] = {}  # of each kind; the rest are only counted
         self._faults: Counter[str] = Counter()
 
-    def entries(self, advance: Advance) -> Iterator[Entry]:
+    def steps(self, advance: Advance) -> Iterator[Transition]:
         try:
             extent = self._journal.extent()  # jobs may go on; events up to here never change
             yield from self._check_events(extent.last_position, advance)
@@ -79,33 +88,34 @@ class VerifiedReading:
             more = f" ({others:,} more like it.)" if others else ""
             self.result.findings.append(self._first_fault[kind] + more)
 
-    def _check_events(self, last_position: int, advance: Advance) -> Iterator[Entry]:
-        position = 0
-        for page, index in self._journal.pages(last_position):
-            for stored in page:
-                self.result.events += 1
-                indexed = index.pop(stored.position, None)
-                try:
-                    event = self._journal.decode(stored)
-                except DamagedJournalError:
-                    self._fault("event", f"Event {stored.position} cannot be read.")
-                    self._seals.add(stored, None)
-                else:
-                    self._seals.add(stored, event)
-                    self._check_index(stored, event, indexed)
-                    yield Entry(stored, event)
-            for orphan in index:
-                self._fault("orphan", f"The index lists event {orphan}, which the journal lacks.")
-            advance(page[-1].position - position)
-            position = page[-1].position
+    def _check_events(self, last_position: int, advance: Advance) -> Iterator[Transition]:
+        def on_orphan(position: int) -> None:
+            self._fault("orphan", f"The index lists event {position}, which the journal lacks.")
 
-    def _check_index(self, stored: Stored, event: Event, indexed: IndexEntry | None) -> None:
-        if indexed != index_entry(event, self._journal.format):
-            self._fault("index", f"The index does not match event {stored.position}; {_REINDEX}.")
-        if listing := unfinished_after(event):
-            self._unfinished[stored.stream] = listing
-        else:
-            self._unfinished.pop(stored.stream, None)
+        fold, reported = Fold(self._look_up), 0
+        for stored, event, is_indexed_right in self._journal.inspect(last_position, on_orphan):
+            self.result.events += 1
+            self._seals.add(stored, event)
+            if not is_indexed_right:
+                fault = f"The index does not match event {stored.position}; {_REINDEX}."
+                self._fault("index", fault)
+            if event is None:
+                self._fault("event", f"Event {stored.position} cannot be read.")
+                continue
+            step = fold(Entry(stored, event))
+            if step.after.is_outstanding:
+                self._outstanding[stored.stream] = step.view.KIND, step.after.wait
+            else:
+                self._outstanding.pop(stored.stream, None)
+            yield step
+            if self.result.events % _EVENTS_TO_A_REPORT == 0:
+                advance(stored.position - reported)
+                reported = stored.position
+        advance(last_position - reported)
+
+    def _look_up(self, search: Search) -> Iterator[Entry]:
+        with suppress(DamagedJournalError):  # the reading has reported it, and must go on
+            yield from self._look_ups.entries(search)
 
     def _check_end(self, extent: Extent) -> None:
         result, seals = self.result, self._seals
@@ -117,7 +127,7 @@ class VerifiedReading:
                 f"The index runs to event {extent.last_indexed}, but the journal ends at event "
                 f"{extent.last_position}: it was cut short.",
             )
-        if wrong := extent.unfinished.symmetric_difference(self._unfinished.items()):
+        if wrong := {s for s, _ in extent.outstanding.items() ^ self._outstanding.items()}:
             items = counted(len(wrong), "record or batch", "records or batches")
             self._fault("open", f"The index of unfinished work is wrong about {items}; {_REINDEX}.")
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from application.index import WAITING
 from application.keywords.log import KeywordLog
 from application.ports.journal import JournalReader
 from domain.keywords.records import Record
@@ -34,9 +33,8 @@ class Backlog:
         self._save = save
         self.log = log
         self._taken: set[int] = set()
-        self._unfinished = (
-            {s.record_id: s for s in journal.unfinished(KeywordSync)} if journal else {}
-        )
+        outstanding = journal.outstanding_records() if journal else []
+        self._unfinished = {sync.record_id: sync for sync in outstanding if sync.is_open}
         for sync in self._unfinished.values():
             sync.note_interruptions(run)
         save(*self._unfinished.values())
@@ -63,7 +61,7 @@ class Backlog:
 
     def note_listing(self, records: list[Record]) -> None:
         if self.journal and not self._taken:
-            waiting = self.journal.unfinished(KeywordSync, WAITING)
+            waiting = self.journal.waiting_records()
             self._unfinished = {sync.record_id: sync for sync in waiting} | self._unfinished
         records = [record for record in records if not self._waits_for_a_resend(record)]
         fresh = iter(sorted((r for r in records if r.id not in self._taken), key=lambda r: r.id))

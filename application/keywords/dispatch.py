@@ -139,7 +139,7 @@ class Dispatch:
             delivery = Delivery.IN_DOUBT if attempt.was_in_doubt else error.delivery
             self._log.call_failed(work.record.id, call, str(error))
             self._failures.call_failed(work.record.id, work.reach, call, error)
-            work.sync.fail_call(run, call, str(error), delivery)
+            work.sync.fail_call(run, call, str(error), delivery, is_outage=error.is_outage)
             work.has_failed = True
         else:
             self._log.sent(work.record.id, call, attempt.handle)

@@ -3,12 +3,10 @@
 from datetime import timedelta
 from functools import cached_property
 
-from application.index import DOUBT_TAG
 from application.ports.system import Clock
 from application.runs import ActiveRun
 from domain.keywords.conflicts import must_outwait
 from domain.keywords.instruction import Instruction
-from domain.keywords.sync import KeywordSync
 
 
 class Doubts:
@@ -33,7 +31,7 @@ class Doubts:
         reading, ends = self._run.read_clock(), dict[Instruction, float]()
         start, since = reading.uptime_s, reading.time - timedelta(seconds=self._timeout_s)
         since -= reading.jumped_since(start - self._timeout_s)  # a slower clock may have dated them
-        for sync in self._run.journal.tagged(KeywordSync, [DOUBT_TAG], since):
+        for sync in self._run.journal.records_in_doubt_since(since):
             for call in sync.state.calls.entries:
                 if call.doubted_at and call.doubted_at > since:
                     end = start + min((call.doubted_at - since).total_seconds(), self._timeout_s)

@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
-from application.index import GIVEN_UP, RESTORE_TAG, call_trait, key_tag
-from application.ports.journal import JournalReader, Selection
+from application.ports.journal import JournalReader
 from domain.keys import QUERY_TYPES
 from domain.keywords.conflicts import Blockers, reach_of
 from domain.keywords.instruction import Instruction
@@ -22,6 +21,7 @@ from domain.keywords.ordering import (
 )
 from domain.keywords.renames import keys_among
 from domain.keywords.sync import KeywordSync
+from domain.text import canonical
 
 Resending = tuple[KeywordSync, Collection[Instruction]]  # with the calls of today's settings
 
@@ -78,8 +78,7 @@ class NewerChanges:
 
     @cached_property
     def _restored_at(self) -> int | None:
-        restores = self._journal.entries(Selection(tag=RESTORE_TAG), newest_first=True, limit=1)
-        return next((stored.position for stored, _ in restores), None)
+        return max((stored.position for stored, _ in self._journal.restores()), default=None)
 
     def rulings(self, sync: KeywordSync, calls: Sequence[Instruction]) -> Iterator[Ruling]:
         """One for each of the record's calls that must not be sent."""
@@ -88,9 +87,9 @@ class NewerChanges:
         appeared_at = self._journal.position_of(sync, sync.state.appeared)
         older = Older.of(sync.record_id, sync.state, appeared_at)
         self._read_keys({tag for call in calls for tag in _tags_of(call)})
-        by_other_keys: dict[str, list[Change]] = {}
+        by_other_keys: dict[tuple[str, str], list[Change]] = {}
         for call in dict.fromkeys(calls):
-            trait = call_trait(call.keyword, call.key.type)
+            trait = canonical(call.keyword), call.key.type
             if trait not in by_other_keys:
                 by_other_keys[trait] = list(self._by_other_types_of_key(call, older))
             filed = [change for tag in _tags_of(call) for change in self._by_key[tag]]
@@ -101,9 +100,10 @@ class NewerChanges:
 
     def _by_other_types_of_key(self, call: Instruction, older: Older) -> Iterator[Change]:
         """Any such change may share documents with the call, so the newest of each type will do."""
-        traits = [call_trait(call.keyword, kind) for kind in sorted(QUERY_TYPES - {call.key.type})]
-        for trait in (*traits, GIVEN_UP):
-            for record_id in self._journal.records_above(older.record_id, trait):
+        journal, kinds = self._journal, sorted(QUERY_TYPES - {call.key.type})
+        callers = [journal.newer_callers(older.record_id, call.keyword, kind) for kind in kinds]
+        for record_ids in (*callers, journal.newer_dismissals(older.record_id)):
+            for record_id in record_ids:
                 if record_id not in self._by_record:
                     self._file(self._current(self._journal.load(KeywordSync(record_id))))
                 changes = self._as_they_count(self._by_record[record_id], older)
@@ -122,13 +122,13 @@ class NewerChanges:
     def _by_its_key(self, change: Change) -> Change:
         """Nor does it follow, if its key no longer finds the same documents."""
         if change.resend:
-            self._read_keys({tag := key_tag(change.key.value)})
+            self._read_keys({tag := canonical(change.key.value)})
             if has_lost_its_key(change, self._by_key[tag]):
                 return replace(change, resend=None)
         return change
 
     def _read_keys(self, tags: set[str]) -> None:
-        for sync in self._journal.tagged(KeywordSync, list(tags - self._keys_read)):
+        for sync in self._journal.records_naming(tags - self._keys_read):
             if sync.record_id not in self._by_record:
                 self._file(self._current(sync))
         self._keys_read |= tags
@@ -139,10 +139,10 @@ class NewerChanges:
         self._by_record[sync.record_id] = changes
         for change in changes:
             renamed = keys_among(change.keyword, change.value, change.prior_value)
-            for tag in {key_tag(key.value) for key in (change.key, *renamed)}:
+            for tag in {canonical(key.value) for key in (change.key, *renamed)}:
                 self._by_key[tag].append(change)
 
 
 def _tags_of(call: Instruction) -> list[str]:
     """Of the key that it goes by, and any that it gives."""
-    return [key_tag(key.value) for key in (call.key, *keys_among(call.keyword, call.value))]
+    return [canonical(key.value) for key in (call.key, *keys_among(call.keyword, call.value))]

@@ -13,7 +13,7 @@ from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog, summary
 from application.keywords.newer_changes import NewerChanges
 from application.keywords.plan import Plan
-from application.ports.journal import JournalReader, OpenReader, Selection
+from application.ports.journal import JournalReader, OpenReader, Search
 from application.ports.remotes import KeywordService
 from application.ports.system import Log
 from application.runs import ActiveRun, Runs
@@ -152,5 +152,5 @@ class Resend:
 def _records_of(journal: JournalReader, run: str) -> Iterable[int]:
     if journal.load(Run(run)).started is None:
         raise SyncError(ErrorLine(f"the journal has no run {run}.", "cannot-resend"))
-    events = (event for _, event in journal.entries(Selection(run=run)))
+    events = (event for _, event in journal.entries(Search(run=run)))
     return {event.record_id for event in events if isinstance(event, Decided | Attempted)}

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from datetime import date
 
 from application.errors import ErrorLine, SyncError
-from application.index import attempted_tag
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
-from application.retention.holds import CurrentHolds
 from application.retention.reruns import Reruns
 from application.runs import Runs
 from application.trust.trust import Trust
+from application.views.holds import CurrentHolds
 from application.wording import counted
+from domain.claim_numbers import normalised_claim_number
 from domain.journal.run import Job
-from domain.retention.batch import BatchState, RetentionBatch
-from domain.retention.holds import LegalHold, LegalHolds, normalised_claim_number
+from domain.retention.batch import BatchStatus
+from domain.retention.holds import LegalHold, LegalHolds
 
 
 @dataclass(frozen=True)
@@ -104,10 +104,10 @@ def _reasons(hold: LegalHold) -> str:
 
 def _already_sent(journal: JournalReader, holds: Sequence[LegalHold]) -> Iterator[ErrorLine]:
     held = {normalised_claim_number(hold.number) for hold in holds}
-    for batch in journal.tagged(RetentionBatch, [attempted_tag(hold.number) for hold in holds]):
+    for batch in journal.batches_with_claims(hold.number for hold in holds):
         if batch.is_archived:
             code, fate = "already-archived", f"was ALREADY ARCHIVED as document {batch.document_id}"
-        elif batch.state is BatchState.IN_DOUBT:
+        elif batch.status is BatchStatus.IN_DOUBT:
             code, fate = "maybe-archived", "MAY ALREADY BE ARCHIVED, since its batch is in doubt"
         else:
             continue

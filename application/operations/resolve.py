@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from application.dry_run import DRY_RUN
 from application.errors import ErrorLine, SyncError
-from application.index import document_tag
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
 from application.remedies import retention_command
@@ -36,8 +35,8 @@ class Resolve:
         self, journal: JournalReader, run: str, name: str, document_id: int | None, reason: str
     ) -> RetentionBatch:
         # The last id in the log is easy to copy by mistake.
-        if document_id and (owners := journal.tagged(RetentionBatch, [document_tag(document_id)])):
-            text = f"document {document_id} is that of batch {owners[0].name}."
+        if document_id and (owner := journal.batch_archived_as(document_id)):
+            text = f"document {document_id} is that of batch {owner.name}."
             raise SyncError(ErrorLine(text, "document-of-another-batch", batch=name))
         batch = journal.load(RetentionBatch(name))
         try:

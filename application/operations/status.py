@@ -1,80 +1,101 @@
-"""How each job last fared, what waits, what is stuck, and whether all that is healthy."""
+"""`status`: the open problems, each with its level and what to do, and how each job last fared.
 
+Only here does the clock count. An auditor's copy of the journal may be weeks old, so the problems
+themselves know nothing of it.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from enum import StrEnum
 
-from application.keywords.stuck import stuck_records
-from application.operations.job_status import JobStatus, job_status
-from application.operations.unapplied import read_back_status
-from application.ports.journal import JournalReader
-from application.retention.stuck import stuck_in_retention
-from application.stuck import Stuck
+from application.operations.advice import Advice, Adviser
+from application.ports.journal import JournalReader, Search, Waiting
 from application.trust.stop import ADOPT_COMMAND, Stop
+from application.views.problems import About, Problem, open_problems, problem_of_journal
+from application.views.runs import JobView, RunViews
 from application.wording import counted, span
-from domain.journal.run import Job
+from domain.journal.run import SCHEDULED_JOBS, Job, RunStatus
+from domain.keywords.events import Sent
 
-# An age under None is the keyword job's, or retention's at a site that runs only that.
-MaxAges = Mapping[Job | None, timedelta]
+DEFAULT_MAX_AGES = {
+    Job.KEYWORDS: timedelta(hours=1),
+    Job.CONFIRM: timedelta(hours=2),
+    Job.RETENTION: timedelta(hours=26),
+}
+LONGEST_UNSECURED = timedelta(minutes=15)
 
-_LONGEST_PAUSE = timedelta(minutes=15)  # between two runs, while records wait
+# An age of None switches the job's off. An age under no job is the keyword job's, or retention's
+# at a site that runs only that.
+MaxAges = Mapping[Job | None, timedelta | None]
+
+
+class Level(StrEnum):
+    OK = "ok"
+    WARNING = "warning"  # the jobs will try again by themselves
+    CRITICAL = "critical"  # a person is needed
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A problem as an operator is told of it. `escalation` says why the clock made it critical."""
+
+    problem: Problem
+    advice: Advice
+    escalation: str | None = None
+
+    @property
+    def level(self) -> Level:
+        return Level.CRITICAL if self.problem.needs_person or self.escalation else Level.WARNING
+
+    @property
+    def headline(self) -> str:
+        """It holds no claim data, since monitors pass it on."""
+        problem = self.problem
+        of_job = f"{problem.job}: " if problem.about is About.RUN else ""
+        return " ".join(filter(None, (of_job + problem.cause.sentence, self.escalation)))
 
 
 @dataclass(frozen=True)
 class Status:
     now: datetime
-    jobs: dict[Job, JobStatus]
-    stuck: list[Stuck]
-    waiting: int
-    waiting_since: datetime | None
-    max_ages: Mapping[Job, timedelta] = field(default_factory=dict)
+    jobs: dict[Job, JobView]
+    alerts: list[Alert]  # the critical ones first
+    waiting: Waiting
+    overdue: list[str]  # a sentence for each job that should have run, and has not
+
+    @property
+    def level(self) -> Level:
+        if self.overdue or any(alert.level is Level.CRITICAL for alert in self.alerts):
+            return Level.CRITICAL
+        return Level.WARNING if self.alerts else Level.OK
 
     @property
     def is_healthy(self) -> bool:
-        return not self.reasons
+        return self.level is Level.OK
 
-    @cached_property
+    @property
     def reasons(self) -> list[str]:
-        """Why it is not healthy. They hold no claim data, since monitors pass them on."""
-        reasons = [
-            f"the last {job} run {state.last_ended.ending}"
-            for job, state in self.jobs.items()
-            if state.last_ended and state.last_ended.went_wrong
-        ]
-        if stuck := sum(item.needs_attention for item in self.stuck):
-            reasons.append(f"{counted(stuck, 'thing')} stuck")
-        if self.waiting_since and self._waits_too_long(self.waiting_since):
-            oldest = span(self.now - self.waiting_since)
-            reasons.append(f"{counted(self.waiting, 'record')} waiting, the oldest for {oldest}")
-        return [*reasons, *self._too_old()]
+        """Why it is not healthy, in sentences that hold no claim data."""
+        reasons = list(self.overdue)
+        for headline, alerts in self.by_headline().items():
+            kinds = Counter(a.problem.about for a in alerts if a.problem.about is not About.RUN)
+            counts = [counted(n, kind, _PLURALS.get(kind)) for kind, n in kinds.items()]
+            reasons.append(f"{headline} ({', '.join(counts)})" if counts else headline)
+        return reasons
 
     def age_s(self, since: datetime) -> int:
         return int((self.now - since).total_seconds())
 
-    def by_cause(self) -> dict[str, list[Stuck]]:
-        groups: dict[str, list[Stuck]] = {}
-        for item in self.stuck:
-            groups.setdefault(item.cause, []).append(item)
+    def by_headline(self) -> dict[str, list[Alert]]:
+        groups: dict[str, list[Alert]] = {}
+        for alert in self.alerts:
+            groups.setdefault(alert.headline, []).append(alert)
         return groups
 
-    def _waits_too_long(self, since: datetime) -> bool:
-        """A run that is at work, or was stopped a moment ago, is no reason to wake anyone."""
-        job, max_age = self.jobs[Job.KEYWORDS], self.max_ages.get(Job.KEYWORDS)
-        if max_age is not None and self.now - since > max_age:
-            return True
-        if job.is_running or job.last_run is None:
-            return False
-        ended = job.last_run.finished
-        return ended is None or job.was_limited or self.now - ended > (max_age or _LONGEST_PAUSE)
 
-    def _too_old(self) -> Iterator[str]:
-        for job, max_age in self.max_ages.items():
-            success = self.jobs[job].last_success
-            if success is None:
-                yield f"{job} has never succeeded"
-            elif (age := self.now - (success.finished or success.started)) > max_age:
-                yield f"{job} last succeeded {span(age)} ago, which is over --max-age"
+_PLURALS = {About.BATCH: "batches"}
 
 
 def read_status(
@@ -82,23 +103,94 @@ def read_status(
     now: datetime,
     stops: Sequence[Stop] = (),
     max_ages: MaxAges | None = None,
+    reads_back: bool | None = None,
 ) -> Status:
-    max_ages, read_back = max_ages or {}, read_back_status(journal, now)
-    named = (Job.KEYWORDS, Job.RETENTION, *read_back.jobs, *filter(None, max_ages))
-    jobs = {job: job_status(journal, job) for job in dict.fromkeys(named)}
-    keywords, retention = jobs[Job.KEYWORDS], jobs[Job.RETENTION]
-    is_sending = keywords.is_running or any(
-        job_status(journal, job).is_running for job in (Job.RESEND, Job.REPAIR)
-    )
-    stuck = [
-        *(
-            Stuck("journal", s.journal, s.cause, s.since, s.advice, (ADOPT_COMMAND,), True)
-            for s in stops
-        ),
-        *stuck_in_retention(journal, now, running=retention.running),
-        *stuck_records(journal, now, is_running=is_sending),
-        *read_back.calls,
+    """`reads_back` says whether `[readback]` is set. Without the settings, it is None."""
+    runs, waiting = RunViews(journal), journal.waiting()
+    problems = open_problems(journal, runs)
+    adviser = Adviser(journal, problems)
+    jobs = {job: runs.job(job) for job in SCHEDULED_JOBS}
+    if reads_back is None:
+        reads_back = jobs[Job.CONFIRM].last_run is not None
+    main = Job.KEYWORDS
+    if jobs[Job.RETENTION].last_run and not jobs[Job.KEYWORDS].last_run:
+        main = Job.RETENTION
+    given = {job or main: age for job, age in (max_ages or {}).items()}
+    if not (reads_back or Job.CONFIRM in given):
+        del jobs[Job.CONFIRM]
+
+    clock = _Clock(journal, runs, now, waiting, given)
+    alerts = [
+        *map(_alert_of_stop, stops),
+        *(Alert(p, adviser(p), clock.escalation_of(p)) for p in problems),
     ]
-    main = Job.RETENTION if retention.last_run and not keywords.last_run else Job.KEYWORDS
-    ages = {job or main: age for job, age in max_ages.items()}
-    return Status(now, jobs, stuck, *journal.waiting(), ages)
+    alerts.sort(key=lambda alert: alert.level is not Level.CRITICAL)
+    overdue = [reason for job, view in jobs.items() for reason in clock.overdue(job, view)]
+    return Status(now, jobs, alerts, waiting, overdue)
+
+
+def _alert_of_stop(stop: Stop) -> Alert:
+    problem = problem_of_journal(stop.journal, stop.cause, stop.since)
+    return Alert(problem, Advice(stop.advice, (ADOPT_COMMAND,)))
+
+
+@dataclass(frozen=True)
+class _Clock:
+    """What has gone on for too long."""
+
+    journal: JournalReader
+    runs: RunViews
+    now: datetime
+    waiting: Waiting
+    given_ages: Mapping[Job, timedelta | None]
+
+    def escalation_of(self, problem: Problem) -> str | None:
+        if problem.needs_person:
+            return None
+        age, max_age = self.now - problem.since, self._max_age(problem.job)
+        if max_age and age > max_age:
+            return f"This has lasted over {span(max_age)}."
+        # A keyword run that fails leaves the rest of the queue waiting.
+        if problem.about is About.RUN and problem.job is Job.KEYWORDS:
+            securing = self.waiting.securing_since
+            is_unsecured = securing is not None and self.now - securing > LONGEST_UNSECURED
+        else:
+            is_unsecured = problem.leaves_documents_open
+        if is_unsecured and age > LONGEST_UNSECURED:
+            return f"It has left documents unsecured for over {span(LONGEST_UNSECURED)}."
+        return None
+
+    def overdue(self, job: Job, view: JobView) -> Iterator[str]:
+        max_age = self._max_age(job)
+        if max_age is None:
+            return
+        last = view.last_run
+        silence = self.now - self.runs.last_sign_of_life(last) if last else timedelta()
+        if view.is_running:
+            if silence > max_age:
+                yield f"{job}: A run is alive, and has recorded nothing for {span(silence)}."
+        elif view.last_success is None and job in self.given_ages:
+            yield f"{job}: It has never succeeded."
+        elif view.last_success and silence > max_age:
+            yield f"{job}: It has not run for {span(silence)}."
+        elif (since := self._passed_over_since(job, view)) and self.now - since > max_age:
+            what = (
+                "A call has waited to be read back" if job is Job.CONFIRM else "A record has waited"
+            )
+            yield f"{job}: {what} for {span(self.now - since)}."
+
+    def _passed_over_since(self, job: Job, view: JobView) -> datetime | None:
+        """Since when the job has left work undone, with no failure to show for it."""
+        if job is Job.CONFIRM:
+            if view.last_run is None:  # it takes on no calls until its first run
+                return self._oldest_call(Search(since=self.now - timedelta(days=7)))
+            return self._oldest_call(Search(first_position=self.journal.read_back_up_to() + 1))
+        has_succeeded = view.last_run and view.last_run.status is RunStatus.SUCCEEDED
+        return self.waiting.since if job is Job.KEYWORDS and has_succeeded else None  # by --limit
+
+    def _oldest_call(self, among: Search) -> datetime | None:
+        calls = Search(kinds=(Sent,), since=among.since, first_position=among.first_position)
+        return next((sent.timestamp for _, sent in self.journal.entries(calls, limit=1)), None)
+
+    def _max_age(self, job: Job) -> timedelta | None:
+        return self.given_ages.get(job, DEFAULT_MAX_AGES[job])

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from application.errors import ErrorLine, SyncError
-from application.index import read_back_tag
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Log
 from application.runs import Runs
@@ -32,7 +31,7 @@ class Waive:
 
 
 def _lost_calls(journal: JournalReader, record_ids: Sequence[int]) -> list[ReadBack]:
-    read_back = journal.tagged(ReadBack, [read_back_tag(i) for i in record_ids])
+    read_back = journal.read_backs_of(record_ids)
     lost = [call for call in read_back if call.loss]
     if others := sorted(set(record_ids) - {call.record_id for call in lost}):
         text = "record {} has no lost call, so nothing was waived. onbase-sync status lists them."

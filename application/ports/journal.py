@@ -1,34 +1,44 @@
-"""The journal. Every method raises JournalError if the store fails."""
+"""The journal, and the questions that it answers. Every method raises JournalError if it fails."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
-from application.index import IndexEntry, Unfinished
 from application.ports.trace import TraceFile
 from domain.catalogue import AnyEvent
-from domain.journal.history import Event, JournaledAggregate
-from domain.journal.run import Job
+from domain.claim_numbers import ConnectedNumbers
+from domain.journal.history import Event, JournaledAggregate, NewEvents
+from domain.journal.run import Job, Run
 from domain.journal.seal import Sealed, Stored
+from domain.journal.standing import Wait
+from domain.keys import KeyType
+from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
+from domain.retention.dates import RetentionDate
 
-S = TypeVar("S", bound=JournaledAggregate)
+FORMAT = 3  # of the stored events; docs/journal.md describes it
+
+A = TypeVar("A", bound=JournaledAggregate)
 
 
 @dataclass(frozen=True)
-class Selection:
+class Search:
     """Which events to read. The conditions that are given must all hold."""
 
-    stream: UUID | None = None
-    tag: str | None = None  # the events that bear it
-    subject_tag: str | None = None  # the whole history of each subject that ever bore it
-    beside: str | None = None  # widens `stream`, or else `subject_tag`, to this tag's subjects
+    history: UUID | None = None  # one aggregate's
+    record: int | None = None  # a record's own events, and those of reading its calls back
+    key: str | None = None  # the whole history of each record or read-back that ever named it
+    # The whole history of each batch and legal hold that may be about one of these claims, by its
+    # digits. Given with `key`, it adds to what the key finds.
+    claims: tuple[str, ...] = ()
     run: str | None = None
-    topic: str | None = None
-    topics: tuple[str, ...] | None = None  # any of them
+    rule: str | None = None  # the events that cite it
+    kinds: tuple[type[Event], ...] = ()  # any of them
     since: datetime | None = None
     before: datetime | None = None
     first_position: int | None = None
@@ -40,63 +50,133 @@ class Entry(NamedTuple):
     event: AnyEvent
 
 
-@dataclass(frozen=True)
-class Extent:
-    """The journal's extent, and its index of unfinished work, at one instant."""
+class Waiting(NamedTuple):
+    """The records that wait for their first turn."""
 
-    last_position: int
-    last_indexed: int
-    unfinished: frozenset[tuple[str, Unfinished]]  # by stream
+    records: int
+    since: datetime | None  # of the oldest
+    securing_since: datetime | None  # of the oldest that would secure documents
 
 
-class JournalReader(Protocol):
-    @property
-    def format(self) -> int:
-        """A reader takes an earlier format as it is. Only `upgrade` may write to one."""
+class RunQuestions(Protocol):
+    def runs_of(
+        self,
+        job: Job,
+        *,
+        only_succeeded: bool = False,
+        after: int | None = None,
+        oldest_first: bool = False,
+    ) -> Iterator[Run]:
+        """The job's runs, newest first, each loaded when it is reached. `after` is a position."""
 
-    @property
-    def database(self) -> str | None:
-        """What a restore of the database would change. A file has no such identity."""
+    def is_locked(self, job: Job) -> bool:
+        """Whether some run holds the job's lock now. Asking keeps no run from taking it."""
 
-    def load(self, blank: S, version: int | None = None) -> S:
-        """Applies the subject's stored history to it, all of it or up to a version."""
+    def restores(self) -> list[Entry]:
+        """Each adoption of a journal that may lack events, oldest first."""
 
-    def load_each(self, blanks: Sequence[JournaledAggregate]) -> None:
-        """Like `load`, and quick where most have no history."""
 
-    def unfinished(self, kind: type[S], listed_as: str | None = None) -> list[S]:
-        """Those that the index lists under their class's name, or under another."""
+class KeywordQuestions(Protocol):
+    def outstanding_records(self) -> list[KeywordSync]:
+        """Those that have had a turn, and are still open or have trouble."""
 
-    def waiting(self) -> tuple[int, datetime | None]:
-        """How many records wait for their turn, and since when the oldest has."""
+    def waiting_records(self) -> list[KeywordSync]:
+        """Those that are listed, and have not had their first turn."""
 
-    def tagged(self, kind: type[S], tags: Sequence[str], since: datetime | None = None) -> list[S]:
-        """The subjects that bore one of the tags, ever or since then."""
+    def waiting(self) -> Waiting: ...
 
-    def known_tags(self, tags: Collection[str]) -> set[str]:
-        """Those of them that some event bears."""
+    def records_naming(self, keys: Iterable[str]) -> list[KeywordSync]:
+        """Those that ever named one of the keys, also as the old or new value of a key's change."""
 
-    def position_of(self, subject: JournaledAggregate, version: int) -> int | None:
-        """None for an event that is not stored."""
+    def records_in_doubt_since(self, time: datetime) -> list[KeywordSync]:
+        """Those with a call that was recorded as being in doubt at that time or later."""
 
     def highest_record(self) -> int | None:
         """The highest id of a record that an older one may have to respect."""
 
-    def records_above(self, record_id: int, trait: str) -> Iterator[int]:
-        """The higher ids that the index has under the trait, highest first."""
+    def newer_callers(self, record_id: int, keyword: str, key_type: KeyType) -> Iterator[int]:
+        """The higher ids that tried to set the keyword by that type of key, highest first."""
+
+    def newer_dismissals(self, record_id: int) -> Iterator[int]:
+        """The higher ids that an operator dismissed, highest first."""
+
+    def outstanding_read_backs(self) -> list[ReadBack]: ...
+
+    def read_backs_of(self, record_ids: Iterable[int]) -> list[ReadBack]: ...
+
+    def read_back_up_to(self) -> int:
+        """The position up to which every accepted call has had its first reading; 0 at first."""
+
+
+class RetentionQuestions(Protocol):
+    def open_batches(self) -> list[RetentionBatch]:
+        """In the order of their planning, like every list of batches here."""
+
+    def open_dates(self) -> list[RetentionDate]: ...
+
+    def batches_with_ids(self, retention_ids: Iterable[int]) -> list[RetentionBatch]: ...
+
+    def batches_with_claims(self, numbers: Iterable[str]) -> list[RetentionBatch]:
+        """By the numbers' digits, so the caller must still pick out the claims that it means."""
+
+    def batch_archived_as(self, document_id: int) -> RetentionBatch | None: ...
+
+    def has_archived(self) -> bool:
+        """Whether any batch is known to have been archived, ever."""
+
+    def completed_dates(self, since: date) -> set[date]:
+        """The dates completed since this one, and an earlier one if there is any."""
+
+    def legal_hold_events(self, after: int) -> Iterator[Entry]:
+        """Everything that happened to legal holds after that position, in order."""
+
+    def connected_numbers(
+        self, numbers: Iterable[str], before: datetime | None = None
+    ) -> ConnectedNumbers:
+        """Knows each renumbering that leads from or to these claims, once it has been listed."""
+
+
+class JournalReader(RunQuestions, KeywordQuestions, RetentionQuestions, Protocol):
+    @property
+    def database(self) -> str | None:
+        """What a restore of the database would change. A file has no such identity."""
+
+    def load(self, blank: A, version: int | None = None) -> A:
+        """Applies the aggregate's stored history to it, all of it or up to a version."""
+
+    def load_each(self, blanks: Sequence[JournaledAggregate]) -> None:
+        """Like `load`, and quick where most have no history."""
+
+    def position_of(self, aggregate: JournaledAggregate, version: int) -> int | None:
+        """None for an event that is not stored."""
 
     def entries(
-        self, selection: Selection, *, newest_first: bool = False, limit: int | None = None
+        self, search: Search, *, newest_first: bool = False, limit: int | None = None
     ) -> Iterator[Entry]: ...
 
-    def count(self, selection: Selection) -> int: ...
+    def count(self, search: Search) -> int: ...
 
     def last_position(self) -> int: ...
 
     def last_seal(self) -> Entry | None: ...
 
-    def is_locked(self, job: Job) -> bool:
-        """Whether some run holds the job's lock now. Asking keeps no run from taking it."""
+
+@dataclass(frozen=True)
+class Extent:
+    """The journal's extent, and what its index lists as outstanding, at one instant."""
+
+    last_position: int
+    last_indexed: int
+    # By stream: each aggregate's stored kind, and its wait if it has not had its first turn.
+    outstanding: Mapping[str, tuple[str, Wait | None]]
+
+
+class Inspected(NamedTuple):
+    """One stored event, and whether the index says of it just what it should."""
+
+    stored: Stored
+    event: AnyEvent | None  # None if it cannot be read
+    is_indexed_right: bool
 
 
 class JournalInspector(JournalReader, Protocol):
@@ -104,11 +184,8 @@ class JournalInspector(JournalReader, Protocol):
 
     def extent(self) -> Extent: ...
 
-    def pages(self, last_position: int) -> Iterator[tuple[list[Stored], dict[int, IndexEntry]]]:
-        """Consecutive events, each page with all that the index holds for its stretch."""
-
-    def decode(self, stored: Stored) -> AnyEvent:
-        """Raises DamagedJournalError."""
+    def inspect(self, last_position: int, on_orphan: Callable[[int], None]) -> Iterator[Inspected]:
+        """Each event in order. `on_orphan` is told of each position that only the index has."""
 
     def wrong_snapshots(self) -> int:
         """How many snapshots in the index are not what their events give."""
@@ -123,13 +200,17 @@ class Lock(Protocol):
 
 
 class Journal(JournalReader, Protocol):
-    def append(self, events: Sequence[Event]) -> None:
+    @property
+    def format(self) -> int:
+        """Only `upgrade` may write to a journal of an earlier format."""
+
+    def append(self, changes: Sequence[NewEvents]) -> None:
         """Durable on return; all or none. Raises JournalGoneError if the journal has gone away."""
 
-    def seal(self, run: str, closing: Sequence[Event] = ()) -> Sealed:
+    def seal(self, run: str, closing: Sequence[NewEvents] = ()) -> Sealed:
         """Stores the closing events and the seal at once, so that no crash can part them."""
 
-    def upgrade(self, run: str, events: Sequence[Event]) -> Sealed:
+    def upgrade(self, run: str, closing: Sequence[NewEvents]) -> Sealed:
         """Rebuilds the index, stamps the format, and stores and seals the events, at once."""
 
     def reindex(self) -> int:
@@ -148,11 +229,18 @@ class Store(Protocol):
     def lock(self, job: Job) -> AbstractContextManager[Lock]:
         """Raises AlreadyRunningError if it is taken. A crash frees it."""
 
+    def is_outdated(self) -> bool:
+        """Whether another release wrote its format or its index. Raises NoJournalError."""
+
     def write(self) -> AbstractContextManager[Journal]:
         """Creates the journal if there is none."""
 
     def read(self) -> AbstractContextManager[JournalInspector]:
-        """Changes nothing. Raises NoJournalError if there is none."""
+        """Changes nothing. Raises NoJournalError if there is none.
+
+        An outdated file is read through a private copy with a new index. A database server's
+        journal cannot be copied, so for an outdated one this raises OutdatedJournalError.
+        """
 
     def copy(self, file: Path) -> AbstractContextManager[JournalInspector]:
         """Opens a copy of the journal, which becomes the new file if the block ends well."""

@@ -18,7 +18,7 @@ from application.runs import ActiveRun
 from domain import rules
 from domain.errors import RuleError
 from domain.journal.history import Delivery, Step
-from domain.retention.batch import BatchState, RetentionBatch
+from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.claims import DueClaim
 
 
@@ -121,7 +121,7 @@ class Archiver:
                 raise
 
     def _error(self, batch: RetentionBatch, error: CallError) -> BatchError:
-        if batch.state is BatchState.IN_DOUBT:  # one to look for in OnBase is enough for a night
+        if batch.status is BatchStatus.IN_DOUBT:  # one to look for in OnBase is enough for a night
             return BatchError(problems.in_doubt(batch, error), ends_run=True)
         problem = problems.not_archived(batch, error, self.plan.command_for(batch.day))
         return BatchError(problem, ends_run=not problems.concerns_one_call(error))

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
+from itertools import islice
 from typing import TypeVar
 
-from application.index import COMPLETED_TAG, rule_tag, started_tag, succeeded_tag
-from application.ports.journal import JournalReader, Selection
-from domain import rules
+from application.ports.journal import JournalReader, Search
 from domain.journal.history import Event
-from domain.journal.run import Job, Run, Started
+from domain.journal.run import Job
 from domain.retention.brake import RUNS_REMEMBERED, Brake
-from domain.retention.dates import Approved, Completed
-from domain.retention.events import Archived, Attempted, Resolved
+from domain.retention.dates import Approved
+from domain.retention.events import Archived, Attempted
 
 E = TypeVar("E", bound=Event)
 
@@ -21,37 +19,21 @@ def read_brake(journal: JournalReader | None, max_claims: int | None, run: str) 
     """As it stands for the run of this name."""
     if journal is None:
         return Brake(False, max_claims, ())
-    starts = Selection(tag=started_tag(Job.RETENTION))
-    latest = journal.entries(starts, newest_first=True, limit=RUNS_REMEMBERED + 1)
-    earlier = [event.run for _, event in latest if event.run != run][:RUNS_REMEMBERED]
-    recent = [_archived_without_approval(journal, name) for name in earlier]
-    return Brake(_has_archived(journal), max_claims, recent)
+    earlier = (each.name for each in journal.runs_of(Job.RETENTION) if each.name != run)
+    recent = [_archived_without_approval(journal, n) for n in islice(earlier, RUNS_REMEMBERED)]
+    return Brake(journal.has_archived(), max_claims, recent)
 
 
 def read_max_claims(journal: JournalReader) -> int | None:
     """As the last run had it set."""
-    starts = Selection(tag=started_tag(Job.RETENTION))
-    for _, event in journal.entries(starts, newest_first=True, limit=1):
-        if isinstance(event, Started):
-            most = event.settings.get("retention", {}).get("max_claims")
-            return most if isinstance(most, int) else None
-    return None
-
-
-def read_completed(journal: JournalReader | None, since: date) -> set[date]:
-    """The dates completed since this one, and an earlier one if there is any."""
-    return set(_completed(journal, since)) if journal else set()
-
-
-def _has_archived(journal: JournalReader) -> bool:
-    if any(journal.entries(Selection(tag=rule_tag(rules.PLACEHOLDER)), limit=1)):
-        return True
-    resolved = _events(journal, Resolved, Selection(tag=rule_tag(rules.AT_MOST_ONCE)))
-    return any(event.document_id for event in resolved)
+    last = next(journal.runs_of(Job.RETENTION), None)
+    settings = last.started.settings if last and last.started else {}
+    most = settings.get("retention", {}).get("max_claims")
+    return most if isinstance(most, int) else None
 
 
 def _archived_without_approval(journal: JournalReader, run: str) -> int:
-    of_run = Selection(run=run)
+    of_run = Search(run=run)
     if any(_events(journal, Approved, of_run)):
         return 0
     archived = {event.batch for event in _events(journal, Archived, of_run)}
@@ -59,22 +41,6 @@ def _archived_without_approval(journal: JournalReader, run: str) -> int:
     return sum(len(event.claim_numbers) for event in attempts if event.batch in archived)
 
 
-def _completed(journal: JournalReader, since: date) -> Iterator[date]:
-    """Format 1 has no Completed events: there, a run that succeeded completed its date."""
-    for tag in (COMPLETED_TAG, succeeded_tag(Job.RETENTION)):
-        for _, event in journal.entries(Selection(tag=tag), newest_first=True):
-            day = event.day if isinstance(event, Completed) else _date_of(journal, event.run)
-            if day:
-                yield day
-            if day and max(day, event.timestamp.date()) < since:
-                break  # no run is for a date in its own future
-
-
-def _date_of(journal: JournalReader, run: str) -> date | None:
-    started = journal.load(Run(run), version=1).started
-    return date.fromisoformat(started.settings["date"]) if started else None
-
-
-def _events(journal: JournalReader, kind: type[E], among: Selection) -> Iterator[E]:
-    entries = journal.entries(replace(among, topic=kind.TOPIC))
+def _events(journal: JournalReader, kind: type[E], among: Search) -> Iterator[E]:
+    entries = journal.entries(replace(among, kinds=(kind,)))
     return (event for _, event in entries if isinstance(event, kind))

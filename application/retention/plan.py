@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from datetime import date
 
 from application.errors import ErrorLine
-from application.index import retention_id_tag
 from application.ports.journal import JournalReader
 from application.ports.system import Shutdown
 from application.remedies import retention_command
 from application.retention import problems
-from application.retention.holds import CurrentHolds
 from application.retention.listings import DueClaims, Listings
-from application.retention.past import read_brake, read_completed
-from domain.retention.batch import BatchState, RetentionBatch
+from application.retention.past import read_brake
+from application.views.holds import CurrentHolds
+from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.brake import Brake
 from domain.retention.claims import DueClaim
-from domain.retention.dates import LOOK_BACK, Braked, RetentionDate, missed_dates
+from domain.retention.dates import LOOK_BACK, Braked, missed_dates
 from domain.retention.earlier import OwedMark, owed_marks
 from domain.retention.selection import Request, Selected, select
 
@@ -69,26 +68,25 @@ class Planner:
     def __call__(
         self, request: Request, due_claims: DueClaims, journal: JournalReader | None, run: str
     ) -> Plan:
-        unfinished = journal.unfinished(RetentionBatch) if journal else []
-        open_dates = journal.unfinished(RetentionDate) if journal else []
+        unfinished = journal.open_batches() if journal else []
+        open_dates = journal.open_dates() if journal else []
 
-        def that_are(state: BatchState) -> list[RetentionBatch]:
-            return [batch for batch in unfinished if batch.state is state]
+        def that_are(state: BatchStatus) -> list[RetentionBatch]:
+            return [batch for batch in unfinished if batch.status is state]
 
         braked = sorted(each.day for each in open_dates if isinstance(each.stop, Braked))
         listings = Listings(due_claims, request.day, self.shutdown)
         if request.given_date is None:
-            completed = read_completed(journal, request.today - LOOK_BACK)
+            completed = journal.completed_dates(request.today - LOOK_BACK) if journal else set()
             listings.add_missed(
                 missed_dates(request.today, completed, [each.day for each in open_dates])
             )
-            listings.add_for_batches(batch.day for batch in that_are(BatchState.RETURNED))
+            listings.add_for_batches(batch.day for batch in that_are(BatchStatus.RETURNED))
         else:  # this date's claims may be those that another was stopped for
             listings.add_missed(d for d in braked if d != request.day and d <= request.today)
-        listings.add_for_batches(batch.day for batch in that_are(BatchState.ARCHIVED))
+        listings.add_for_batches(batch.day for batch in that_are(BatchStatus.ARCHIVED))
 
-        tags = [retention_id_tag(each) for each in listings.listed.day_of]
-        bearing = journal.tagged(RetentionBatch, tags) if journal else []
+        bearing = journal.batches_with_ids(listings.listed.day_of) if journal else []
         batches = list({batch.name: batch for batch in (*unfinished, *bearing)}.values())
         holds, brake = CurrentHolds(journal), read_brake(journal, self.max_claims, run)
         return Plan(
@@ -99,6 +97,6 @@ class Planner:
             bool(braked),
             holds,
             owed_marks(batches, listings.listed),
-            that_are(BatchState.IN_DOUBT),
-            {batch.claims: batch for batch in that_are(BatchState.RETURNED)},
+            that_are(BatchStatus.IN_DOUBT),
+            {batch.claims: batch for batch in that_are(BatchStatus.RETURNED)},
         )

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from application.index import retention_id_tag
 from application.ports.system import Log
 from application.retention.plan import Plan
 from application.retention.reruns import Reruns
 from application.runs import ActiveRun
-from domain.retention.batch import BatchState, RetentionBatch
+from domain.retention.batch import BatchStatus
 from domain.retention.claims import DueClaim
 from domain.retention.dates import RetentionDate
 from domain.retention.earlier import fates_of
@@ -61,7 +60,7 @@ def record_outcome(run: ActiveRun, plan: Plan, done: Mapping[date, int], log: Lo
     _supersede_returned(run, plan, log)
     for due in plan.selected.to_run:
         history = run.journal.load(RetentionDate(due.day))
-        if history.open_since and done[due.day] == len(due.waiting) and not due.in_doubt:
+        if history.is_open and done[due.day] == len(due.waiting) and not due.in_doubt:
             history.complete(run.name)
             run.save(history)
 
@@ -69,10 +68,10 @@ def record_outcome(run: ActiveRun, plan: Plan, done: Mapping[date, int], log: Lo
 def _supersede_returned(run: ActiveRun, plan: Plan, log: Log) -> None:
     """A batch that was never archived stays in `status` until each claim is accounted for."""
     in_hand = {claim.id for claims in plan.listings.by_date.values() for claim in claims}
-    for batch in run.journal.unfinished(RetentionBatch):
-        if batch.state is not BatchState.RETURNED:
+    for batch in run.journal.open_batches():
+        if batch.status is not BatchStatus.RETURNED:
             continue
-        bearing = run.journal.tagged(RetentionBatch, list(map(retention_id_tag, batch.ids)))
+        bearing = run.journal.batches_with_ids(batch.ids)
         if fates := fates_of(batch, bearing, plan.listings.listed, plan.holds()):
             batch.supersede(run.name, fates)
             run.save(batch)

@@ -8,7 +8,6 @@ from application.remedies import retention_command
 from application.retention.past import read_brake, read_max_claims
 from domain.retention.batch import RetentionBatch
 from domain.retention.brake import Brake
-from domain.retention.dates import RetentionDate
 
 
 class Reruns:
@@ -31,7 +30,7 @@ class Reruns:
 
     @cached_property
     def _left(self) -> dict[date, int]:
-        return {each.day: each.claims_left for each in self._journal.unfinished(RetentionDate)}
+        return {each.day: each.claims_left for each in self._journal.open_dates()}
 
     @cached_property
     def _brake(self) -> Brake:

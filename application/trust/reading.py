@@ -3,10 +3,9 @@
 from contextlib import suppress
 
 from application.errors import DamagedJournalError
-from application.index import started_tag, succeeded_tag
-from application.ports.journal import Entry, JournalReader, Selection
+from application.ports.journal import Entry, JournalReader, Search
 from domain.journal.addresses import Addresses
-from domain.journal.run import Job, Run, Started
+from domain.journal.run import Job, Started
 from domain.journal.trust import Found, Trace, Written, fingerprint
 
 _MOST_FRUITLESS_RUNS = 100  # so that a long outage does not slow each start
@@ -14,8 +13,8 @@ _MOST_FRUITLESS_RUNS = 100  # so that a long outage does not slow each start
 
 def find(journal: JournalReader, trace: Trace | None, job: Job | None = None) -> Found:
     """The addresses are looked up only for a job: keywords, or retention."""
-    adoption = _newest_start(journal, succeeded_tag(Job.ADOPT))
-    runs = [_newest_start(journal, started_tag(j)) for j in (Job.KEYWORDS, Job.RETENTION)]
+    adoption = _newest_start(journal, Job.ADOPT, only_succeeded=True)
+    runs = [_newest_start(journal, j) for j in (Job.KEYWORDS, Job.RETENTION)]
     newest = max(filter(None, (adoption, *runs)), key=_position, default=None)
     return Found(
         _fingerprints(journal, trace.written if trace else []),
@@ -42,9 +41,7 @@ def _fingerprints(journal: JournalReader, events: list[Written]) -> dict[int, st
     found = {}
     for position in (event.position for event in events):
         with suppress(DamagedJournalError):  # then it is not the event that was written
-            for entry in journal.entries(
-                Selection(first_position=position, last_position=position)
-            ):
+            for entry in journal.entries(Search(first_position=position, last_position=position)):
                 found[position] = fingerprint(entry.stored)
     return found
 
@@ -61,20 +58,19 @@ def _last_addresses(journal: JournalReader, job: Job, adoption: _Start | None) -
 
 def _last_use(journal: JournalReader, job: Job, adoption: _Start | None) -> Started | None:
     """A run that failed before it did anything, as at a mistyped address, used nothing."""
-    starts = Selection(tag=started_tag(job), first_position=adoption[0] if adoption else None)
-    events = (event for _, event in journal.entries(starts, newest_first=True))
+    runs = journal.runs_of(job, after=adoption[0] if adoption else None)
     # One that its settings stopped names no address, so it cannot stand in for those before it.
-    with_settings = (event for event in events if isinstance(event, Started) and event.settings)
-    for number, started in enumerate(with_settings, start=1):
-        run = journal.load(Run(started.run))
+    with_settings = (run for run in runs if run.started and run.started.settings)
+    for number, run in enumerate(with_settings, start=1):
         failed_before_any_work = run.finished and run.finished.exit_code and not run.finished.counts
         if not failed_before_any_work or number == _MOST_FRUITLESS_RUNS:
-            return started
+            return run.started
     return adoption[1] if adoption else None
 
 
-def _newest_start(journal: JournalReader, tag: str) -> _Start | None:
-    for stored, event in journal.entries(Selection(tag=tag), newest_first=True, limit=1):
-        if started := journal.load(Run(event.run), version=1).started:
-            return stored.position, started
-    return None
+def _newest_start(
+    journal: JournalReader, job: Job, *, only_succeeded: bool = False
+) -> _Start | None:
+    run = next(journal.runs_of(job, only_succeeded=only_succeeded), None)
+    position = journal.position_of(run, 1) if run else None
+    return (position, run.started) if run and run.started and position else None

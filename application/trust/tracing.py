@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from application.errors import JournalGoneError, TraceError
-from application.ports.journal import JournalReader, Selection, Store
+from application.ports.journal import JournalReader, Search, Store
 from application.ports.system import Clock, Log
 from application.trust.reading import find, written
 from application.trust.stop import ADOPT_COMMAND
@@ -34,7 +34,7 @@ class Tracing:
 
     def attempted(self, attempt: Event) -> None:
         """After its commit, and before its call."""
-        history = Selection(stream=attempt.originator_id)
+        history = Search(history=attempt.originator_id)
         [entry] = self.journal.entries(history, newest_first=True, limit=1)
         self._before_sending(written(entry))
 

@@ -1,17 +1,19 @@
-"""What records, batches and runs have in common: a history that only grows by possible events."""
+"""The base of every event and every aggregate that the journal stores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 from uuid import UUID, uuid5
 
 from eventsourcing.domain import Aggregate, AggregateEvent
 
 from domain.errors import ImpossibleHistoryError
+from domain.journal.standing import Ending, Standing, Tally, Trouble, Wait
 
 _NAMESPACE = UUID("6f1c0b52-8f0e-4c56-9a0b-3c1d5e7a9b24")
+_NEVER_OPENED = Tally()
 
 
 def stream_id(kind: str, name: object) -> UUID:
@@ -43,15 +45,20 @@ class Event(AggregateEvent):
     """
 
     TOPIC: ClassVar[str]
-    LEAVES_OPEN: ClassVar[bool] = False  # whether its subject still needs work afterwards
     RULES: ClassVar[tuple[str, ...]] = ()
     class_version: ClassVar[int] = 1
 
     run: str
 
     @property
+    def kind(self) -> str:
+        """The stored name of its aggregate."""
+        return self.TOPIC.partition(".")[0]
+
+    @property
     def name(self) -> str:
-        return type(self).__name__
+        """As stored, so that renaming the class changes nothing that anyone sees."""
+        return self.TOPIC.partition(".")[2]
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -65,9 +72,18 @@ class Event(AggregateEvent):
 
     def apply(self, aggregate: "JournaledAggregate") -> None:
         aggregate.evolve(self)
-        aggregate.open_since = (
-            (aggregate.open_since or self.timestamp) if self.LEAVES_OPEN else None
-        )
+        if aggregate.trouble is None:
+            aggregate.trouble_since = None
+        elif aggregate.trouble_since is None:
+            aggregate.trouble_since = self.timestamp
+
+
+class NewEvents(NamedTuple):
+    """One aggregate's events that are still to be stored, and how they leave it standing."""
+
+    events: Sequence[Event]
+    standing: Standing
+    endings: Sequence[Ending] = ()  # each time that those events closed it
 
 
 class JournaledAggregate(Aggregate):
@@ -78,10 +94,41 @@ class JournaledAggregate(Aggregate):
     union of its own events.
     """
 
+    KIND: ClassVar[str]  # its stored name, with which the TOPIC of each of its events begins
     INITIAL_VERSION = 0  # the blank state, which is not stored
 
     def __init__(self) -> None:
-        self.open_since: datetime | None = None
+        self.trouble_since: datetime | None = None
+        self._new_endings: list[Ending] = []
+
+    # How it stands
+
+    @property
+    def status(self) -> StrEnum:
+        raise NotImplementedError
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is still work for a job."""
+        return False
+
+    @property
+    def trouble(self) -> Trouble | None:
+        return None
+
+    @property
+    def tally(self) -> Tally:
+        return _NEVER_OPENED
+
+    @property
+    def wait(self) -> Wait | None:
+        return None
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.status, self.is_open, self.trouble, self.tally, self.wait)
+
+    # Its history
 
     def objection(self, event: Any) -> str | None:
         """Why the event cannot come next, if it cannot."""
@@ -90,14 +137,19 @@ class JournaledAggregate(Aggregate):
     def evolve(self, event: Any) -> None:
         raise NotImplementedError
 
-    def new_events(self) -> Sequence[Event]:
+    def new_events(self) -> NewEvents:
         """Hands over the events that have not been stored yet."""
-        return [event for event in self.collect_events() if isinstance(event, Event)]
+        events = [event for event in self.collect_events() if isinstance(event, Event)]
+        endings, self._new_endings = self._new_endings, []
+        return NewEvents(events, self.standing, endings)
 
     def _record(self, event_class: type[Event], run: str, **fields: Any) -> None:
         fields |= {"run": run, "timestamp": event_class.create_timestamp()}
         event = event_class(originator_id=self.id, originator_version=self.version + 1, **fields)
         if objection := self.objection(event):
             raise ImpossibleHistoryError(objection)
+        closed = self.tally.closed
         event.mutate(self)
+        if self.tally.closed > closed and self.tally.ending:
+            self._new_endings.append(self.tally.ending)
         self.pending_events.append(event)

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from domain import rules
 from domain.journal.history import Event, JournaledAggregate, stream_id
+from domain.journal.standing import NEEDS_PERSON, Cause
 
 
 class Job(StrEnum):
@@ -35,6 +36,8 @@ class Job(StrEnum):
         return self if self is Job.RETENTION else Job.KEYWORDS
 
 
+SCHEDULED_JOBS = (Job.KEYWORDS, Job.RETENTION, Job.CONFIRM)
+
 # An operator's action changes a job's unfinished work, so it must not overlap that job.
 _LOCK_OF = {
     Job.DISMISS: Job.KEYWORDS,
@@ -57,17 +60,30 @@ class Identity:
     version: str
 
     @property
-    def is_of_release_1(self) -> bool:
-        return self.version.startswith("1.")
+    def release(self) -> int:
+        """The first number of the version; 0 if it has none."""
+        major = self.version.partition(".")[0]
+        return int(major) if major.isdecimal() else 0
 
 
 class Started(Event):
+    """`settings` is empty if the job's settings were wrong or missing, so that it could not start.
+
+    `has_wrong_settings` tells those two apart. Formats 1 and 2 did not.
+    """
+
     TOPIC = "Run.Started"
 
     job: Job
     identity: Identity
     settings: dict[str, Any]
     database: str | None = None  # PostgreSQL's identity
+    has_wrong_settings: bool = False
+
+    @property
+    def is_set_up(self) -> bool:
+        """False for a stray command, such as `keywords` at a site that runs only retention."""
+        return bool(self.settings) or self.has_wrong_settings
 
 
 class Upgraded(Event):
@@ -129,8 +145,43 @@ class Finished(Event):
 AnyRunEvent = Started | Upgraded | Adopted | ReadUpTo | ClearingAsked | ClearingAnswered | Finished
 
 
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    STOPPED = "stopped"  # cleanly, when it was asked to
+    FAILED = "failed"
+    INTERRUPTED = "interrupted"
+
+    @property
+    def went_wrong(self) -> bool:
+        return self in (RunStatus.FAILED, RunStatus.INTERRUPTED)
+
+
+class RunCause(Cause):
+    INTERRUPTED = "run-interrupted", "The last run never finished, and is not running."
+    UNAVAILABLE = "run-unavailable", "The last run failed: Imaging or OnBase was unavailable."
+    SETTINGS = "run-settings", "The last run failed: its settings are wrong.", NEEDS_PERSON
+    FAILED = "run-failed", "The last run failed."
+
+
+# By the code of a run's first error. Those codes are stored, so they never change.
+_STOPPED = "stopped"
+_CAUSE_OF_CODE = {
+    "unavailable": RunCause.UNAVAILABLE,
+    "no-reply": RunCause.UNAVAILABLE,
+    "outage": RunCause.UNAVAILABLE,
+    "settings": RunCause.SETTINGS,
+}
+
+
 class Run(JournaledAggregate):
-    """A run that has not finished is still going, or was interrupted."""
+    """One execution of a job, or one operator's action.
+
+    A run that is killed stores nothing more, so by its own events it is running for ever. Only the
+    journal can tell that it was interrupted: see `application.views.runs`.
+    """
+
+    KIND = "Run"
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -143,21 +194,34 @@ class Run(JournaledAggregate):
     def create_id(name: str) -> UUID:
         return stream_id("run", name)
 
+    @property
+    def status(self) -> RunStatus:
+        if self.finished is None:
+            return RunStatus.RUNNING
+        if self.finished.code == _STOPPED:
+            return RunStatus.STOPPED
+        return RunStatus.FAILED if self.finished.exit_code else RunStatus.SUCCEEDED
+
+    @property
+    def is_open(self) -> bool:
+        return self.started is not None and self.finished is None
+
+    @property
+    def cause_of_failure(self) -> RunCause:
+        """For a run that is known to have failed, or to have been interrupted."""
+        if self.finished is None:
+            return RunCause.INTERRUPTED
+        return _CAUSE_OF_CODE.get(self.finished.code or "", RunCause.FAILED)
+
     @classmethod
-    def begin(
-        cls, job: Job, identity: Identity, settings: dict[str, Any], database: str | None = None
-    ) -> Self:
-        """Starts a run under a new name."""
+    def begin(cls, job: Job, identity: Identity, settings: dict[str, Any], **details: Any) -> Self:
+        """Starts a run under a new name. `details` are the other fields of Started."""
         run = cls(f"{Started.create_timestamp():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
-        run.start(job, identity, settings, database)
+        run.start(job, identity, settings, **details)
         return run
 
-    def start(
-        self, job: Job, identity: Identity, settings: dict[str, Any], database: str | None = None
-    ) -> None:
-        self._record(
-            Started, self.name, job=job, identity=identity, settings=settings, database=database
-        )
+    def start(self, job: Job, identity: Identity, settings: dict[str, Any], **details: Any) -> None:
+        self._record(Started, self.name, job=job, identity=identity, settings=settings, **details)
 
     def upgrade(self, old_format: int, new_format: int) -> None:
         self._record(Upgraded, self.name, old_format=old_format, new_format=new_format)

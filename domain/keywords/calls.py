@@ -4,9 +4,22 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum
 
 from domain.keys import Key
 from domain.keywords.instruction import Instruction
+
+
+class CallStatus(StrEnum):
+    """The last two are known only from read-back, which has a history of its own."""
+
+    DUE = "due"
+    SKIPPED = "skipped"
+    REFUSED = "refused"
+    IN_DOUBT = "in doubt"
+    ACCEPTED = "accepted"
+    CONFIRMED = "confirmed"
+    NOT_CONFIRMED = "not confirmed"
 
 
 @dataclass(slots=True)
@@ -21,6 +34,18 @@ class Call:
     doubted_at: datetime | None = None  # when a doubt was last recorded, whatever came after
     reached: int | None = None  # the last version at which OnBase accepted it, or may have
     finished: int | None = None  # the version of the record's first ending after that
+    was_refused: bool = False  # on its last attempt; it certainly did not arrive then
+    replaced_by: int | None = None  # the newer record for which it was skipped
+
+    @property
+    def status(self) -> CallStatus:
+        if self.is_unanswered or self.is_in_doubt:
+            return CallStatus.IN_DOUBT
+        if self.was_refused:
+            return CallStatus.REFUSED
+        if self.due:
+            return CallStatus.DUE
+        return CallStatus.ACCEPTED if self.reached else CallStatus.SKIPPED
 
 
 @dataclass
@@ -29,6 +54,7 @@ class Calls:
 
     entries: list[Call] = field(default_factory=list)
     due: int = 0
+    unanswered: int = 0
     last_value: str | None = None
 
     def __post_init__(self) -> None:
@@ -65,8 +91,10 @@ class Calls:
             call.due = max(times - call.accepted, 0)
         self.due = sum(call.due for call in self.entries)
 
-    def skip(self, key: Key | None) -> None:
+    def skip(self, key: Key | None, newer: int | None) -> None:
         for call in self.to(key):
+            if call.due:
+                call.was_refused, call.replaced_by = False, newer
             self.due, call.due = self.due - call.due, 0
 
     def attempt(self, instruction: Instruction, version: int) -> None:
@@ -76,25 +104,28 @@ class Calls:
         call = self._entry(instruction)
         if call.is_unanswered:  # format 1 has no Interrupted
             call.is_in_doubt, call.reached = True, version - 1
-        call.is_unanswered = True
+        else:
+            call.is_unanswered, self.unanswered = True, self.unanswered + 1
+        call.was_refused, call.replaced_by = False, None
 
     def accept(self, instruction: Instruction, version: int) -> None:
-        call = self._entry(instruction)
-        call.is_unanswered = call.is_in_doubt = False
+        call = self._answered(instruction)
+        call.is_in_doubt = False
         call.accepted, call.reached = call.accepted + 1, version
         if call.due:
             call.due, self.due = call.due - 1, self.due - 1
 
     def refuse(self, instruction: Instruction) -> None:
-        self._entry(instruction).is_unanswered = False
+        self._answered(instruction).was_refused = True
 
     def doubt(self, instruction: Instruction, version: int, time: datetime) -> None:
-        call = self._entry(instruction)
-        call.is_unanswered, call.is_in_doubt = False, True
+        call = self._answered(instruction)
+        call.is_in_doubt = True
         call.reached, call.doubted_at = version, time
 
     def finish(self, version: int) -> None:
         self.expect()
+        self.unanswered = 0
         for call in self.entries:
             if call.is_unanswered:  # format 1 has no Interrupted
                 call.is_unanswered, call.is_in_doubt, call.reached = False, True, version
@@ -104,6 +135,12 @@ class Calls:
     def forget_acceptances(self) -> None:
         for call in self.entries:
             call.accepted = 0
+
+    def _answered(self, instruction: Instruction) -> Call:
+        call = self._entry(instruction)
+        if call.is_unanswered:
+            call.is_unanswered, self.unanswered = False, self.unanswered - 1
+        return call
 
     def _entry(self, instruction: Instruction) -> Call:
         call = self[instruction]

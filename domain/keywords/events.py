@@ -20,8 +20,6 @@ class SkipReason(StrEnum):
 
 
 class RecordEvent(Event):
-    LEAVES_OPEN = True
-
     record_id: int
 
     @property
@@ -110,7 +108,10 @@ class Interrupted(RecordEvent):
 
 
 class Failed(RecordEvent):
-    """A failed call names its instruction; a failed decision holds the decision's inputs."""
+    """A failed call names its instruction; a failed decision holds the decision's inputs.
+
+    `is_outage` is set if the call failed because of OnBase's state, and not for what it asked.
+    """
 
     TOPIC = "KeywordSync.Failed"
     class_version = 2
@@ -123,6 +124,7 @@ class Failed(RecordEvent):
     instruction: Instruction | None = None
     record: Record | None = None
     settings: DecisionSettings | None = None
+    is_outage: bool = False
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -161,7 +163,6 @@ class Processed(RecordEvent):
 
     TOPIC = "KeywordSync.Processed"
     RULES = (rules.MARK_RECORD,)
-    LEAVES_OPEN = False
 
 
 class Cleared(RecordEvent):
@@ -169,7 +170,6 @@ class Cleared(RecordEvent):
 
     TOPIC = "KeywordSync.Cleared"
     RULES = (rules.INVALID_PERSON,)
-    LEAVES_OPEN = False
 
     keys: tuple[Key, ...]
     record: Record | None = None
@@ -180,7 +180,6 @@ class Withdrawn(RecordEvent):
 
     TOPIC = "KeywordSync.Withdrawn"
     RULES = (rules.CHANGED_QUEUE,)
-    LEAVES_OPEN = False
 
     unsent: bool = False
 
@@ -190,7 +189,6 @@ class Acknowledged(RecordEvent):
 
     TOPIC = "KeywordSync.Acknowledged"
     RULES = (rules.DISMISSAL,)
-    LEAVES_OPEN = False
 
     account: str
     reason: str
@@ -212,7 +210,6 @@ class Closed(RecordEvent):
 
     TOPIC = "KeywordSync.Closed"
     RULES = (rules.RESEND,)
-    LEAVES_OPEN = False
 
 
 HoldsRecord = Listed | Decided | Held | Failed | Cleared  # the last two may not

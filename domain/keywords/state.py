@@ -1,9 +1,16 @@
-"""Where one Imaging record stands after its events. A snapshot stores exactly this."""
+"""Where one Imaging record stands after its events. This is the only place that works it out.
+
+A snapshot stores exactly this state, so a change to its fields needs a new version of the index.
+"""
 
 from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
 from typing import assert_never
 
-from domain.journal.history import Delivery
+from domain import rules
+from domain.journal.history import Delivery, Step
+from domain.journal.standing import NEEDS_PERSON, Cause, Ending, Tally, Trouble, Wait
 from domain.keywords.calls import Calls
 from domain.keywords.conflicts import query_keys
 from domain.keywords.decision import Decision
@@ -27,10 +34,48 @@ from domain.keywords.events import (
     SkipReason,
     Withdrawn,
 )
+from domain.keywords.flags import YES, default_flags, resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import Record
+from domain.text import canonical
 
 MOST_MARKS = 2  # in a row, of a record that Imaging then lists again unchanged
+
+
+class RecordStatus(StrEnum):
+    WAITING = "waiting"
+    HELD = "held"
+    FAILED = "failed"
+    AWAITING_MARK = "awaiting its mark"
+    DONE = "done"
+
+
+class RecordCause(Cause):
+    OUTAGE = "call-outage", "OnBase was unavailable, so the change has not reached it."
+    REFUSED = "call-refused", "OnBase refused the call."
+    IN_DOUBT = "call-in-doubt", "A call had no clear answer, so OnBase may not have received it."
+    HELD = "held", "The change is held behind an earlier one that failed."
+    CUT_OFF = "resend-cut-off", "A resend or a repair ended before it had sent all of its calls."
+    MARK_FAILED = "mark-failed", "Imaging did not take the record's mark."
+    UNDECIDABLE = "undecidable", "The record cannot be sent as it stands.", NEEDS_PERSON
+    NEWER_VALUE = "newer-value", "Sending the change could undo a newer one.", NEEDS_PERSON
+    MARK_IGNORED = (
+        "mark-ignored",
+        "Imaging accepts the record's mark, and ignores it.",
+        NEEDS_PERSON,
+    )
+    WITHDRAWN = "withdrawn-unsent", "Imaging withdrew the change before it was sent.", NEEDS_PERSON
+
+
+_ABOUT_THE_MARK = (RecordCause.MARK_FAILED, RecordCause.MARK_IGNORED)
+
+
+@dataclass(frozen=True, slots=True)
+class Setback:
+    """The last thing that went wrong. It lasts through each new try, until one succeeds."""
+
+    cause: RecordCause
+    detail: str | None = None
 
 
 @dataclass(slots=True)
@@ -50,6 +95,50 @@ class RecordState:
     ending: Processed | Cleared | Withdrawn | None = None
     mark_was_rejected: bool = False  # Imaging rejected its mark, and no longer lists it
     reopened: Reopened | None = None
+    setback: Setback | None = None
+    attempted_by: str | None = None  # the run that made its last attempt
+    tally: Tally = field(default_factory=Tally)
+    would_end_as: Ending = Ending.SKIPPED  # if it were marked now
+    wait_began: datetime | None = None  # when it was queued, or else listed; format 1 has neither
+    last_accepted: datetime | None = None
+
+    @property
+    def status(self) -> RecordStatus:
+        if not self.is_open:
+            return RecordStatus.DONE
+        if self.is_settled:
+            return RecordStatus.AWAITING_MARK
+        if self.setback is None:
+            return RecordStatus.WAITING
+        return RecordStatus.HELD if self.setback.cause is RecordCause.HELD else RecordStatus.FAILED
+
+    @property
+    def trouble(self) -> Trouble | None:
+        if self.is_withdrawn_unsent:
+            return Trouble(RecordCause.WITHDRAWN)
+        if self.setback:
+            return Trouble(self.setback.cause, self.setback.detail)
+        if self.reopened and not self.is_settled:
+            return Trouble(RecordCause.CUT_OFF, in_hand_of=self.reopened.run)
+        if self.calls.unanswered and not self.is_settled:
+            return Trouble(RecordCause.IN_DOUBT, in_hand_of=self.attempted_by)
+        return None
+
+    @property
+    def wait(self) -> Wait | None:
+        if self.decision or self.ending or self.setback or self.is_settled or not self.wait_began:
+            return None
+        return Wait(self.wait_began, self.is_securing)
+
+    @property
+    def is_securing(self) -> bool:
+        record = self.record
+        flag = default_flags().get(canonical(record.keyword)) if record else None
+        return bool(record and flag and flag.secures and self.resolve(record.new_value) == YES)
+
+    def resolve(self, value: str | None) -> str | None:
+        """One of the record's values, as OnBase is sent it."""
+        return resolve(self.record.keyword if self.record else None, value)
 
     @property
     def is_open(self) -> bool:
@@ -99,11 +188,41 @@ class RecordState:
         return [call for call in made if (call.keyword, call.key) not in named]
 
     def evolve(self, event: AnyRecordEvent) -> None:
+        was_open = self.is_open
+        self._make_up_for_a_kill(event)
+        self._apply(event)
+        # Imaging can clear a record that it never listed, which then opens and closes at once.
+        if not was_open and (self.is_open or isinstance(event, Cleared)):
+            self._open(event)
+        if self.setback and self._has_overcome(self.setback):
+            self.setback = None
+
+    def _make_up_for_a_kill(self, event: AnyRecordEvent) -> None:
+        """Format 1 has no Interrupted. There, an event of a later run shows that one was killed."""
+        if self.calls.unanswered and event.run != self.attempted_by and not self.setback:
+            self.setback = Setback(RecordCause.IN_DOUBT)
+
+    def _open(self, event: AnyRecordEvent) -> None:
+        self.tally, self.last_accepted = self.tally.opening(), None
+        is_given_up = self.dismissed and not self.reopened
+        self.would_end_as = Ending.DISMISSED if is_given_up else Ending.SKIPPED
+        if self.record and not self.reopened:
+            listed = event.timestamp if isinstance(event, Listed) else None
+            queued = self.record.queued
+            # If it was queued after it was listed, one of the two clocks is wrong.
+            self.wait_began = queued if queued and queued <= event.timestamp else listed
+
+    def _has_overcome(self, setback: Setback) -> bool:
+        return not self.is_open or (self.is_settled and setback.cause not in _ABOUT_THE_MARK)
+
+    def _apply(self, event: AnyRecordEvent) -> None:
         version = event.originator_version
         match event:
             case Listed():
                 self._list(event.record, version)
             case Decided():
+                if self.would_end_as is Ending.DISMISSED:  # corrected, so not given up after all
+                    self.would_end_as = Ending.SKIPPED
                 self._start_over(event.record, version)
                 self.decision, self.has_sent_since = event.decision, False
                 self.calls.expect(event.decision.instructions)
@@ -117,12 +236,14 @@ class RecordState:
                 ):
                     self._start_over(event.record, version)
                 self.held_behind = event.behind
+                self.setback = Setback(RecordCause.HELD, f"It follows record {event.behind}.")
             case Overtaken():
                 self.decision = None
                 self.calls.expect()
                 self.calls.forget_acceptances()
             case Dismissed() | Acknowledged():
                 self.dismissed, self.held_behind = True, None
+                self.would_end_as = Ending.DISMISSED
                 self.calls.expect()
             case Reopened():
                 self._reopen(event)
@@ -137,7 +258,7 @@ class RecordState:
             self.appeared, self.marks = version, 0
             self.calls.forget_acceptances()
         is_still_dismissed = self.dismissed and is_same
-        self.reopened, self.listed = None, version
+        self.reopened, self.setback, self.listed = None, None, version
         self._start_over(record, version)
         self.dismissed = is_still_dismissed
 
@@ -158,16 +279,20 @@ class RecordState:
         match event:
             case Skipped():
                 if event.reason is SkipReason.NEWER_VALUE:
-                    self.calls.skip(event.key)
+                    self.calls.skip(event.key, event.newer)
                     self.failure = self.held_behind = None
+                elif event.reason is SkipReason.ALREADY_SENT:
+                    self.would_end_as = Ending.SENT
             case Attempted():
                 self.calls.attempt(event.instruction, version)
+                self.attempted_by = event.run
                 self.failure = self.held_behind = None
             case Sent():
                 if event.possible_duplicate:
                     self.calls.doubt(event.instruction, version, event.timestamp)
                 self.calls.accept(event.instruction, version)
-                self.has_sent_since = True
+                self.has_sent_since, self.would_end_as = True, Ending.SENT
+                self.last_accepted = event.timestamp
             case Interrupted():
                 self.calls.doubt(event.instruction, version, event.timestamp)
             case _:
@@ -181,6 +306,7 @@ class RecordState:
         elif event.instruction:
             self.calls.refuse(event.instruction)
         self.failure, self.held_behind = event, None
+        self.setback = Setback(_cause_of(event), event.cause)
 
     def _reopen(self, event: Reopened) -> None:
         self.reopened = event
@@ -207,3 +333,21 @@ class RecordState:
             self.ending = event
         self.reopened = self.failure = self.held_behind = None
         self.calls.finish(event.originator_version)
+        self.tally = self.tally.closing(self._ending_by(event))
+
+    def _ending_by(self, event: Processed | Cleared | Withdrawn | Closed) -> Ending:
+        if isinstance(event, Cleared):
+            return Ending.CLEARED
+        return Ending.WITHDRAWN if isinstance(event, Withdrawn) else self.would_end_as
+
+
+def _cause_of(failure: Failed) -> RecordCause:
+    if failure.step is Step.DECIDE:
+        is_out_of_order = failure.rule == rules.NEWEST_WINS
+        return RecordCause.NEWER_VALUE if is_out_of_order else RecordCause.UNDECIDABLE
+    if failure.step is Step.MARK:
+        is_ignored = failure.rule == rules.CHANGED_QUEUE
+        return RecordCause.MARK_IGNORED if is_ignored else RecordCause.MARK_FAILED
+    if failure.is_outage or failure.delivery is Delivery.NOT_DELIVERED:
+        return RecordCause.OUTAGE
+    return RecordCause.REFUSED if failure.delivery is Delivery.REFUSED else RecordCause.IN_DOUBT

@@ -7,6 +7,7 @@ from uuid import UUID
 from domain import rules
 from domain.errors import RuleError
 from domain.journal.history import Delivery, Event, JournaledAggregate, Step, stream_id
+from domain.journal.standing import Tally, Trouble, Wait
 from domain.keys import Key
 from domain.keywords import events
 from domain.keywords.decision import RULES_VERSION, Decision, DecisionSettings, Verdict, decide
@@ -15,7 +16,7 @@ from domain.keywords.instruction import Instruction
 from domain.keywords.objections import objection_to
 from domain.keywords.ordering import Ruling
 from domain.keywords.records import Record
-from domain.keywords.state import MOST_MARKS, RecordState
+from domain.keywords.state import MOST_MARKS, RecordState, RecordStatus
 
 MARKS_HAD_NO_EFFECT = (
     f"Imaging still lists it, unchanged, after accepting {MOST_MARKS} marks in a row"
@@ -31,6 +32,8 @@ class KeywordSync(JournaledAggregate):
     reopens it, and closes it again without a mark.
     """
 
+    KIND = "KeywordSync"
+
     def __init__(self, record_id: int) -> None:
         super().__init__()
         self.record_id = record_id
@@ -39,6 +42,28 @@ class KeywordSync(JournaledAggregate):
     @staticmethod
     def create_id(record_id: int) -> UUID:
         return stream_id("record", record_id)
+
+    # How it stands
+
+    @property
+    def status(self) -> RecordStatus:
+        return self.state.status
+
+    @property
+    def is_open(self) -> bool:
+        return self.state.is_open
+
+    @property
+    def trouble(self) -> Trouble | None:
+        return self.state.trouble
+
+    @property
+    def tally(self) -> Tally:
+        return self.state.tally
+
+    @property
+    def wait(self) -> Wait | None:
+        return self.state.wait
 
     @property
     def unsent(self) -> list[Instruction]:
@@ -114,8 +139,17 @@ class KeywordSync(JournaledAggregate):
         outcome = {"document_handle": handle, "possible_duplicate": possible_duplicate}
         self._note(events.Sent, run, instruction=call, **outcome)
 
-    def fail_call(self, run: str, call: Instruction, cause: str, delivery: Delivery) -> None:
-        self._fail(run, Step.SEND, cause, delivery, rules.AT_LEAST_ONCE, instruction=call)
+    def fail_call(
+        self,
+        run: str,
+        call: Instruction,
+        cause: str,
+        delivery: Delivery,
+        *,
+        is_outage: bool = False,
+    ) -> None:
+        about = {"instruction": call, "is_outage": is_outage}
+        self._fail(run, Step.SEND, cause, delivery, rules.AT_LEAST_ONCE, **about)
 
     def note_interruptions(self, run: str) -> None:
         """For the next holder of the lock, to whom an attempt with no outcome means a kill."""

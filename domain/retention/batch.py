@@ -9,6 +9,7 @@ from uuid import UUID
 from domain import rules
 from domain.errors import RuleError
 from domain.journal.history import Delivery, Event, JournaledAggregate, Step, stream_id
+from domain.journal.standing import NEEDS_PERSON, Cause, Ending, Tally, Trouble
 from domain.keys import danger_in
 from domain.retention.claims import DueClaim, claim_numbers, split
 from domain.retention.events import (
@@ -24,7 +25,7 @@ from domain.retention.events import (
 )
 
 
-class BatchState(StrEnum):
+class BatchStatus(StrEnum):
     UNKNOWN = "not in the journal"
     PLANNED = "planned"
     IN_DOUBT = "in doubt"
@@ -35,7 +36,18 @@ class BatchState(StrEnum):
     WITHDRAWN = "archived, and no longer listed by Imaging"
 
 
-_IN_ONBASE = (BatchState.ARCHIVED, BatchState.MARKED, BatchState.WITHDRAWN)
+class BatchCause(Cause):
+    NOT_ARCHIVED = "batch-not-archived", "The batch was not archived, so its claims still wait."
+    MARK_FAILED = "batch-mark-failed", "The batch is archived, and Imaging did not take its mark."
+    IN_DOUBT = "batch-in-doubt", "Nobody knows whether OnBase archived the batch.", NEEDS_PERSON
+    UNSAFE = "batch-unsafe", "The batch has a claim that must not be sent as it is.", NEEDS_PERSON
+    MARK_IGNORED = "batch-mark-ignored", "Imaging ignores the batch's marks.", NEEDS_PERSON
+
+
+NO_ANSWER = "The run ended during the call, before it could record OnBase's answer."
+
+_OPEN = (BatchStatus.PLANNED, BatchStatus.IN_DOUBT, BatchStatus.RETURNED, BatchStatus.ARCHIVED)
+_IN_ONBASE = (BatchStatus.ARCHIVED, BatchStatus.MARKED, BatchStatus.WITHDRAWN)
 _MARKS_TRUSTED = 2
 
 
@@ -55,20 +67,62 @@ class RetentionBatch(JournaledAggregate):
     an operator looks in OnBase and resolves it.
     """
 
+    KIND = "RetentionBatch"
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.name = name
-        self.state = BatchState.UNKNOWN
+        self._status = BatchStatus.UNKNOWN
         self.day = date.min
         self.planned_by: str | None = None
         self.claims: tuple[DueClaim, ...] = ()
         self.document_id: int | None = None
         self.failure: Failed | None = None
         self.marks = 0
+        self.marked_ids: set[int] = set()
+        self.attempted: Attempted | None = None
+        self._tally = Tally()
 
     @staticmethod
     def create_id(name: str) -> UUID:
         return stream_id("batch", name)
+
+    @property
+    def status(self) -> BatchStatus:
+        return self._status
+
+    @property
+    def is_open(self) -> bool:
+        return self._status in _OPEN
+
+    @property
+    def tally(self) -> Tally:
+        return self._tally
+
+    @property
+    def trouble(self) -> Trouble | None:
+        if failure := self.failure:
+            # A legal hold that stops a batch just in time is the system working as it should.
+            is_by_hold = failure.rule == rules.LEGAL_HOLD
+            return None if is_by_hold else Trouble(self._cause_of(failure), failure.cause)
+        if self._status is BatchStatus.IN_DOUBT:
+            return Trouble(BatchCause.IN_DOUBT, NO_ANSWER, in_hand_of=self.planned_by)
+        if self._status is BatchStatus.RETURNED:
+            return Trouble(BatchCause.NOT_ARCHIVED, "An operator found no document in OnBase.")
+        return None
+
+    def _cause_of(self, failure: Failed) -> BatchCause:
+        if self._status is BatchStatus.IN_DOUBT:
+            return BatchCause.IN_DOUBT
+        if failure.step is Step.MARK:
+            is_ignored = failure.rule == rules.IGNORED_MARK
+            return BatchCause.MARK_IGNORED if is_ignored else BatchCause.MARK_FAILED
+        return BatchCause.UNSAFE if failure.step is Step.DECIDE else BatchCause.NOT_ARCHIVED
+
+    @property
+    def has_left(self) -> bool:
+        """Whether OnBase has it, or may have it."""
+        return self.is_archived or self._status is BatchStatus.IN_DOUBT
 
     @property
     def ids(self) -> set[int]:
@@ -76,7 +130,7 @@ class RetentionBatch(JournaledAggregate):
 
     @property
     def is_archived(self) -> bool:
-        return self.state in _IN_ONBASE
+        return self._status in _IN_ONBASE
 
     @property
     def numbers(self) -> tuple[str, ...]:
@@ -131,8 +185,8 @@ class RetentionBatch(JournaledAggregate):
     # History
 
     def objection(self, event: AnyBatchEvent) -> str | None:
-        if self.state not in _states_before(event):
-            return f"it is {self.state}"
+        if self._status not in _states_before(event):
+            return f"it is {self._status}"
         match event:
             case Planned() if len(split(event.claims, event.size_limit)) != 1:
                 return f"its claims are not one batch of up to {event.size_limit}"
@@ -152,42 +206,52 @@ class RetentionBatch(JournaledAggregate):
         return numbers == self.numbers and not any(map(danger_in, numbers))
 
     def evolve(self, event: AnyBatchEvent) -> None:
+        # Imaging may list a marked claim again, and then its batch is owed another mark.
+        if not self.is_open and isinstance(event, Planned | Marked | Failed):
+            self._tally = self._tally.opening()
         self.failure = event if isinstance(event, Failed) else None
         match event:
             case Planned():
-                self.state, self.day, self.claims = BatchState.PLANNED, event.day, event.claims
+                self._status, self.day, self.claims = BatchStatus.PLANNED, event.day, event.claims
                 self.planned_by = event.run
-            case Attempted() | Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT):
-                self.state = BatchState.IN_DOUBT
+            case Attempted():
+                self._status, self.attempted = BatchStatus.IN_DOUBT, event
+            case Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT):
+                self._status = BatchStatus.IN_DOUBT
             case Failed(step=Step.MARK):
-                self.state = BatchState.ARCHIVED
+                self._status = BatchStatus.ARCHIVED
             case Failed() | Resolved(document_id=None):
-                self.state = BatchState.RETURNED
+                self._status = BatchStatus.RETURNED
             case Archived() | Resolved():
-                self.state, self.document_id = BatchState.ARCHIVED, event.document_id
+                self._status, self.document_id = BatchStatus.ARCHIVED, event.document_id
             case Marked():
-                self.state, self.marks = BatchState.MARKED, self.marks + 1
+                self.marks += 1
+                self.marked_ids.update(event.ids)
+                self._close(BatchStatus.MARKED, Ending.MARKED)
             case Superseded():
-                self.state = BatchState.SUPERSEDED
+                self._close(BatchStatus.SUPERSEDED, Ending.SUPERSEDED)
             case Withdrawn():
-                self.state = BatchState.WITHDRAWN
+                self._close(BatchStatus.WITHDRAWN, Ending.WITHDRAWN)
             case _:
                 assert_never(event)
 
+    def _close(self, status: BatchStatus, ending: Ending) -> None:
+        self._status, self._tally = status, self._tally.closing(ending)
 
-def _states_before(event: AnyBatchEvent) -> tuple[BatchState, ...]:
+
+def _states_before(event: AnyBatchEvent) -> tuple[BatchStatus, ...]:
     match event:
         case Planned():
-            return (BatchState.UNKNOWN,)
+            return (BatchStatus.UNKNOWN,)
         case Attempted() | Failed(step=Step.DECIDE):
-            return (BatchState.PLANNED,)
+            return (BatchStatus.PLANNED,)
         case Archived() | Resolved() | Failed(step=Step.SEND):
-            return (BatchState.IN_DOUBT,)
+            return (BatchStatus.IN_DOUBT,)
         case Marked() | Failed():  # Imaging may list a marked claim again
             return _IN_ONBASE
         case Withdrawn():
-            return (BatchState.ARCHIVED,)
+            return (BatchStatus.ARCHIVED,)
         case Superseded():
-            return (BatchState.RETURNED,)
+            return (BatchStatus.RETURNED,)
         case _:
             assert_never(event)

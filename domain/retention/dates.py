@@ -2,19 +2,19 @@
 
 from collections.abc import Collection
 from datetime import date, timedelta
+from enum import StrEnum
 from typing import Any, assert_never
 from uuid import UUID
 
 from domain import rules
 from domain.journal.history import Event, JournaledAggregate, stream_id
+from domain.journal.standing import NEEDS_PERSON, Cause, Trouble
 from domain.retention.brake import Limit
 
 LOOK_BACK = timedelta(days=92)
 
 
 class DateEvent(Event):
-    LEAVES_OPEN = True
-
     day: date
 
     @property
@@ -68,10 +68,23 @@ class Completed(DateEvent):
 
     TOPIC = "RetentionDate.Completed"
     RULES = (rules.MISSED_DATES,)
-    LEAVES_OPEN = False
 
 
 AnyDateEvent = Approved | Listed | Braked | Missed | Completed
+
+
+class DateStatus(StrEnum):
+    NEVER_RUN = "never run"
+    BEGUN = "not completed"
+    BRAKED = "stopped by the brake"
+    MISSED = "missed"
+    COMPLETED = "completed"
+
+
+class DateCause(Cause):
+    UNFINISHED = "date-unfinished", "A retention run began the date, and did not complete it."
+    BRAKED = "brake", "The brake stopped the date's run, so nothing was sent.", NEEDS_PERSON
+    MISSED = "missed-date", "No run completed the date, and it has claims of its own.", NEEDS_PERSON
 
 
 class RetentionDate(JournaledAggregate):
@@ -81,15 +94,40 @@ class RetentionDate(JournaledAggregate):
     only a run that has listed more than its limit.
     """
 
+    KIND = "RetentionDate"
+
     def __init__(self, day: date) -> None:
         super().__init__()
         self.day = day
         self.stop: Braked | Missed | None = None
         self.claims_left = 0  # at most, when it was last listed
+        self.claims_to_batch = 0  # those of them that were in no batch and under no hold
+        self.opened_by: str | None = None  # the run, for as long as the date is open
 
     @staticmethod
     def create_id(day: date) -> UUID:
         return stream_id("date", day)
+
+    @property
+    def status(self) -> DateStatus:
+        if self.stop:
+            return DateStatus.BRAKED if isinstance(self.stop, Braked) else DateStatus.MISSED
+        if self.is_open:
+            return DateStatus.BEGUN
+        return DateStatus.COMPLETED if self.version else DateStatus.NEVER_RUN
+
+    @property
+    def is_open(self) -> bool:
+        return self.opened_by is not None
+
+    @property
+    def trouble(self) -> Trouble | None:
+        if isinstance(self.stop, Braked):
+            claims, limit = self.stop.claims, self.stop.limit.claims
+            return Trouble(DateCause.BRAKED, f"Claims due: {claims:,}. The limit: {limit:,}.")
+        if self.stop:
+            return Trouble(DateCause.MISSED, f"Claims due on it alone: {self.stop.claims:,}.")
+        return Trouble(DateCause.UNFINISHED, in_hand_of=self.opened_by) if self.is_open else None
 
     def approve(self, run: str, account: str, limit: int) -> None:
         self._note(Approved, run, account=account, limit=limit)
@@ -119,15 +157,21 @@ class RetentionDate(JournaledAggregate):
         return None
 
     def evolve(self, event: AnyDateEvent) -> None:
+        self.opened_by = self.opened_by or event.run
         match event:
             case Braked():
                 self.stop = event
             case Missed():
-                self.stop, self.claims_left = event, event.claims
+                self.stop, self.claims_left, self.claims_to_batch = (
+                    event,
+                    event.claims,
+                    event.claims,
+                )
             case Listed():
                 self.stop, self.claims_left = None, event.claims
+                self.claims_to_batch = event.claims - event.need_no_batch
             case Completed():
-                self.stop, self.claims_left = None, 0
+                self.stop, self.claims_left, self.opened_by = None, 0, None
             case Approved():
                 pass
             case _:

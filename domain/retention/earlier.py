@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from domain.retention.batch import BatchState, Fates, RetentionBatch
+from domain.retention.batch import BatchStatus, Fates, RetentionBatch
 from domain.retention.claims import DueClaim
 from domain.retention.holds import LegalHolds
 from domain.text import canonical
@@ -54,7 +54,7 @@ def owed_marks(batches: Iterable[RetentionBatch], listed: ListedNow) -> list[Owe
     owed = []
     for batch in (batch for batch in batches if batch.is_archived):
         claims = [c for c in batch.claims if c in listed and not listed.names_another(c)]
-        if claims or (batch.state is BatchState.ARCHIVED and batch.day in listed.days):
+        if claims or (batch.status is BatchStatus.ARCHIVED and batch.day in listed.days):
             reassigned = list(filter(listed.names_another, batch.claims))
             listed_on = listed.day_of[claims[0].id] if claims else None
             owed.append(OwedMark(batch, claims, reassigned, listed_on))
@@ -75,7 +75,7 @@ def fates_of(
     taken = {
         claim.identity
         for position, batch in enumerate(batches)
-        if batch.is_archived or (position > place and batch.open_since)
+        if batch.is_archived or (position > place and batch.is_open)
         for claim in batch.claims
     }
     taken_over, under_legal_hold, unlisted = [], [], []

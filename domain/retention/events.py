@@ -8,8 +8,6 @@ from domain.retention.claims import DueClaim
 
 
 class BatchEvent(Event):
-    LEAVES_OPEN = True
-
     batch: str
 
     @property
@@ -69,7 +67,6 @@ class Resolved(BatchEvent):
 class Marked(BatchEvent):
     TOPIC = "RetentionBatch.Marked"
     RULES = (rules.MARK_BATCH, rules.AUDIT_USER)
-    LEAVES_OPEN = False
 
     ids: tuple[int, ...]
     audit_user: str
@@ -84,7 +81,6 @@ class Superseded(BatchEvent):
 
     TOPIC = "RetentionBatch.Superseded"
     RULES = (rules.BATCH_FAILURE,)
-    LEAVES_OPEN = False
 
     taken_over: tuple[int, ...] = ()
     under_legal_hold: tuple[int, ...] = ()
@@ -96,7 +92,6 @@ class Withdrawn(BatchEvent):
 
     TOPIC = "RetentionBatch.Withdrawn"
     RULES = (rules.ONLY_THE_MARK,)
-    LEAVES_OPEN = False
 
     may_be_marked: bool = False  # by a mark whose answer was lost
 

@@ -1,11 +1,14 @@
 """Legal holds: the claims that retention must leave alone (DEP-012)."""
 
 from datetime import date
+from enum import StrEnum
 from typing import assert_never
 from uuid import UUID
 
 from domain import rules
+from domain.claim_numbers import normalised_claim_number
 from domain.journal.history import Event, JournaledAggregate, stream_id
+from domain.journal.standing import NEEDS_PERSON, Cause
 from domain.retention.claims import DueClaim
 from domain.text import canonical
 
@@ -46,16 +49,35 @@ class Excluded(HoldEvent):
 AnyHoldEvent = Placed | Lifted | Excluded
 
 
-def normalised_claim_number(number: str) -> str:
-    """What a legal hold matches by. It errs towards keeping documents.
+def covers(held_number: str, claim_number: str) -> bool:
+    """Whether a hold that was placed on one spelling applies to another."""
+    return normalised_claim_number(held_number) == normalised_claim_number(claim_number)
 
-    Letter case, spaces, punctuation and leading zeros are what people and spreadsheets change.
-    """
-    return "".join(filter(str.isalnum, canonical(number))).lstrip("0")
+
+class HoldStatus(StrEnum):
+    IN_FORCE = "under a legal hold"
+    NONE = "under no legal hold"
+
+
+class HoldCause(Cause):
+    """A hold alone has no trouble. It is too late only beside a batch that has left for OnBase."""
+
+    TOO_LATE = (
+        "hold-too-late",
+        "The claim is under a legal hold, and had already been sent for deletion.",
+        NEEDS_PERSON,
+    )
+    MAYBE_TOO_LATE = (
+        "hold-maybe-too-late",
+        "The claim is under a legal hold, and may already have been sent for deletion.",
+        NEEDS_PERSON,
+    )
 
 
 class LegalHold(JournaledAggregate):
     """A claim may be held for several reasons. Lifting the hold lifts them all."""
+
+    KIND = "LegalHold"
 
     def __init__(self, number: str) -> None:
         super().__init__()
@@ -65,6 +87,10 @@ class LegalHold(JournaledAggregate):
     @staticmethod
     def create_id(number: str) -> UUID:
         return stream_id("legal hold", canonical(number))
+
+    @property
+    def status(self) -> HoldStatus:
+        return HoldStatus.IN_FORCE if self.placements else HoldStatus.NONE
 
     def is_placed_for(self, reason: str) -> bool:
         return any(placed.reason == reason for placed in self.placements)
@@ -93,14 +119,22 @@ class LegalHold(JournaledAggregate):
 class Exclusion(JournaledAggregate):
     """Apart from the hold's own history, which an operator may be adding to during the run."""
 
+    KIND = "Exclusion"
+
     def __init__(self, retention_id: int, number: str) -> None:
         super().__init__()
         self.retention_id = retention_id
+        self.day: date | None = None
         self.number = canonical(number)
 
     @staticmethod
     def create_id(retention_id: int, number: str) -> UUID:
         return stream_id("exclusion", f"{retention_id}/{canonical(number)!a}")
+
+    @property
+    def status(self) -> HoldStatus:
+        """As it was when a run left the claim out."""
+        return HoldStatus.IN_FORCE
 
     def record(self, run: str, day: date) -> None:
         self._record(Excluded, run, number=self.number, retention_id=self.retention_id, day=day)
@@ -109,7 +143,7 @@ class Exclusion(JournaledAggregate):
         return None
 
     def evolve(self, event: Excluded) -> None:
-        pass
+        self.day = event.day
 
 
 class LegalHolds:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from domain import rules
 from domain.errors import RuleError
-from domain.retention.batch import BatchState, RetentionBatch
+from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.brake import Brake, Limit
 from domain.retention.claims import DueClaim
 from domain.retention.holds import LegalHolds
@@ -89,7 +89,9 @@ def select(
     """
     request.require_due()
     archived = {claim.identity for batch in batches if batch.is_archived for claim in batch.claims}
-    doubtful = [c for batch in batches if batch.state is BatchState.IN_DOUBT for c in batch.claims]
+    doubtful = [
+        c for batch in batches if batch.status is BatchStatus.IN_DOUBT for c in batch.claims
+    ]
     doubtful_ids = {claim.id for claim in doubtful}
     doubtful_numbers = {canonical(claim.number) for claim in doubtful}
 

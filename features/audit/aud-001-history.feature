@@ -1,4 +1,4 @@
-@AUD-001 @departure @unrecorded
+@AUD-001 @departure
 Feature: The history tells what happened to a claim, and why, across both jobs
 
   Background:

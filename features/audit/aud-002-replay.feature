@@ -1,4 +1,4 @@
-@AUD-002 @departure @unrecorded
+@AUD-002 @departure
 Feature: Every decision can be made again from the journal alone
 
   Background:

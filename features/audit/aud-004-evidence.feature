@@ -1,4 +1,4 @@
-@AUD-004 @departure @unrecorded
+@AUD-004 @departure
 Feature: An export is verified as it is made, and accounts for its period
   Brought forward + new = closed + carried forward, for records and for batches. A record that is
   listed again after an ending, resent or repaired is new again. If a clock steps back, an event

@@ -1,4 +1,4 @@
-@AUD-005 @departure @unrecorded
+@AUD-005 @departure
 Feature: What is asked about one key shows that key alone
   It opens with how the key stands: each keyword's last value and its fate, and where it is in
   retention. Other keys are withheld, even inside an error or a reason, and only counted.

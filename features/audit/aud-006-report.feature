@@ -1,4 +1,4 @@
-@AUD-006 @departure @unrecorded
+@AUD-006 @departure
 Feature: A period's control report
   It tells how things stood at the period's end, so it reads the same whenever it is made. It is
   verified and rolled forward as an export is (AUD-004). Lengths of time are hours and minutes.

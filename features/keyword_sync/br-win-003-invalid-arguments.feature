@@ -1,4 +1,4 @@
-@BR-WIN-003 @unrecorded
+@BR-WIN-003
 Feature: Invalid arguments end the run with exit code 1, before any work
   No run has begun, so the journal holds nothing of it.
 

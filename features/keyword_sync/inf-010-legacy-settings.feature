@@ -1,4 +1,4 @@
-@INF-010 @inferred @unrecorded
+@INF-010 @inferred
 Feature: The legacy settings are read as .NET read them
   The journal stores what each setting meant, and not how it was written.
 

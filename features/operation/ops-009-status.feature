@@ -1,4 +1,4 @@
-@OPS-009 @departure @unrecorded
+@OPS-009 @departure
 Feature: The status tells the operator what is stuck, and the next command
 
   Scenario: Two records failed for one cause

@@ -1,4 +1,4 @@
-@OPS-012 @departure @unrecorded
+@OPS-012 @departure
 Feature: A backup is one verified file, which can be made while the jobs run
 
   Scenario: A backup in the middle of a run holds all that was stored by then

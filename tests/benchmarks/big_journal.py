@@ -24,7 +24,7 @@ from tests.benchmarks.rig import PROGRAM, measure, report, sandbox, serving, tim
 RUNS, RECORDS_PER_RUN = 200, 1000  # five events a record, and five a run
 RECORD, KEY, RUN = 125_000, "7025000A", "run-125"
 BROWSER = {"timeout": 60, "trust_env": False, "follow_redirects": True}
-COUNTED = ("listed", "decided", "attempted", "sent", "processed")
+COUNTED = ("listed", "decided", "attempted", "sent", "processed", "records sent")
 
 
 def one_call(record_id):
@@ -44,23 +44,23 @@ def build(path):
     ):
         for number in range(RUNS):
             run = Run(f"run-{number}")
-            run.start(Job.KEYWORDS, Identity("svc_sync", "host", "2.0.0"), {"keywords": journaled})
+            run.start(Job.KEYWORDS, Identity("svc_sync", "host", "3.0.0"), {"keywords": journaled})
             run.ask_to_clear()
             run.confirm_cleared(0)
-            events = list(run.new_events())
+            events = [run.new_events()]
             ids = range(number * RECORDS_PER_RUN, (number + 1) * RECORDS_PER_RUN)
             listing = [(KeywordSync(record_id), one_call(record_id)) for record_id in ids]
             for sync, record in listing:
                 sync.note_listed(run.name, record)
-                events += sync.new_events()
+                events.append(sync.new_events())
             for sync, record in listing:
                 [instruction] = sync.decide(run.name, record, settings).instructions
                 sync.attempt(run.name, instruction)
                 sync.confirm_sent(run.name, instruction, record.id + 1)
                 sync.confirm_marked(run.name)
-                events += sync.new_events()
+                events.append(sync.new_events())
             run.finish(dict.fromkeys(COUNTED, RECORDS_PER_RUN), 0, None)
-            journal.seal(run.name, [*events, *run.new_events()])
+            journal.seal(run.name, [*events, run.new_events()])
 
 
 def journal():

@@ -10,8 +10,7 @@ from adapters.store import reader
 from adapters.wiring.journal import store_at
 from application.audit.verify import verify
 from application.errors import AlreadyRunningError, JournalError, NoJournalError
-from application.index import key_tag, retention_id_tag, rule_tag
-from application.ports.journal import Selection
+from application.ports.journal import Search
 from domain.journal.run import Job
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync
@@ -49,70 +48,71 @@ def test_reading_creates_no_journal(store):
 
 def test_events_come_back_exactly_as_they_went_in(store):
     odd = replace(change(1, person="a\x00b" + "9" * 5000, claim="1"), prior_value="\ud800é\x00%s?")
-    events = processed(odd).new_events()
+    new = processed(odd).new_events()
     with store.write() as journal:
-        journal.append(events)
+        journal.append([new])
     with store.read() as journal:
-        found = journal.entries(Selection(subject_tag=key_tag(odd.keys.person)))
-        assert [entry.event for entry in found] == events
+        found = journal.entries(Search(key=odd.keys.person))
+        assert [entry.event for entry in found] == new.events
 
 
 def test_a_conflicting_append_stores_nothing(store):
     with store.write() as journal:
-        journal.append(decided(change(1)).new_events())
+        journal.append([decided(change(1)).new_events()])
         with pytest.raises(JournalError):
-            journal.append([*decided(change(2)).new_events(), *decided(change(1)).new_events()])
-        assert journal.count(Selection()) == 1
-        assert [sync.record_id for sync in journal.unfinished(KeywordSync)] == [1]
+            journal.append([decided(change(2)).new_events(), decided(change(1)).new_events()])
+        assert journal.count(Search()) == 1
+        assert [sync.record_id for sync in journal.outstanding_records()] == [1]
 
 
-def test_unfinished_and_tagged_subjects_are_found(store):
+def test_open_work_and_batches_by_id_are_found(store):
     batch = RetentionBatch("b")
     batch.plan("run-1", date(2026, 3, 1), 100, due("1B", "2B"))
     with store.write() as journal:
         for subject in (processed(change(1)), decided(change(2)), batch):
-            journal.append(subject.new_events())
+            journal.append([subject.new_events()])
 
-        assert [sync.record_id for sync in journal.unfinished(KeywordSync)] == [2]
-        assert [found.claims for found in journal.unfinished(RetentionBatch)] == [batch.claims]
-        tags = [retention_id_tag(n) for n in reversed(range(2, 900))]
-        assert [found.name for found in journal.tagged(RetentionBatch, tags)] == ["b"]
+        assert [sync.record_id for sync in journal.outstanding_records()] == [2]
+        assert [found.claims for found in journal.open_batches()] == [batch.claims]
+        ids = reversed(range(2, 900))
+        assert [found.name for found in journal.batches_with_ids(ids)] == ["b"]
         assert journal.load(KeywordSync(1), version=3).state.is_settled
 
 
 @pytest.mark.parametrize("ids", [(9, 5, 2), (5, 9, 2), (2, 5, 9)])
 def test_the_highest_record_sent_is_found_whatever_its_keyword(store, ids):
     with store.write() as journal:
-        journal.append(decided(change(70)).new_events())
+        journal.append([decided(change(70)).new_events()])
         assert journal.highest_record() is None
 
         for record_id, keyword in zip(ids, ("ADJUSTER", "INSURED", "UNIT"), strict=True):
-            journal.append(processed(change(record_id, keyword)).new_events())
+            journal.append([processed(change(record_id, keyword)).new_events()])
         assert journal.highest_record() == 9
 
 
-def test_selections_hold_across_pages(store, monkeypatch):
+def test_searchs_hold_across_pages(store, monkeypatch):
     monkeypatch.setattr(reader, "PAGE", 3)
-    events = [e for n in range(1, 6) for e in processed(change(n), f"run-{n % 2}").new_events()]
+    changes = [processed(change(n), f"run-{n % 2}").new_events() for n in range(1, 6)]
+    events = [event for each in changes for event in each.events]
     since, before = events[5].timestamp, events[15].timestamp
     expected = {
-        Selection(): events,
-        Selection(stream=KeywordSync.create_id(2)): events[4:8],
-        Selection(subject_tag=key_tag(" 7000003a")): events[8:12],
-        Selection(tag=rule_tag("BR-OBKS-010")): events[3::4],
-        Selection(run="run-0"): events[4:8] + events[12:16],
-        Selection(since=since, before=before): events[5:15],
-        Selection(run="run-0", since=since, last_position=14): events[5:8] + events[12:14],
-        Selection(subject_tag=key_tag("7000002A"), since=since): events[5:8],
-        Selection(before=events[0].timestamp): [],
+        Search(): events,
+        Search(history=KeywordSync.create_id(2)): events[4:8],
+        Search(key=" 7000003a"): events[8:12],
+        Search(rule="BR-OBKS-010"): events[3::4],
+        Search(run="run-0"): events[4:8] + events[12:16],
+        Search(since=since, before=before): events[5:15],
+        Search(run="run-0", since=since, last_position=14): events[5:8] + events[12:14],
+        Search(key="7000002A", since=since): events[5:8],
+        Search(before=events[0].timestamp): [],
     }
     with store.write() as journal:
-        journal.append(events)
-        for selection, wanted in expected.items():
-            assert [entry.event for entry in journal.entries(selection)] == wanted
-            newest = journal.entries(selection, newest_first=True, limit=4)
+        journal.append(changes)
+        for search, wanted in expected.items():
+            assert [entry.event for entry in journal.entries(search)] == wanted
+            newest = journal.entries(search, newest_first=True, limit=4)
             assert [entry.event for entry in newest] == wanted[::-1][:4]
-            assert journal.count(selection) == len(wanted)
+            assert journal.count(search) == len(wanted)
 
 
 def test_a_lock_is_for_one_job_and_ends_with_its_holder(store):
@@ -128,7 +128,7 @@ def test_two_writers_create_and_seal_one_journal_while_it_is_verified(store):
     def write(first):
         with store.write() as journal:
             for record_id in range(first, first + 25):
-                journal.append(processed(change(record_id)).new_events())
+                journal.append([processed(change(record_id)).new_events()])
                 journal.seal("run-1")
 
     def check():
@@ -147,9 +147,9 @@ def test_two_writers_create_and_seal_one_journal_while_it_is_verified(store):
 
 def test_a_newer_format_is_refused(store, journal):
     with store.write():
-        sql(journal, "UPDATE journal_format SET version = 3")
+        sql(journal, "UPDATE journal_format SET version = 4")
     for opening in (store.read, store.write):
-        with pytest.raises(JournalError, match="format version 3, which is newer"), opening():
+        with pytest.raises(JournalError, match="format version 4, which is newer"), opening():
             pass
 
 

@@ -25,7 +25,7 @@ def test_a_few_events_are_read_and_give_what_all_would(stuck, monkeypatch):
     read, restore = [], EventMapper.restore
     monkeypatch.setattr(EventMapper, "restore", lambda *a: read.append(a) or restore(*a))
     with store_at(stuck.journal).read() as journal:
-        [quick] = journal.unfinished(KeywordSync)
+        [quick] = journal.outstanding_records()
         assert len(read) <= 10 < quick.version
         whole = journal.load(KeywordSync(1), quick.version)
     assert (quick.state, quick.open_since) == (whole.state, whole.open_since)

@@ -72,7 +72,7 @@ def test_the_first_failing_seal_is_named_with_its_events(sealed):
         "DELETE FROM event_index WHERE position = 4",
         "UPDATE event_index SET micros = micros + 1 WHERE position = 4",
         "UPDATE event_index SET run = 'other' WHERE position = 4",
-        "INSERT INTO unfinished VALUES ('0', 'KeywordSync', NULL)",
+        "INSERT INTO outstanding VALUES ('0', 'KeywordSync', NULL, NULL)",
         "DELETE FROM record_changes",
         "UPDATE record_changes SET record = 0",
     ],
@@ -88,7 +88,7 @@ def test_a_doctored_index_shows_and_can_be_rebuilt(sealed, doctoring):
 def test_hiding_unfinished_work_shows(sealed):
     sealed.queue(change(2, dtg="LEGAL"))
     sealed.run("keywords")
-    sql(sealed.journal, "DELETE FROM unfinished")
+    sql(sealed.journal, "DELETE FROM outstanding")
     sealed.read("verify").failed("unfinished work", exit_code=4)
 
 

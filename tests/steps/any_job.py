@@ -158,7 +158,7 @@ def _(world):
 
 @then(**phrase('the status says "(?P<text>.+)"'))
 def _(world, text):
-    assert text in world.read("status").ok().stdout
+    assert text in world.status_text()
 
 
 @then(**phrase("a monitor is told that the jobs are (?P<negation>not )?healthy"))

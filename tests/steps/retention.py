@@ -273,6 +273,6 @@ def _(world, day, count):
     batch.confirm_archived(run.name, 1)
     batch.confirm_marked(run.name, batch.ids, "OB3P")
     with store_at(world.journal).write() as journal:
-        journal.append([*run.new_events(), *batch.new_events()])
+        journal.append([run.new_events(), batch.new_events()])
         run.finish(dict.fromkeys(("planned", "attempted", "archived", "marked"), 1), 0)
-        journal.seal(run.name, run.new_events())
+        journal.seal(run.name, [run.new_events()])

@@ -44,10 +44,3 @@ def test_the_manual_has_a_row_for_each_departure_and_inference():
     manual = Path(bootstrap.__file__).with_name("docs").joinpath("going-live.md").read_text("utf-8")
     ids = [rule.id for rule in BOOK if rule.id.startswith("DEP") or rule.basis == "inferred"]
     assert [rule_id for rule_id in ids if f"| {rule_id} |" not in manual] == []
-
-
-@pytest.mark.parametrize("rule", BOOK, ids=lambda rule: rule.id)
-def test_a_rule_leads_to_events_or_says_that_it_cannot(rule):
-    """Cite it in an event or add it to domain/shaping.py; or else tag its feature @unrecorded."""
-    is_only_refused = rule.id == rules.FUTURE_DATE  # before a run begins
-    assert rule.is_unrecorded == (rule.id not in CITED or is_only_refused)

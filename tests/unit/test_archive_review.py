@@ -21,7 +21,7 @@ class History:
         self.claims = 0
 
     def save(self, subject):
-        self.journal.append(subject.new_events())
+        self.journal.append([subject.new_events()])
 
     def start(self, approve=None, job=Job.RETENTION, **retention):
         settings = {"date": str(DAY), "retention": retention}

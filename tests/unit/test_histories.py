@@ -110,7 +110,7 @@ def test_the_last_step_is_refused_and_leaves_no_event(kind, history, objection):
 
     with pytest.raises(ImpossibleHistoryError, match=objection):
         impossible(subject)
-    assert subject.new_events() == []
+    assert subject.new_events().events == []
 
 
 def test_an_unsafe_claim_number_has_no_possible_attempt():
@@ -123,7 +123,9 @@ def test_an_unsafe_claim_number_has_no_possible_attempt():
 def test_a_decision_stores_only_the_query_that_bore_on_it():
     sync = KeywordSync(1)
     sync.decide("r", change(1), SETTINGS)
-    assert sync.new_events()[0].settings == DecisionSettings(True, {"CLAIMS": "Claims Query"}, {})
+    assert sync.new_events().events[0].settings == DecisionSettings(
+        True, {"CLAIMS": "Claims Query"}, {}
+    )
 
 
 def test_a_stuck_record_keeps_the_time_of_its_first_event():
@@ -131,4 +133,4 @@ def test_a_stuck_record_keeps_the_time_of_its_first_event():
     for _ in range(2):
         with pytest.raises(RuleError):
             sync.decide("r", change(1, dtg="LEGAL"), SETTINGS)
-    assert sync.open_since == sync.new_events()[0].timestamp
+    assert sync.trouble_since == sync.new_events().events[0].timestamp

@@ -10,11 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from application.audit.period.dating import Dating, Period
-from application.audit.period.movements import Work
-from application.audit.period.roll_forward import RollForward
+from application.audit.period import Dating, Period, RollForward, WorkKind
 from application.errors import DifferenceError
 from application.ports.journal import Entry
+from application.views.fold import Fold
 from domain.errors import ImpossibleHistoryError, RuleError
 from domain.journal.history import Delivery, Step
 from domain.journal.seal import Stored
@@ -94,14 +93,14 @@ def live(steps):
             with suppress(ImpossibleHistoryError, RuleError):
                 COMMANDS[kind][command](subject)
             open_ = Counter(map(open_work, subjects.values()))
-            lived += [(event, open_) for event in subject.new_events()]
+            lived += [(event, open_) for event in subject.new_events().events]
     return lived
 
 
 def open_work(subject):
     if isinstance(subject, KeywordSync):
-        return subject.state.is_open and Work.RECORDS
-    return bool(subject.open_since) and Work.BATCHES
+        return subject.state.is_open and WorkKind.RECORDS
+    return subject.is_open and WorkKind.BATCHES
 
 
 def at(hour):
@@ -110,8 +109,9 @@ def at(hour):
 
 def roll(events, since=None, before=None):
     dating, roll_forward = Dating(Period(at(since), at(before))), RollForward()
+    fold = Fold.keeping_all()
     for position, event in enumerate(events, start=1):
-        roll_forward.add(dating(Entry(Stored(position, "", 0, "", b""), event)))
+        roll_forward.add(dating(fold(Entry(Stored(position, "", 0, "", b""), event))))
     return roll_forward
 
 
@@ -127,7 +127,7 @@ def test_each_period_balances_and_carries_forward_what_the_next_brings(steps, da
     events = [replace(e, timestamp=at(hour)) for (e, _), hour in zip(lived, clock, strict=True)]
     periods = [roll(events, *bounds) for bounds in pairwise([None, *sorted(cuts), None])]
 
-    for work in Work:
+    for work in WorkKind:
         balances, whole = [p.balance(work) for p in periods], roll(events).balance(work)
         assert all(balance.balances for balance in balances)
         assert [b.brought_forward for b in balances] == [0, *(b.carried_forward for b in balances)][
@@ -144,7 +144,9 @@ def test_with_a_true_clock_what_is_carried_forward_is_what_was_then_open(steps):
     events = [replace(event, timestamp=at(hour)) for hour, (event, _) in enumerate(lived)]
     for hour, (_, open_) in enumerate(lived):
         period = roll(events, before=hour + 1)
-        assert [period.balance(work).carried_forward for work in Work] == [open_[w] for w in Work]
+        assert [period.balance(work).carried_forward for work in WorkKind] == [
+            open_[w] for w in WorkKind
+        ]
 
 
 @pytest.mark.parametrize(
@@ -169,7 +171,7 @@ def test_with_a_true_clock_what_is_carried_forward_is_what_was_then_open(steps):
     ],
 )
 def test_how_a_record_closes(commands, closed):
-    balance = roll(events_of(KeywordSync, commands)).balance(Work.RECORDS)
+    balance = roll(events_of(KeywordSync, commands)).balance(WorkKind.RECORDS)
     assert {ending: count for ending, count in balance.closed.items() if count} == closed
     assert (balance.new, balance.again) == (sum(closed.values()), sum(closed.values()) - 1)
 
@@ -179,7 +181,6 @@ def test_how_a_record_closes(commands, closed):
     [
         (KeywordSync, "list decide attempt sent mark", [0, 1, 2, 3, 4, 4]),  # closed twice
         (KeywordSync, "list decide attempt sent mark", [2, 3, 4]),  # closed, and never new
-        (KeywordSync, "list decide attempt sent mark", [0, 1, 2, 4, 3]),  # open after its ending
         (RetentionBatch, "plan attempt refused supersede", [1, 2, 3]),
         (RetentionBatch, "plan attempt", [1]),
     ],

@@ -7,8 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from adapters.console.prepared import Preparations
 from adapters.console.request import asked_filters, number_argument, render
-from application.audit.export import Export, Format
-from application.audit.sample import Sample
+from application.audit.export import Export, Format, Sample
 from application.errors import ArgumentError
 from application.ports.evidence import EvidenceFiles
 from application.ports.journal import JournalInspector, OpenReader
@@ -27,7 +26,7 @@ def add_to(app: Flask, open_journal: OpenReader, files: EvidenceFiles, clock: Cl
         kind = next((f for f in Format if f == request.args.get("format")), Format.XLSX)
         try:
             filters = asked_filters()
-            filters.selection()
+            filters.check()
             sample = Sample.asked(number_argument("sample"), number_argument("seed"))
         except ArgumentError as mistake:
             return render("export", typed=request.args, mistakes=mistake.messages), 400

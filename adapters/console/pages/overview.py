@@ -9,11 +9,12 @@ from adapters.console.background import Background
 from adapters.console.chart import charts_of
 from adapters.console.request import render
 from application.audit.outcomes import JobOutcomes, Outcomes
+from application.audit.sentences.runs import work_of
 from application.errors import DamagedJournalError
-from application.operations.job_status import latest_runs, require_starts
 from application.operations.status import Status
 from application.ports.journal import JournalInspector, JournalReader, OpenReader
 from application.ports.system import Advance
+from application.views.runs import RunViews
 
 _RUNS_SHOWN = 10
 
@@ -28,16 +29,17 @@ def add_to(
         status, runs, damage = None, [], None
         with open_journal() as journal:
             try:
-                runs = latest_runs(journal, _RUNS_SHOWN)
                 status = status_of(journal)
-                require_starts(journal, _RUNS_SHOWN)
+                runs = RunViews(journal).latest(_RUNS_SHOWN)
             except DamagedJournalError as error:
                 damage = str(error)
         count = counting.up_to_date()
         is_counting = count.is_running
         charts = [] if is_counting else charts_of(count.result or [])
         counts = {"count": count, "is_counting": is_counting, "charts": charts}
-        return render("overview", status=status, runs=runs, damage=damage, **counts)
+        return render(
+            "overview", status=status, runs=runs, damage=damage, work_of=work_of, **counts
+        )
 
 
 class _Counting:

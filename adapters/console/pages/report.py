@@ -30,7 +30,7 @@ def add_to(app: Flask, open_journal: OpenReader, files: EvidenceFiles, clock: Cl
         try:
             asked = asked_filters()
             dates = Filters(since=asked.since, until=asked.until)
-            dates.selection()
+            dates.check()
         except ArgumentError as mistake:
             return render("report", typed=request.args, mistakes=mistake.messages, work=None), 400
 
@@ -80,6 +80,6 @@ def _address_of(cell: Cell) -> str | None:
             return url_for("record", record_id=int(name))
         case Named("batch" | "run" as kind, name):
             return url_for(kind, name=name)
-        case Named("claim", name):
+        case Named("claim" | "key", name):
             return url_for("search", key=name)
     return None

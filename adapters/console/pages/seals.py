@@ -11,8 +11,7 @@ from adapters.console.request import render_gradually
 from application.audit.seals import Anchors
 from application.audit.verify import verify as verify_journal
 from application.errors import ArgumentError, JournalError
-from application.index import rule_tag
-from application.ports.journal import OpenReader, Selection
+from application.ports.journal import OpenReader, Search
 from application.seal_lines import parse_seals
 from domain.journal.history import Event
 from domain.rules import SEALS
@@ -52,8 +51,8 @@ def add_to(app: Flask, open_journal: OpenReader) -> None:
 def _chain(open_journal: OpenReader) -> _Chain:
     with open_journal() as journal:
         last = journal.last_seal()
-        tail = Selection(first_position=last.stored.position + 1 if last else None)
-        page = page_of(journal, Selection(tag=rule_tag(SEALS)), start_at_end=True)
+        tail = Search(first_position=last.stored.position + 1 if last else None)
+        page = page_of(journal, Search(rule=SEALS), start_at_end=True)
         return _Chain(last.event if last else None, journal.count(tail), page)
 
 

@@ -4,8 +4,7 @@ from flask import Flask
 
 from adapters.console.paging import page_of
 from adapters.console.request import asked_filters, render, typed_filters
-from application.audit.one_key.standing import standing_of_key
-from application.audit.sentences.one_key import no_such_key
+from application.audit.one_key import standing_of_key
 from application.errors import ArgumentError
 from application.ports.journal import OpenReader
 
@@ -17,9 +16,9 @@ def add_to(app: Flask, open_journal: OpenReader) -> None:
         try:
             filters = asked_filters()
             with open_journal() as journal:
-                page = page_of(journal, filters.selection(), filters, start_at_end=not typed)
+                page = page_of(journal, filters.search(journal), filters, start_at_end=not typed)
                 standing = standing_of_key(journal, filters)
         except ArgumentError as error:
             return render("search", filters=typed, mistakes=error.messages, standing=None), 400
-        hint = no_such_key(filters.key) if filters.key and not standing else None
+        hint = filters.why_nothing_matches() if not (page.rows or standing) else None
         return render("search", filters=typed, page=page, standing=standing, hint=hint), 200

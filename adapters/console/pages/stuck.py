@@ -17,7 +17,7 @@ def add_to(
     @app.get("/stuck")
     def stuck() -> str:
         with open_journal() as journal:
-            by_cause = status_of(journal).by_cause()
+            by_cause = status_of(journal).by_headline()
         items = [item for of_cause in by_cause.values() for item in of_cause]
         last = max(len(items) - 1, 0) // PAGE_SIZE * PAGE_SIZE
         start = last if request.args.get("page") == "last" else number_argument("after") or 0
@@ -27,7 +27,7 @@ def add_to(
         later = here(after=start + PAGE_SIZE) if start < last else None
         groups = [
             (cause, len(by_cause[cause]), list(of_cause))
-            for cause, of_cause in groupby(shown, lambda item: item.cause)
+            for cause, of_cause in groupby(shown, lambda item: item.headline)
         ]
         place = {"start": start + 1, "end": start + len(shown), "total": len(items)}
         return render("stuck", groups=groups, page=Page([], earlier, later), **place)

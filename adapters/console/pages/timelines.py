@@ -7,12 +7,12 @@ from flask import Flask, abort, request
 
 from adapters.console.paging import page_of
 from adapters.console.request import render
-from application.audit.filters import Filters
-from application.audit.outcome_filter import ANY_FAILURE
-from application.audit.run_facts import RunFacts
+from application.audit.filters import ANY_FAILURE, Filters
+from application.audit.history import standing_in_words
 from application.audit.sentences.records import change
-from application.audit.standings import standing_of
+from application.audit.sentences.runs import work_of
 from application.ports.journal import OpenReader
+from application.views.runs import NOW, RunViews
 from domain.journal.history import JournaledAggregate
 from domain.journal.run import Run
 from domain.keywords.sync import KeywordSync
@@ -35,15 +35,18 @@ def add_to(app: Flask, open_journal: OpenReader) -> None:
     def timeline(title: str, blank: JournaledAggregate, whole: Filters) -> str:
         filters = replace(whole, outcome=ANY_FAILURE) if "failures" in request.args else whole
         with open_journal() as journal:
-            page = page_of(journal, filters.selection(), filters)
+            page = page_of(journal, filters.search(journal), filters)
             subject = journal.load(blank)
             if not subject.version:
                 abort(404, f"The journal has no {title[0].lower()}{title[1:]}.")
-            result: dict[str, Any] = {"standing": standing_of(journal, subject)}
+            result: dict[str, Any] = {}
             if isinstance(subject, Run):
-                result["run"] = subject
-                if not subject.finished:
-                    result["standing"] = RunFacts(journal).ending_of(subject.name).value
-            elif isinstance(subject, KeywordSync) and subject.state.record:
+                view = RunViews(journal).view_of(subject)
+                result |= {"run": subject, "standing": view.status, "work_of": work_of}
+            else:
+                name = whole.batch if whole.record is None else whole.record
+                assert name is not None
+                result["standing"], _ = standing_in_words(journal, name, NOW)
+            if isinstance(subject, KeywordSync) and subject.state.record:
                 result["change"] = change(subject.state.record)
         return render("timeline", title=title, page=page, filters=filters.given(), **result)

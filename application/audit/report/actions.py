@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import fields
 
-from application.audit.period.dating import Dated, Place
+from application.audit.period import Dated, Place
 from application.audit.report.tables import Cell, Named, Part, Table
 from application.audit.sentences import describe
 from domain.catalogue import EVENTS
@@ -13,43 +13,46 @@ from domain.journal.run import Started
 _ACTIONS = frozenset(
     kind for kind in EVENTS.values() if any(field.name == "account" for field in fields(kind))
 )
-_ACCOUNTS = (
-    "The account is the one under which the operating system ran the program. Release 1 took it "
-    "from the environment (LOGNAME and the like), which whoever started the program could set."
+_ACCOUNTS = "The account is the one under which the operating system ran the program."
+_OF_RELEASE_1 = (
+    " Release 1 took it from the environment (LOGNAME and the like), which whoever started the "
+    "program could set. Those accounts are marked as self-declared."
 )
-_SYSTEM, _ENVIRONMENT = "the operating system", "the environment"
-_RUN_COLUMNS = ("Account", "Taken from", "Command", "Host", "Runs")
+_SELF_DECLARED = " (self-declared)"
+_RUN_COLUMNS = ("Account", "Command", "Host", "Runs")
 _NOTE = "Each dismissal, resend, repair, waiver, resolution, approval, legal hold and adoption."
-_COLUMNS = ("Account", "Taken from", "Time", "Action", "About", "What and why", "Run")
+_COLUMNS = ("Account", "Time", "Action", "About", "What and why", "Run")
 
 
 class Actions:
     def __init__(self) -> None:
         self.rows: list[tuple[Cell, ...]] = []
-        self._runs: Counter[tuple[str, str, str, str]] = Counter()
+        self._runs: Counter[tuple[str, str, str]] = Counter()
         self._of_release_1: set[str] = set()
 
     def add(self, dated: Dated) -> None:
-        event, time, place = dated
+        event, time, place = dated.step.event, dated.time, dated.place
         if isinstance(event, Started):
-            if event.identity.is_of_release_1:
+            if event.identity.release == 1:
                 self._of_release_1.add(event.run)
             if place is Place.WITHIN:
-                who, source = event.identity, self._source(event.run)
-                self._runs[who.account, source, event.job.value, who.host] += 1
+                account = self._marked(event.identity.account, event.run)
+                self._runs[account, event.job.value, event.identity.host] += 1
         elif type(event) in _ACTIONS and place is Place.WITHIN:
             about, run = Named.of(event.subject), Named("run", event.run)
-            account = vars(event)["account"], self._source(event.run)
-            self.rows.append((*account, time, event.name, about, describe(event), run))
+            account = self._marked(vars(event)["account"], event.run)
+            self.rows.append((account, time, event.name, about, describe(event), run))
 
-    def _source(self, run: str) -> str:
-        return _ENVIRONMENT if run in self._of_release_1 else _SYSTEM
+    def _marked(self, account: str, run: str) -> str:
+        return account + _SELF_DECLARED if run in self._of_release_1 else account
 
     def part(self) -> Part:
         runs = [(*who, count) for who, count in sorted(self._runs.items())]
         by_account = sorted(self.rows, key=lambda row: str(row[0]))
+        is_any_marked = any(account.endswith(_SELF_DECLARED) for account, _, _ in self._runs)
+        note = _ACCOUNTS + (_OF_RELEASE_1 if is_any_marked else "")
         tables = [
-            Table("Runs by account", _ACCOUNTS, _RUN_COLUMNS, runs),
+            Table("Runs by account", note, _RUN_COLUMNS, runs),
             Table("Operators' actions", _NOTE, _COLUMNS, by_account),
         ]
         return Part("Actions", tables)

@@ -1,84 +1,176 @@
-"""Each exception that was open during the period: its cause, its age, who closed it and why."""
+"""The report's exceptions: each problem that was open during the period, and how it was closed."""
 
-from collections.abc import Callable, Iterable
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from application.audit.context import call_in
-from application.audit.period.dating import Dated, Place
-from application.audit.report.cases import Case
-from application.audit.report.tables import Part, Table
-from application.audit.report.troubles import (
-    UNANSWERED,
-    cause_in,
-    closing_in,
-    is_answer,
-    is_asking,
+from application.audit.period import Dated, Place
+from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.sentences import describe
+from application.ports.journal import JournalReader, Search
+from application.views.fold import view_of
+from application.views.problems import (
+    Problem,
+    in_order,
+    problem_of_journal,
+    problem_of_runs,
+    problems_of,
 )
-from domain.catalogue import AnyEvent
-from domain.keywords.instruction import Instruction
+from application.views.runs import RunView, RunViews
+from domain.journal.history import JournaledAggregate
+from domain.journal.run import SCHEDULED_JOBS, Adopted, Job, Run, RunCause, RunStatus
+from domain.journal.standing import Trouble
+from domain.retention.batch import RetentionBatch
+from domain.retention.holds import LegalHold, LegalHolds
 
 _NOTE = (
-    "Each record, call, batch or retention date that failed, was held, braked, missed or left in "
-    "doubt, or that read-back found wrong, each legal hold that came too late, and each stop that "
-    "an adoption cleared, as it stood at the period's end. Open ones come first, then the oldest. "
-    "The age runs until it was closed, or to the period's end."
+    "Everything that went wrong, or whose outcome was unknown, as it stood at the period's end. "
+    "Open ones come first. The age runs until it was closed, or to the period's end."
 )
-_COLUMNS = ("About", "State", "Since", "Age", "Cause", "Closed", "Closed by", "Why")
+_COLUMNS = (
+    "About",
+    "State",
+    "Key",
+    "Keyword",
+    "Cause",
+    "Since",
+    "Age",
+    "Closed",
+    "Closed by",
+    "Why",
+)
+
+
+class _Closing(NamedTuple):
+    time: datetime
+    by: str
+    why: str
+
+
+@dataclass(slots=True)
+class _Case:
+    """One problem, from when it began. Its cause may change before it is put right."""
+
+    problem: Problem
+    first_cause: str
+
+    def cells(self, end: datetime, closing: _Closing | None = None) -> tuple[Cell, ...]:
+        problem, cause = self.problem, self.problem.in_full
+        return (
+            Named(problem.about, str(problem.name)),
+            "closed" if closing else "open",
+            Named("key", problem.key.value) if problem.key else None,
+            problem.keyword,
+            cause if cause == self.first_cause else f"{self.first_cause} Latest: {cause}",
+            problem.since,
+            max(end - problem.since, timedelta()),
+            *(closing or (None, None, None)),
+        )
 
 
 class Exceptions:
-    def __init__(self, account_of: Callable[[str], str]) -> None:
-        self._account_of = account_of
-        self._open: dict[int, Case] = {}
-        self._open_besides: list[Case] = []
-        self._closed: list[Case] = []
-        self._unanswered: dict[int, dict[Instruction | None, Case]] = {}
+    """Compares each aggregate's problems before and after every event, up to the period's end."""
+
+    def __init__(self, journal: JournalReader, holds: LegalHolds) -> None:
+        """The caller keeps `holds` up to date."""
+        self._journal = journal
+        self._runs = RunViews(journal)
+        self._holds = holds
+        self._cases: dict[object, dict[str, _Case]] = {}  # by aggregate or job, then by subject
+        self._closed: list[tuple[datetime, tuple[Cell, ...]]] = []
+        self._unfinished_run: dict[Job, str] = {}
+        self._failed_runs: dict[Job, tuple[RunView, RunView]] = {}  # the first, and the last
 
     def add(self, dated: Dated) -> None:
-        event, time, place = dated
-        history = event.originator_id.int
-        self._follow_calls(history, event, time)
-        if cause := cause_in(event):
-            case = self._open.setdefault(history, Case(event.subject, time, cause))
-            case.latest_cause = None if cause == case.cause else cause
+        step, view = dated.step, dated.step.view
+        if step.before.trouble != step.after.trouble or isinstance(view, RetentionBatch):
+            self._compare(view, dated)
+        elif isinstance(view, Run):
+            self._follow_run(view, dated)
+        elif isinstance(view, LegalHold):
+            now = Search(last_position=step.stored.position)
+            for batch in self._journal.batches_with_claims([view.number]):
+                self._compare(view_of(self._journal, RetentionBatch(batch.name), now), dated)
+        elif step.after.trouble:  # the same trouble, though its record or status may have changed
+            self._compare(view, dated)
 
-        if history in self._open and (closing := closing_in(event)):
-            case = self._open.pop(history)
-            case.closed, case.why = time, closing.why
-            case.closed_by = closing.account or f"a run, as {self._account_of(event.run)}"
-            if place is Place.WITHIN:
-                self._closed.append(case)
+    def open_problems(self, end: Search) -> list[Problem]:
+        """Call it once, after the last event. `end` is the period's end, as a moment."""
+        for job, name in self._unfinished_run.items():
+            if not self._runs.is_in_hand(Trouble(RunCause.INTERRUPTED, in_hand_of=name), end):
+                self._note_failure(job, self._runs.named(name))
+        for cases in self._cases.values():
+            for subject in [s for s, c in cases.items() if self._runs.is_in_hand(c.problem, end)]:
+                del cases[subject]
+        return in_order(case.problem for case in self._open_cases())
 
-    def include(self, cases: Iterable[Case]) -> None:
-        """Those that no single history shows."""
-        for case in cases:
-            (self._closed if case.closed else self._open_besides).append(case)
-
-    def _follow_calls(self, history: int, event: AnyEvent, time: datetime) -> None:
-        """A run that is killed records no failure: its call just never has an answer."""
-        if not (is_asking(event) or history in self._unanswered):
-            return
-        calls, call = self._unanswered.pop(history, {}), call_in(event)
-        if is_answer(event):
-            calls.pop(call, None)
-        elif calls and (call in calls or not is_asking(event)):
-            self._open.setdefault(history, next(iter(calls.values())))
-            calls.clear()
-        if is_asking(event):
-            calls[call] = Case(event.subject, time, UNANSWERED)
-        if calls:
-            self._unanswered[history] = calls
-
-    def _still_open(self) -> list[Case]:
-        asked = {history: next(iter(calls.values())) for history, calls in self._unanswered.items()}
-        return [*(asked | self._open).values(), *self._open_besides]
-
-    def counts(self) -> tuple[int, int]:
-        """Open, and closed."""
-        return len(self._still_open()), len(self._closed)
+    @property
+    def closed(self) -> int:
+        return len(self._closed)
 
     def part(self, end: datetime) -> Part:
-        cases = [*self._still_open(), *self._closed]
-        cases.sort(key=lambda case: (case.closed is not None, case.since))
-        rows = [case.cells(end) for case in cases]
+        open_ = sorted(self._open_cases(), key=lambda case: case.problem.since)
+        closed = (cells for _, cells in sorted(self._closed, key=lambda pair: pair[0]))
+        rows = [*(case.cells(end) for case in open_), *closed]
         return Part("Exceptions", [Table("Exceptions", _NOTE, _COLUMNS, rows)])
+
+    def _open_cases(self) -> list[_Case]:
+        return [case for cases in self._cases.values() for case in cases.values()]
+
+    def _compare(self, view: JournaledAggregate, dated: Dated) -> None:
+        before, after = self._cases.pop(view.id, {}), dict[str, _Case]()
+        for problem in problems_of(view, self._holds):
+            earlier = before.pop(problem.subject, None)
+            was_problem = earlier and self._was_a_problem(earlier.problem, dated)
+            first_cause = earlier.first_cause if earlier and was_problem else problem.in_full
+            after[problem.subject] = _Case(problem, first_cause)
+        for case in before.values():
+            if self._was_a_problem(case.problem, dated):
+                self._close(case, dated)
+        if after:
+            self._cases[view.id] = after
+
+    def _was_a_problem(self, problem: Problem, dated: Dated) -> bool:
+        """Not if it was still in the hands of its run when this event came."""
+        if problem.in_hand_of == dated.step.event.run:
+            return False
+        return not self._runs.is_in_hand(problem, Search(last_position=dated.step.stored.position))
+
+    def _close(self, case: _Case, dated: Dated, why: str | None = None) -> None:
+        if dated.place is not Place.WITHIN:
+            return
+        event = dated.step.event
+        # An event names an account of its own exactly when a person decided it.
+        by = getattr(event, "account", None) or f"a run, as {self._runs.account_of(event.run)}"
+        closing = _Closing(dated.time, by, why or describe(event))
+        self._closed.append((case.problem.since, case.cells(dated.time, closing)))
+
+    def _follow_run(self, run: Run, dated: Dated) -> None:
+        event, start = dated.step.event, run.started
+        if isinstance(event, Adopted) and event.causes:
+            # A job that is stopped writes nothing, so the journal learns of the stop only now.
+            problem = problem_of_journal("adopted", "; ".join(event.causes), dated.time)
+            self._close(_Case(problem, problem.in_full), dated)
+        if not (start and start.job in SCHEDULED_JOBS and start.is_set_up):
+            return
+
+        job = start.job
+        if run.is_open and not dated.step.before.is_open:
+            if killed := self._unfinished_run.get(job):
+                self._note_failure(job, self._runs.named(killed))
+            self._unfinished_run[job] = run.name
+        elif run.finished and self._unfinished_run.get(job) == run.name:
+            del self._unfinished_run[job]
+            if run.status.went_wrong:
+                self._note_failure(job, RunView(run, start, run.status))
+            elif run.status is RunStatus.SUCCEEDED and job in self._failed_runs:
+                del self._failed_runs[job]
+                for case in self._cases.pop(job).values():
+                    self._close(case, dated, f"Run {run.name} succeeded.")
+
+    def _note_failure(self, job: Job, run: RunView | None) -> None:
+        if run is not None:
+            first, _ = self._failed_runs.get(job, (run, run))
+            self._failed_runs[job] = first, run
+            case = _Case(problem_of_runs(first, run), problem_of_runs(first, first).in_full)
+            self._cases[job] = {"its runs": case}

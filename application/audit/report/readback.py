@@ -1,42 +1,47 @@
-"""The calls that OnBase accepted, beside what reading its documents back found."""
+"""The calls that OnBase accepted in the period, by what reading them back had shown at its end."""
 
-from collections import Counter, defaultdict
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from sys import intern
 
-from application.audit.period.dating import Dated, Place
+from application.audit.period import Dated, Place
 from application.audit.report.tables import Cell, Part, Table
-from domain.keywords.events import Sent
-from domain.keywords.readback import events
+from domain.catalogue import outcome_of
+from domain.keywords.readback.aggregate import ReadBack, ReadBackStatus
 from domain.text import canonical
 
 _NOTE = (
-    "Only a confirmed call is known to have been applied. Findings count in the period in which "
-    "they were made, and of several calls for the same documents only the newest is read. Each "
-    "lost, doubled or changed call is among the exceptions."
+    "Each call counts once, so each row adds up to its calls accepted. Only a confirmed call is "
+    "known to have been applied. A repair is a call of its own."
 )
-_COUNTED = {
-    Sent: "Calls accepted",
-    events.Confirmed: "Confirmed",
-    events.Lost: "Lost",
-    events.Doubled: "Doubled",
-    events.Changed: "Changed by others",
-    events.Unknown: "Unknown",
-    events.Replaced: "Lost, then replaced",
-    events.Waived: "Lost, then waived",
-}
 
 
 class ReadBackCounts:
     def __init__(self) -> None:
-        self._counts: defaultdict[str, Counter[type]] = defaultdict(Counter)
+        # One entry in each for every call, in the journal's order.
+        self._positions = array("q")
+        self._keywords: list[str] = []
+        self._statuses: list[ReadBackStatus] = []
 
     def add(self, dated: Dated) -> None:
-        event, _, place = dated
-        if place is Place.WITHIN and isinstance(event, Sent | events.ReadBackEvent):
-            self._counts[canonical(event.instruction.keyword)][type(event)] += 1
+        step = dated.step
+        if isinstance(read_back := step.view, ReadBack):
+            at = bisect_left(self._positions, read_back.sent_position or 0)
+            if at < len(self._positions) and self._positions[at] == read_back.sent_position:
+                self._statuses[at] = read_back.status
+        elif dated.place is Place.WITHIN and step.call and outcome_of(step.event) == "sent":
+            self._positions.append(step.stored.position)
+            self._keywords.append(intern(canonical(step.call.keyword)))
+            self._statuses.append(ReadBackStatus.NOT_READ)
 
     def part(self) -> Part:
+        counts = Counter(zip(self._keywords, self._statuses, strict=True))
+        always = ReadBackStatus.CONFIRMED, ReadBackStatus.NOT_READ
+        shown = [s for s in ReadBackStatus if s in always or any(s is of for _, of in counts)]
         rows: list[tuple[Cell, ...]] = [
-            (keyword, *(counts[kind] for kind in _COUNTED))
-            for keyword, counts in sorted(self._counts.items())
+            (keyword, accepted, *(counts[keyword, status] for status in shown))
+            for keyword, accepted in sorted(Counter(self._keywords).items())
         ]
-        return Part("Read-back", [Table("Read-back", _NOTE, ("Keyword", *_COUNTED.values()), rows)])
+        columns = ("Keyword", "Calls accepted", *(status.capitalize() for status in shown))
+        return Part("Read-back", [Table("Read-back", _NOTE, columns, rows)])

@@ -1,99 +1,149 @@
-"""The whole report, from one verified reading of the journal."""
+"""The control report of a period (AUD-006), from one verified reading of the journal."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
 
 from application.audit.evidence import Evidence
 from application.audit.filters import Filters
-from application.audit.period.dating import Dated, Dating, Period, Place
-from application.audit.period.movements import Work
-from application.audit.period.roll_forward import RollForward
+from application.audit.period import Balance, Dating, Period, Place, RollForward, WorkKind
 from application.audit.report.actions import Actions
-from application.audit.report.balances import Balances
 from application.audit.report.exceptions import Exceptions
-from application.audit.report.late_holds import LateHolds
 from application.audit.report.readback import ReadBackCounts
-from application.audit.report.runs import Runs
-from application.audit.report.settings import SettingsChanges
-from application.audit.report.tables import Part
+from application.audit.report.retention import Claims
+from application.audit.report.runs import RunCounts
+from application.audit.report.settings import SettingsHistory
+from application.audit.report.tables import Cell, Part, Table
 from application.audit.report.timeliness import Timeliness
 from application.audit.seals import Anchors
-from application.ports.journal import JournalInspector
+from application.ports.journal import JournalInspector, Search
 from application.ports.system import Advance, Clock
+from application.views.gaps import Gap, gaps_in
+from application.views.problems import Problem
 from application.wording import counted, utc
-from domain.keywords.events import RecordEvent
+from domain.keywords.sync import KeywordSync
+from domain.retention.holds import AnyHoldEvent, LegalHolds
 
-
-class _Reader(Protocol):
-    def add(self, dated: Dated) -> None: ...
+_RECORDS = (
+    "Sent: OnBase accepted its calls. Skipped: it needed none. Dismissed: an operator gave it up. "
+    "Cleared and withdrawn: Imaging dropped it. A resend or a repair makes it new again."
+)
+_BATCHES = (
+    "Marked: sent for deletion, and marked in Imaging. Superseded: never sent. Withdrawn: sent, "
+    "and no longer listed by Imaging."
+)
 
 
 @dataclass(frozen=True)
 class Report:
-    summary: list[tuple[str, str]]
+    """Show the gaps first, then the verdict and the open problems, and then the rest."""
+
+    period: str
+    gaps: list[Gap]
+    verdict: str
+    problems: list[Problem]  # open at the period's end
+    facts: list[tuple[str, str]]
     parts: list[Part]
     roll_forward: RollForward
 
+    @property
+    def summary(self) -> list[tuple[str, str]]:
+        notes = (("Note", str(gap)) for gap in self.gaps)
+        return [*notes, ("Verdict", self.verdict), ("Period", self.period), *self.facts]
+
 
 def make_report(
-    journal: JournalInspector,
+    whole: JournalInspector,
     dates: Filters,
     clock: Clock,
     advance: Advance,
     anchors: Anchors | None = None,
 ) -> Report:
     """Raises UnverifiedError. Only the filters' `since` and `until` count."""
-    selection, now = dates.selection(), clock.now()
-    period = Period(selection.since, selection.before)
-    evidence, dating, roll_forward = Evidence(journal, anchors), Dating(period), RollForward()
-    balances, timeliness = Balances(roll_forward), Timeliness()
-    runs = Runs()
-    exceptions, late_holds = Exceptions(runs.account_of), LateHolds(runs.account_of)
-    settings, actions, read_back = SettingsChanges(), Actions(), ReadBackCounts()
-    of_records: list[_Reader] = [exceptions, actions, read_back]
-    of_others: list[_Reader] = [*of_records, balances, settings, late_holds]
+    dates.check()
+    period, now, evidence = dates.period(), clock.now(), Evidence(whole, anchors)
+    journal, holds = evidence.journal, LegalHolds()
+    dating, roll_forward = Dating(Period(period.since, period.before)), RollForward()
+    exceptions, timeliness = Exceptions(journal, holds), Timeliness(journal)
+    runs, settings, actions = RunCounts(journal), SettingsHistory(), Actions()
+    claims, read_back = Claims(holds), ReadBackCounts()
+    of_records = (roll_forward.add, exceptions.add, timeliness.add, actions.add, read_back.add)
+    of_others = (*of_records, claims.add, settings.add)
 
     first: datetime | None = None
     last: datetime | None = None
-    for entry in evidence.entries(advance):
-        dated = dating(entry)
-        first, last = first or entry.event.timestamp, entry.event.timestamp
-        is_of_record = isinstance(dated.event, RecordEvent)  # as nearly all are
+    for step in evidence.steps(advance):
+        dated, is_of_record = dating(step), step.view.KIND == KeywordSync.KIND  # as nearly all are
+        first, last = first or step.event.timestamp, step.event.timestamp
         if not is_of_record:
-            runs.add(dated)
+            runs.add(dated)  # a run that began in the period may end after it
         if dated.place is not Place.AFTER:
-            timeliness.add(dated, roll_forward.add(dated))
-            for part in of_records if is_of_record else of_others:
-                part.add(dated)
+            if not is_of_record and isinstance(step.event, AnyHoldEvent):
+                holds.apply(step.event)
+            for add in of_records if is_of_record else of_others:
+                add(dated)
 
-    exceptions.include(late_holds.cases())
     end = min(period.before or now, now)
-    open_, closed = exceptions.counts()
-    summary = [
-        ("Period", _in_words(dates, is_over=end < now)),
+    problems = exceptions.open_problems(Search(before=period.before))
+    facts = [
         ("Made", utc(now)),
         ("Journal", f"from {utc(first)} to {utc(last)}" if first and last else "empty"),
         *evidence.summary_lines(),
-        *((work.title(), str(roll_forward.balance(work))) for work in Work),
-        ("Exceptions", f"{open_:,} open at the end, {closed:,} closed"),
+        *((kind.title(), str(roll_forward.balance(kind))) for kind in WorkKind),
+        ("Claims", claims.in_words()),
+        ("Exceptions", f"{len(problems):,} open at the end, {exceptions.closed:,} closed"),
         ("Runs", runs.in_words()),
-        ("Settings", counted(len(settings.rows), "change")),
+        ("Settings", counted(len(settings.changes), "change")),
         ("Actions", f"{len(actions.rows):,} by operators"),
     ]
     parts = [
-        balances.part(),
-        timeliness.part(end),
         exceptions.part(end),
+        _roll_forward_part(roll_forward, claims.totals()),
+        timeliness.part(end),
+        read_back.part(),
+        claims.sent_for_deletion(),
+        claims.legal_holds(),
         runs.part(period.since, end),
         settings.part(),
         actions.part(),
-        read_back.part(),
     ]
-    return Report(summary, parts, roll_forward)
+    gaps, verdict = gaps_in(journal, period), _verdict(problems, roll_forward)
+    evidence.require_look_ups_verified()
+    in_words = _period_in_words(dates, is_over=end < now)
+    return Report(in_words, gaps, verdict, problems, facts, parts, roll_forward)
 
 
-def _in_words(dates: Filters, *, is_over: bool) -> str:
+def _verdict(problems: list[Problem], roll_forward: RollForward) -> str:
+    balances = all(roll_forward.balance(kind).balances for kind in WorkKind)
+    totals = "The totals balance." if balances else "THE TOTALS DO NOT BALANCE."
+    if not problems:
+        return f"No problem was open at the period's end. {totals}"
+    were = counted(len(problems), "problem was", "problems were")
+    needing = sum(problem.needs_person for problem in problems)
+    return f"{were} open at the period's end, of which {needing:,} needed a person. {totals}"
+
+
+def _roll_forward_part(roll_forward: RollForward, claims: Table) -> Part:
+    records, batches = map(roll_forward.balance, WorkKind)
+    tables = [
+        Table("Keyword job", _RECORDS, ("Movement", "Records"), _movements(records)),
+        Table("Retention job", _BATCHES, ("Movement", "Batches"), _movements(batches)),
+        claims,
+    ]
+    return Part("Roll-forward", tables)
+
+
+def _movements(balance: Balance) -> list[tuple[Cell, Cell]]:
+    return [
+        ("Brought forward", balance.brought_forward),
+        ("New", balance.new - balance.again),
+        ("New again, after an ending", balance.again),
+        *((f"Closed: {ending}", count) for ending, count in balance.closed.items()),
+        ("Carried forward", balance.carried_forward),
+        ("Difference, which must be 0", balance.difference),
+    ]
+
+
+def _period_in_words(dates: Filters, *, is_over: bool) -> str:
     since = dates.since or "the journal's start"
     if not dates.until:
         return f"from {since} until now (UTC)"

@@ -1,11 +1,11 @@
-"""Each change of settings or of release from one run of a job to its next, in words."""
+"""The settings in force, and each change of settings or release from one run to the next."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from application.audit.period.dating import Dated, Place
+from application.audit.period import Dated, Place
 from application.audit.report.tables import Cell, Named, Part, Table
 from domain.journal.run import Job, Started
 from domain.journal.seal import Sealed
@@ -14,6 +14,7 @@ _NOTE = (
     "Each run records its settings, less the secrets. A change is dated by the first run that had "
     "it; the journal cannot know who edited the file. A run's own options are not settings."
 )
+_IN_FORCE = "As each job's last run had them."
 _COLUMNS = ("First used", "Job", "Change", "Run", "Run as")
 _FRACTION = re.compile(r"[0-9]+\.(0|[0-9]*[1-9])")  # a run records 60.0 as text, and 60 as a number
 _SETTINGS_OF = {
@@ -25,16 +26,16 @@ _SETTINGS_OF = {
 }
 
 
-class SettingsChanges:
+class SettingsHistory:
     def __init__(self) -> None:
-        self.rows: list[tuple[Cell, ...]] = []
+        self.changes: list[tuple[Cell, ...]] = []
         self._releases: dict[Job, str] = {}
         self._settings: dict[Job, dict[str, Any]] = {}
         self._unsealed: dict[str, Started] = {}
         self._is_signing: bool | None = None
 
     def add(self, dated: Dated) -> None:
-        event, time, place = dated
+        event, time, place = dated.step.event, dated.time, dated.place
         if isinstance(event, Started):
             self._unsealed[event.run] = event
             start, changes = event, list(self._changes_at(event))
@@ -44,7 +45,7 @@ class SettingsChanges:
             return
         if place is Place.WITHIN:
             run, account = Named("run", start.run), start.identity.account
-            self.rows += [(time, start.job.value, change, run, account) for change in changes]
+            self.changes += [(time, start.job.value, change, run, account) for change in changes]
 
     def _changes_at(self, start: Started) -> Iterator[str]:
         if not (job := _SETTINGS_OF.get(start.job)):
@@ -66,7 +67,25 @@ class SettingsChanges:
             yield f"The signing of seals {'ended' if was_signing else 'began'}."
 
     def part(self) -> Part:
-        return Part("Settings", [Table("Changes of settings", _NOTE, _COLUMNS, self.rows)])
+        in_force: list[tuple[Cell, ...]] = [
+            (job.value, name, value)
+            for job, settings in self._settings.items()
+            for name, value in (("release", self._releases[job]), *_flattened(settings))
+        ]
+        tables = [
+            Table("Changes of settings", _NOTE, _COLUMNS, self.changes),
+            Table("Settings in force at the end", _IN_FORCE, ("Job", "Setting", "Value"), in_force),
+        ]
+        return Part("Settings", tables)
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each setting by its dotted name. What lies outside any section is a run's own option."""
+    for name, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        elif prefix and _as_meant(value) is not None:
+            yield prefix + name, _shown(_as_meant(value))
 
 
 def _differences(name: str, old: Any, new: Any) -> Iterator[str]:

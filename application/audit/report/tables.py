@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Named(NamedTuple):
-    """A record, batch or run, which a page can link to."""
+    """A record, batch, run or key, which a page can link to."""
 
     kind: str
     name: str
@@ -18,7 +18,7 @@ class Named(NamedTuple):
         return cls(kind, name)
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.name}"
+        return self.name if self.kind == "key" else f"{self.kind} {self.name}"
 
 
 Cell = str | int | datetime | timedelta | Named | None

@@ -1,117 +1,135 @@
-"""How long changes took to reach OnBase, by keyword, and how long the unsent have waited."""
+"""How long changes took to reach the documents, by keyword, and how long the rest have waited."""
 
-from array import array
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from math import ceil
 from sys import intern
+from typing import NamedTuple
 
-from application.audit.period.dating import Dated
-from application.audit.period.movements import Move
+from application.audit.period import Dated, Place
 from application.audit.report.tables import Cell, Named, Part, Table
-from domain.keywords import events
-from domain.keywords.records import Record
+from application.ports.journal import JournalReader, Search
+from application.views.fold import view_of
+from domain.journal.standing import Ending
+from domain.keywords.readback.aggregate import ReadBack, ReadBackStatus
+from domain.keywords.sync import KeywordSync
 from domain.text import canonical
 
 _SENT = (
-    "Each record that closed as sent, up to the last call that OnBase accepted. It is timed from "
-    "when it was queued, if Imaging tells; otherwise from when the journal first saw it, which "
-    "leaves out its wait for that run. Release 1 recorded no listing, so its records are only "
-    "counted, as not timed. Resends and repairs are left out."
+    "Each record that closed as sent, from when Imaging queued it (or, if it does not tell, listed "
+    "it) to the last call that OnBase accepted. If read-back found its documents wrong, the time "
+    "runs on until that was put right."
 )
-_SENT_COLUMNS = (
-    "Keyword", "Records", "Not timed", "Timed from queued",
-    "Median", "95% within", "Longest", "The slowest",
-)  # fmt: skip
-_OPEN = "The records carried forward, which the times above leave out. Some lack only their mark."
-_OPEN_COLUMNS = ("Keyword", "Records", "Not timed", "Longest wait", "The oldest")
+_OPEN = "The records that were still open, or whose documents read-back had found wrong."
+_UNTIMED = " Release 1 recorded no listing, so its records are only counted, as not timed."
 
 
-@dataclass(slots=True)
-class _Wait:
-    since: datetime
-    is_from_listing: bool
-    keyword: str = ""
-    is_from_queued: bool = False
-    sent: datetime | None = None
-
-
-@dataclass
-class _Times:
-    seconds: "array[float]" = field(default_factory=lambda: array("d"))
-    untimed: int = 0
-    from_queued: int = 0
-    slowest: tuple[timedelta, int] | None = None
-
-    def add(self, record_id: int, wait: _Wait, until: datetime) -> None:
-        if not (wait.is_from_listing or wait.is_from_queued):
-            self.untimed += 1
-            return
-        took = max(until - wait.since, timedelta())
-        self.seconds.append(took.total_seconds())
-        self.from_queued += wait.is_from_queued
-        if not self.slowest or took > self.slowest[0]:
-            self.slowest = took, record_id
-
-    def counts(self) -> list[Cell]:
-        return [len(self.seconds) + self.untimed, self.untimed]
-
-    def within(self, *shares: float) -> list[Cell]:
-        """By nearest rank, so each is a time that a record really took."""
-        if not (ordered := sorted(self.seconds)):
-            return [None] * len(shares)
-        return [timedelta(seconds=ordered[ceil(share * len(ordered)) - 1]) for share in shares]
-
-    def worst(self) -> list[Cell]:
-        if not self.slowest:
-            return [None, None]
-        return [self.slowest[0], Named("record", str(self.slowest[1]))]
+class _Wait(NamedTuple):
+    keyword: str
+    since: datetime | None
+    is_from_queued: bool
+    until: datetime | None = None
 
 
 class Timeliness:
-    def __init__(self) -> None:
-        self._waiting: dict[int, _Wait] = {}
-        self._resent: set[int] = set()
-        self._sent: defaultdict[str, _Times] = defaultdict(_Times)
+    """Resends and repairs are not timed as changes of their own."""
 
-    def add(self, dated: Dated, moves: list[Move]) -> None:
-        event, time, _ = dated
-        if not isinstance(event, events.RecordEvent):
+    def __init__(self, journal: JournalReader) -> None:
+        self._journal = journal
+        self._open: dict[int, _Wait] = {}
+        self._sent: dict[int, _Wait] = {}  # in the period
+        self._sent_earlier: list[tuple[int, _Wait]] = []  # for ids that Imaging has listed again
+        self._wrong: dict[object, tuple[int, _Wait]] = {}  # by read-back
+
+    def add(self, dated: Dated) -> None:
+        step = dated.step
+        if isinstance(sync := step.view, KeywordSync):
+            if step.after.is_open and not sync.state.reopened:
+                if step.has_opened or step.after.wait:  # or it was corrected
+                    self._open[sync.record_id] = _wait_of(sync)
+            elif step.closed_as:
+                wait = self._open.pop(sync.record_id, None)
+                if wait and step.closed_as is Ending.SENT and dated.place is Place.WITHIN:
+                    self._note_sent(sync.record_id, wait, sync.state.last_accepted or dated.time)
+        elif isinstance(step.view, ReadBack):
+            self._follow_read_back(step.view, dated)
+
+    def _note_sent(self, record_id: int, wait: _Wait, until: datetime) -> None:
+        if earlier := self._sent.get(record_id):
+            self._sent_earlier.append((record_id, earlier))
+        self._sent[record_id] = wait._replace(until=until)
+
+    def _follow_read_back(self, read_back: ReadBack, dated: Dated) -> None:
+        record_id, was_wrong = read_back.record_id, read_back.id in self._wrong
+        if was_wrong == read_back.is_open or not (was_wrong or read_back.status.is_wrong):
             return
-        id_ = event.record_id
-        if not event.LEAVES_OPEN:
-            self._resent.discard(id_)
-            if (wait := self._waiting.pop(id_, None)) and Move.SENT in moves:
-                self._sent[wait.keyword].add(id_, wait, wait.sent or time)
-        elif isinstance(event, events.Sent):
-            if wait := self._waiting.get(id_):
-                wait.sent = time
-        elif isinstance(event, events.Reopened):
-            self._resent.add(id_)
-        elif isinstance(event, events.Listed):
-            self._resent.discard(id_)
-            self._note(event.record, time, is_listing=True)
-        elif isinstance(event, events.HoldsRecord) and event.record and id_ not in self._resent:
-            self._note(event.record, time, is_listing=False)  # format 1 has no Listed
-
-    def _note(self, record: Record, time: datetime, *, is_listing: bool) -> None:
-        wait = self._waiting.setdefault(record.id, _Wait(time, is_listing))
-        wait.keyword = intern(canonical(record.keyword) or "(no keyword)")
-        if record.queued and record.queued <= wait.since:  # else one of the two clocks is wrong
-            wait.since, wait.is_from_queued = record.queued, True
+        now = Search(last_position=dated.step.stored.position)
+        sync = view_of(self._journal, KeywordSync(record_id), now)
+        if not was_wrong:
+            self._wrong[read_back.id] = record_id, _wait_of(sync)
+            self._sent.pop(record_id, None)
+            return
+        _, wait = self._wrong.pop(read_back.id)
+        if dated.place is Place.WITHIN:
+            repaired = sync.state.last_accepted if sync.tally.opened > 1 else None
+            is_by_repair = repaired and read_back.status is ReadBackStatus.CONFIRMED
+            self._sent[record_id] = wait._replace(until=repaired if is_by_repair else dated.time)
 
     def part(self, end: datetime) -> Part:
-        open_: defaultdict[str, _Times] = defaultdict(_Times)
-        for record_id, wait in self._waiting.items():
-            open_[wait.keyword].add(record_id, wait, end)
-        sent = [
-            (keyword, *t.counts(), t.from_queued, *t.within(0.5, 0.95), *t.worst())
-            for keyword, t in sorted(self._sent.items())
-        ]
-        waiting = [(keyword, *t.counts(), *t.worst()) for keyword, t in sorted(open_.items())]
+        open_ = {
+            id_: w._replace(until=end) for id_, w in (*self._wrong.values(), *self._open.items())
+        }
+        sent = [*self._sent_earlier, *((i, w) for i, w in self._sent.items() if i not in open_)]
         tables = [
-            Table("From queued to sent", _SENT, _SENT_COLUMNS, sent),
-            Table("Still open at the end", _OPEN, _OPEN_COLUMNS, waiting),
+            _table("From queued to sent", _SENT, sent, has_spread=True),
+            _table("Still open at the end", _OPEN, open_.items(), has_spread=False),
         ]
         return Part("Timeliness", tables)
+
+
+def _wait_of(sync: KeywordSync) -> _Wait:
+    record, since = sync.state.record, sync.state.wait_began
+    keyword = intern(canonical(record.keyword if record else None) or "(no keyword)")
+    return _Wait(keyword, since, bool(record and since and record.queued == since))
+
+
+def _table(title: str, note: str, waits: Iterable[tuple[int, _Wait]], *, has_spread: bool) -> Table:
+    by_keyword: defaultdict[str, list[tuple[int, _Wait]]] = defaultdict(list)
+    for each in waits:
+        by_keyword[each[1].keyword].append(each)
+    rows = [_row(*of_keyword, has_spread=has_spread) for of_keyword in sorted(by_keyword.items())]
+    has_untimed = any(row["Not timed"] for row in rows)
+    columns = tuple(
+        name for name in _row("", [], has_spread=has_spread) if has_untimed or name != "Not timed"
+    )
+    cells = [[row[name] for name in columns] for row in rows]
+    return Table(title, note + _UNTIMED if has_untimed else note, columns, cells)
+
+
+def _row(keyword: str, waits: list[tuple[int, _Wait]], *, has_spread: bool) -> dict[str, Cell]:
+    times = sorted(
+        (max(wait.until - wait.since, timedelta()), record_id)
+        for record_id, wait in waits
+        if wait.since and wait.until
+    )
+
+    def within(share: float) -> timedelta | None:
+        """By nearest rank, so it is a time that a record really took."""
+        return times[ceil(share * len(times)) - 1][0] if times else None
+
+    slowest = Named("record", str(times[-1][1])) if times else None
+    counts: dict[str, Cell] = {
+        "Keyword": keyword,
+        "Records": len(waits),
+        "Not timed": len(waits) - len(times),
+    }
+    if not has_spread:
+        return counts | {"Longest wait": within(1), "The oldest": slowest}
+    return counts | {
+        "Timed from queued": sum(wait.is_from_queued for _, wait in waits),
+        "Median": within(0.5),
+        "95% within": within(0.95),
+        "Longest": within(1),
+        "The slowest": slowest,
+    }

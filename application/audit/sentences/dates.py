@@ -24,9 +24,3 @@ def describe(event: dates.AnyDateEvent) -> str:
             return "None of its claims is left for a run of this date to archive."
         case _:
             assert_never(event)
-
-
-def standing(history: dates.RetentionDate) -> str:
-    if history.stop:
-        return "missed" if isinstance(history.stop, dates.Missed) else "stopped by the brake"
-    return "not completed" if history.open_since or not history.version else "completed"

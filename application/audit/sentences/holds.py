@@ -18,7 +18,3 @@ def describe(event: holds.AnyHoldEvent) -> str:
             )
         case _:
             assert_never(event)
-
-
-def standing(hold: holds.LegalHold) -> str:
-    return "under a legal hold" if hold.placements else "under no legal hold"

@@ -4,7 +4,6 @@ from typing import assert_never
 
 from application.wording import counted, sentence
 from domain.keywords.readback import events
-from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.finding import Doubt
 from domain.keywords.readback.reading import Seen
 
@@ -47,14 +46,6 @@ def describe(event: events.AnyReadBackEvent) -> str:
             return f'{event.account} waived the lost call to {call}: "{event.reason}".'
         case _:
             assert_never(event)
-
-
-def standing(subject: ReadBack) -> str:
-    if subject.loss:
-        return "open: lost"
-    if isinstance(subject.finding, events.Lost):
-        return "lost, then replaced or waived"
-    return str(subject.finding.FINDING) if subject.finding else "not read back"
 
 
 def _doubt(event: events.Unknown) -> str:

@@ -8,10 +8,7 @@ from domain.keywords import events as record
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
 from domain.keywords.records import Record
-from domain.keywords.state import RecordState
-from domain.keywords.sync import KeywordSync
 
-FREE_TO_GO = "held, and free to go"
 SKIPPED = {
     SkipReason.SAME_VALUE: "the prior and new values are the same",
     SkipReason.NO_DOCUMENTS: "there are no documents to update",
@@ -30,32 +27,6 @@ def describe_decision(decision: Decision) -> str:
         *(f"skip {key or 'an update'}: no documents" for key in decision.without_documents),
     ]
     return "; ".join(parts)
-
-
-def standing(sync: KeywordSync) -> str:
-    state = sync.state
-    if state.ending and not state.reopened:
-        if isinstance(state.ending, record.Withdrawn) and state.ending.unsent:
-            return "withdrawn unsent" + (", and dismissed" if state.dismissed else "")
-        return state.ending.name.lower() + (" after a dismissal" if state.dismissed else "")
-    return f"{'reopened' if state.reopened else 'open'}: {_progress(state)}"
-
-
-def _progress(state: RecordState) -> str:
-    unmarked = "" if state.reopened else ", not yet marked"
-    if state.dismissed and state.is_settled:
-        return f"dismissed{unmarked}"
-    if state.held_behind is not None:
-        return f"held behind record {state.held_behind}"
-    if state.failure:
-        return f"failed ({state.failure.cause})"
-    if state.is_settled:
-        return f"nothing left to send{unmarked}"
-    if not state.calls.due:
-        return "waiting for its turn"
-    unknown = sum(bool(c.due) and (c.is_unanswered or c.is_in_doubt) for c in state.calls.entries)
-    parts = {"of unknown outcome": unknown, "not yet sent": state.calls.due - unknown}
-    return ", ".join(f"{counted(n, 'call')} {fate}" for fate, n in parts.items() if n)
 
 
 def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for each event)

@@ -1,20 +1,28 @@
 """A run's events in plain words."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import assert_never
 
+from application.views.runs import RunView, RunViews
 from application.wording import counted, sentence
+from domain.catalogue import records_counted_as
+from domain.journal.history import Event
 from domain.journal.run import (
     Adopted,
     AnyRunEvent,
     ClearingAnswered,
     ClearingAsked,
     Finished,
+    Job,
     ReadUpTo,
-    Run,
     Started,
     Upgraded,
 )
 from domain.journal.seal import Sealed
+from domain.journal.standing import Ending
+from domain.retention import events as batch
+from domain.retention.batch import NO_ANSWER
 
 
 def describe(event: AnyRunEvent | Sealed) -> str:
@@ -40,8 +48,7 @@ def describe(event: AnyRunEvent | Sealed) -> str:
             )
             return f"{event.account} adopted the journal: {sentence(event.reason)}{causes}"
         case Finished():
-            counts = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(event.counts.items()))
-            ending = f"The run ended with exit code {event.exit_code}: {counts or 'nothing done'}."
+            ending = f"The run ended with exit code {event.exit_code}. {work_of(event)}"
             return f"{ending} Error: {event.error}" if event.error else ending
         case Sealed():
             signed = " (signed)" if event.signature else ""
@@ -50,7 +57,37 @@ def describe(event: AnyRunEvent | Sealed) -> str:
             assert_never(event)
 
 
-def standing(run: Run) -> str:
-    if run.finished:
-        return f"finished with exit code {run.finished.exit_code}"
-    return "not finished: still running, or interrupted"
+def work_of(end: Finished) -> str:
+    """What a run did, saying of each count whether it is one of calls, records or batches."""
+    counts, parts = Counter(end.counts), list[str]()
+    if end.job is Job.RETENTION:
+        parts.append(_counts("Batches", counts, ("archived", "failed", "marked", "superseded")))
+    elif end.job is Job.CONFIRM:
+        parts.append(_counts("Calls read back", counts, counts))
+    elif end.job in (Job.KEYWORDS, Job.RESEND, Job.REPAIR):
+        # Releases 1 and 2 did not count how their records ended, but only that they were marked.
+        endings = Counter({str(ending): counts[records_counted_as(ending)] for ending in Ending})
+        endings = +endings or Counter(marked=counts["processed"], cleared=counts["cleared"])
+        records = endings + Counter(listed=counts["listed"], held=counts["held"])
+        parts.append(_counts("Records", records, ("listed", *endings, "held")))
+        parts.append(_counts("Calls", counts, ("sent",)))
+        parts.append(f"Failures: {counts['failed']:,}." if counts["failed"] else "")
+    else:
+        parts.append(_counts("Events", counts, counts))
+    return " ".join(filter(None, parts)) or "Nothing was done."
+
+
+def _counts(title: str, counts: Counter[str], names: Iterable[str]) -> str:
+    told = ", ".join(f"{counts[name]:,} {name}" for name in names if counts[name])
+    return f"{title}: {told}." if told else ""
+
+
+def remark_on(event: Event, run: RunView, runs: RunViews) -> str:
+    """What an event must not leave unsaid, if its run did not succeed."""
+    if isinstance(event, Started) and run.end is None:
+        return f" The run {run.ending}."
+    if isinstance(event, ClearingAsked) and runs.ended_at(event):
+        return " No answer is recorded, so any records that Imaging cleared are not known."
+    if isinstance(event, batch.Attempted) and runs.ended_at(event):
+        return f" {NO_ANSWER} That left the batch in doubt."
+    return ""

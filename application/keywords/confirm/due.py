@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from application.index import READ_UP_TO_TAG
-from application.ports.journal import JournalReader, Selection
-from domain.journal.run import ReadUpTo
+from application.ports.journal import JournalReader, Search
 from domain.keywords.events import Sent
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.aggregate import ReadBack, Target, target_of
@@ -34,7 +32,7 @@ class DueCalls:
         self.too_recent: list[AcceptedCall] = []
         self.too_old = 0
         self.replaced: list[tuple[ReadBack, int]] = []  # a lost call, and the newer record
-        self._start, self._end = _read_up_to(journal), journal.last_position()
+        self._start, self._end = journal.read_back_up_to(), journal.last_position()
         self._unread: dict[int, AcceptedCall] = {}
         self._eras = Eras()
 
@@ -49,7 +47,7 @@ class DueCalls:
                 is_given = self._eras.is_key_given_since(call.position, call.instruction)
                 self._unread[call.position] = replace(call, is_key_given_since=is_given)
 
-        for read_back in journal.unfinished(ReadBack):
+        for read_back in journal.outstanding_read_backs():
             if loss := read_back.loss:
                 lost = AcceptedCall(loss.sent_position, loss.record_id, loss.instruction)
                 latest, _ = newest.get(self._aim_of(lost), (lost, None))
@@ -80,8 +78,8 @@ class DueCalls:
     def _newest_calls(
         self, journal: JournalReader, now: datetime
     ) -> dict[Aim, tuple[AcceptedCall, datetime]]:
-        tail = Selection(
-            topic=Sent.TOPIC,
+        tail = Search(
+            kinds=(Sent,),
             since=None if self._start else now - OLDEST,
             first_position=self._start + 1,
             last_position=self._end,
@@ -96,8 +94,3 @@ class DueCalls:
 
     def _aim_of(self, call: AcceptedCall) -> Aim:
         return target_of(call.instruction), self._eras.of(call.position, call.instruction)
-
-
-def _read_up_to(journal: JournalReader) -> int:
-    latest = journal.entries(Selection(tag=READ_UP_TO_TAG), newest_first=True, limit=1)
-    return next((event.position for _, event in latest if isinstance(event, ReadUpTo)), 0)

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from application.keywords.confirm.due import AcceptedCall
 from application.keywords.confirm.lookup import known_about, records_of
-from application.ports.journal import JournalReader, Selection
+from application.ports.journal import JournalReader, Search
 from domain.keys import Key
 from domain.keywords.events import Sent
 from domain.keywords.readback.finding import Doubt, Known, Renumbering, hindrance
@@ -82,7 +82,7 @@ def _key_changes(journal: JournalReader, key: Key) -> list[KeyChange]:
     changes = (
         key_change(stored.position, record_id, sent.instruction, prior)
         for record_id, prior in priors.items()
-        for stored, sent in journal.entries(Selection(stream=KeywordSync.create_id(record_id)))
+        for stored, sent in journal.entries(Search(history=KeywordSync.create_id(record_id)))
         if isinstance(sent, Sent)
     )
     return sorted(filter(None, changes), key=lambda change: change.position)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from application.index import key_tag
 from application.keywords.confirm.due import AcceptedCall
 from application.keywords.newer_changes import NewerChanges
-from application.ports.journal import JournalReader, Selection
+from application.ports.journal import JournalReader, Search
 from domain.keys import Key
 from domain.keywords.conflicts import query_keys
 from domain.keywords.events import Decided, Failed, Held, Listed
@@ -21,7 +20,7 @@ from domain.keywords.sync import KeywordSync
 
 def records_of(journal: JournalReader, key: Key) -> Iterator[tuple[int, Record]]:
     """Each time that a record with that key was journaled, and at which position."""
-    for stored, event in journal.entries(Selection(tag=key_tag(key.value))):
+    for stored, event in journal.entries(Search(key=key.value)):
         if isinstance(event, Listed | Decided | Held | Failed) and event.record:
             yield stored.position, event.record
 
@@ -48,6 +47,6 @@ def known_about(journal: JournalReader, call: AcceptedCall, followed: Sequence[K
 
 
 def bar_to(journal: JournalReader, lost: ReadBack) -> Bar | None:
-    since = Selection(stream=KeywordSync.create_id(lost.record_id), first_position=lost.lost_since)
+    since = Search(history=KeywordSync.create_id(lost.record_id), first_position=lost.lost_since)
     known = lost.loss.known if lost.loss else Known()
     return bar_to_repair(lost.instruction, known, (event for _, event in journal.entries(since)))

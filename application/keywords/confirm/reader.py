@@ -43,7 +43,7 @@ class Reader:
         lost: list[AcceptedCall] = []
         if not calls:
             return lost
-        lost_keys = LostKeys(self._run.journal.unfinished(ReadBack))
+        lost_keys = LostKeys(self._run.journal.outstanding_read_backs())
         self._keys_unread.clear()
         with (
             self._open_documents() as documents,

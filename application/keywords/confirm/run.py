@@ -13,7 +13,7 @@ from application.keywords.confirm.lookup import bar_to
 from application.keywords.confirm.reader import Reader
 from application.keywords.resend import LostCalls, Resend
 from application.ports.documents import OpenDocuments
-from application.ports.journal import JournalReader, OpenReader, Selection
+from application.ports.journal import JournalReader, OpenReader, Search
 from application.ports.system import Clock, Log, Shutdown
 from application.runs import ActiveRun, Runs
 from application.wording import counted
@@ -96,7 +96,7 @@ class Confirm:
         # A long reading leaves people time to change the documents, so look once more.
         if not (free := reader.read(free, lambda _: None)):
             return False
-        since = Selection(topic=Sent.TOPIC, first_position=run.journal.last_position() + 1)
+        since = Search(kinds=(Sent,), first_position=run.journal.last_position() + 1)
         resend.repair(partial(_by_record, free), f"found lost by run {run.name}")
         return run.journal.count(since) > 0
 
@@ -120,7 +120,7 @@ def _raise_what_was_found(journal: JournalReader, reader: Reader) -> None:
     problems = []
     if found := [f"{len(reader.found[f]):,} {f}" for f in _DIFFERENCES if reader.found[f]]:
         text = f"the documents differed from calls that OnBase accepted: {', '.join(found)}."
-        if still_lost := len(journal.unfinished(ReadBack)):
+        if still_lost := len(journal.outstanding_read_backs()):
             text += f" Still lost: {still_lost:,}. onbase-sync status says what to do."
         elif reader.found[Finding.LOST]:
             text += " None is lost any longer."

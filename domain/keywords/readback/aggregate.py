@@ -1,11 +1,14 @@
 """What is known of one call after OnBase accepted it."""
 
 import json
+from enum import StrEnum
 from typing import Any, NamedTuple, assert_never
 from uuid import UUID
 
 from domain.journal.history import Event, JournaledAggregate, stream_id
+from domain.journal.standing import NEEDS_PERSON, Cause, Trouble
 from domain.keys import Key, KeyType
+from domain.keywords.flags import YES, default_flags
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.events import (
     AnyFinding,
@@ -21,6 +24,7 @@ from domain.keywords.readback.events import (
 )
 from domain.keywords.readback.finding import Doubt, Finding, Known, hindrance, judge
 from domain.keywords.readback.reading import Reading
+from domain.keywords.readback.repair import bar_to_repair
 from domain.text import canonical
 
 _EVENT_OF = {kind.FINDING: kind for kind in (Confirmed, Lost, Doubled, Changed)}
@@ -46,6 +50,31 @@ def _cause(known: Known) -> tuple[int | None, Key | None]:
     return known.lost_key_change, known.renumbering.key if known.renumbering else None
 
 
+class ReadBackStatus(StrEnum):
+    NOT_READ = "not read back"
+    CONFIRMED = "confirmed"
+    LOST = "lost"
+    DOUBLED = "doubled"
+    CHANGED = "changed"
+    UNKNOWN = "unknown"
+    REPLACED = "replaced"
+    WAIVED = "waived"
+
+    @property
+    def is_wrong(self) -> bool:
+        """Whether the documents were seen not to bear just the call's value."""
+        return self in (ReadBackStatus.LOST, ReadBackStatus.DOUBLED, ReadBackStatus.CHANGED)
+
+
+class ReadBackCause(Cause):
+    LOST = "call-lost", "OnBase accepted the call, and lost it."
+    BEYOND_REPAIR = (
+        "call-beyond-repair",
+        "OnBase lost a call that no repair may send.",
+        NEEDS_PERSON,
+    )
+
+
 class ReadBack(JournaledAggregate):
     """A call is read back once, and that finding ends it, unless the call was lost.
 
@@ -53,16 +82,44 @@ class ReadBack(JournaledAggregate):
     call replaces it, or an operator waives it. Each repair is a new call, with its own finding.
     """
 
+    KIND = "ReadBack"
+
     def __init__(self, record_id: int, instruction: Instruction) -> None:
         super().__init__()
         self.record_id = record_id
         self.instruction = instruction
         self.finding: AnyFinding | None = None
+        self._status = ReadBackStatus.NOT_READ
         self.lost_since: int | None = None  # the position of the first call of an open loss
 
     @staticmethod
     def create_id(record_id: int, instruction: Instruction) -> UUID:
         return stream_id("read-back", json.dumps([record_id, *target_of(instruction)]))
+
+    @property
+    def status(self) -> ReadBackStatus:
+        return self._status
+
+    @property
+    def is_open(self) -> bool:
+        return self.loss is not None
+
+    @property
+    def trouble(self) -> Trouble | None:
+        if self.loss is None:
+            return None
+        is_barred = bar_to_repair(self.instruction, self.loss.known, ()) is not None
+        return Trouble(ReadBackCause.BEYOND_REPAIR if is_barred else ReadBackCause.LOST)
+
+    @property
+    def leaves_documents_open(self) -> bool:
+        flag = default_flags().get(canonical(self.instruction.keyword))
+        return bool(self.loss and flag and flag.secures and self.instruction.value == YES)
+
+    @property
+    def sent_position(self) -> int | None:
+        """The position of the accepted call that its status is about."""
+        return self.finding.sent_position if self.finding else None
 
     @property
     def loss(self) -> Lost | None:
@@ -124,4 +181,4 @@ class ReadBack(JournaledAggregate):
                 self.lost_since = None
             case _:
                 assert_never(event)
-        self.instruction = event.instruction
+        self.instruction, self._status = event.instruction, ReadBackStatus(event.name.lower())

@@ -39,7 +39,6 @@ class Confirmed(Found):
 class Lost(Found):
     TOPIC = "ReadBack.Lost"
     FINDING = Finding.LOST
-    LEAVES_OPEN = True
 
 
 class Doubled(Found):

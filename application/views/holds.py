@@ -1,8 +1,6 @@
 """The legal holds in a journal, which may change while a run is at work."""
 
-from application.index import rule_tag
-from application.ports.journal import JournalReader, Selection
-from domain import rules
+from application.ports.journal import JournalReader
 from domain.retention.holds import AnyHoldEvent, LegalHolds
 
 
@@ -15,8 +13,8 @@ class CurrentHolds:
         self._position = 0
 
     def __call__(self) -> LegalHolds:
-        newer = Selection(tag=rule_tag(rules.LEGAL_HOLD), first_position=self._position + 1)
-        for stored, event in self._journal.entries(newer) if self._journal else ():
+        newer = self._journal.legal_hold_events(self._position) if self._journal else ()
+        for stored, event in newer:
             self._position = stored.position
             if isinstance(event, AnyHoldEvent):
                 self._holds.apply(event)

@@ -1,0 +1,264 @@
+"""The journal's index: its tables, and what they say of each event.
+
+All of it is derived from the events, so it can be rebuilt and checked. Raise INDEX_VERSION with any
+change to these tables or tags, to what an aggregate calls outstanding, or to a snapshot's fields.
+A journal whose index has another version is outdated, and gets a new one. It is not damaged.
+"""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from adapters.store.database import Database, Transaction
+from domain.claim_numbers import claim_digits
+from domain.journal.history import Delivery, Event, Step
+from domain.journal.run import Adopted, Finished, Job, ReadUpTo, Started
+from domain.journal.standing import Standing, Wait
+from domain.keys import KeyType
+from domain.keywords import events as record
+from domain.keywords.readback.events import ReadBackEvent
+from domain.keywords.records import Record
+from domain.keywords.renames import keys_among, renamed_by
+from domain.retention import events as batch
+from domain.retention.dates import Completed
+from domain.retention.holds import HoldEvent
+from domain.text import canonical
+
+INDEX_VERSION = 1
+
+_TABLES = (
+    "index_version",
+    "event_index",
+    "event_tags",
+    "outstanding",
+    "record_changes",
+    "snapshots",
+    "unfinished",  # what formats 1 and 2 had in place of `outstanding`
+)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_LONGEST_KEY = 200
+
+
+# The tables
+
+
+def create_index(database: Database, transaction: Transaction) -> None:
+    """An empty one, in place of any that there is."""
+    for statement in (
+        *(f"DROP TABLE IF EXISTS {table}" for table in _TABLES),
+        "CREATE TABLE index_version (version INTEGER NOT NULL)",
+        f"INSERT INTO index_version VALUES ({INDEX_VERSION})",
+        "CREATE TABLE event_index (position BIGINT NOT NULL PRIMARY KEY, topic TEXT NOT NULL, "
+        f"run TEXT NOT NULL, micros BIGINT NOT NULL) {database.keyed_table}",
+        "CREATE INDEX event_index_by_run ON event_index (run, position)",
+        "CREATE INDEX event_index_by_time ON event_index (micros, topic)",
+        "CREATE TABLE event_tags (position BIGINT NOT NULL, tag TEXT NOT NULL, "
+        f"PRIMARY KEY (position, tag)) {database.keyed_table}",
+        "CREATE INDEX event_tags_by_tag ON event_tags (tag, position)",
+        "CREATE TABLE outstanding (stream TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL, "
+        f"waiting_since BIGINT, is_securing INTEGER) {database.keyed_table}",
+        "CREATE TABLE record_changes (position BIGINT NOT NULL PRIMARY KEY, "
+        f"record BIGINT NOT NULL, trait TEXT NOT NULL) {database.keyed_table}",
+        "CREATE INDEX record_changes_by_trait ON record_changes (trait, record)",
+        "CREATE TABLE snapshots (stream TEXT NOT NULL PRIMARY KEY, state TEXT NOT NULL)",
+    ):
+        transaction.run(statement)
+
+
+def is_index_current(database: Database) -> bool:
+    with database.transaction(write=False) as transaction:
+        if not transaction.run(database.table_named, ["index_version"]):
+            return False
+        return transaction.run("SELECT version FROM index_version") == [(INDEX_VERSION,)]
+
+
+def index_events(
+    transaction: Transaction, positions: Sequence[int], events: Sequence[Event]
+) -> None:
+    entries = list(zip(positions, map(index_entry, events), strict=True))
+    transaction.run_many(
+        "INSERT INTO event_index (position, topic, run, micros) VALUES (?, ?, ?, ?)",
+        [(position, entry.topic, entry.run, entry.micros) for position, entry in entries],
+    )
+    transaction.run_many(
+        "INSERT INTO event_tags (position, tag) VALUES (?, ?)",
+        [(position, tag) for position, entry in entries for tag in entry.tags],
+    )
+    transaction.run_many(
+        "INSERT INTO record_changes (position, record, trait) VALUES (?, ?, ?)",
+        [(position, *entry.change) for position, entry in entries if entry.change],
+    )
+
+
+def index_standings(transaction: Transaction, after: Iterable[tuple[Event, Standing]]) -> None:
+    """Takes events in order, each with how it left its aggregate. Only the last of each counts."""
+    last = {event.originator_id.hex: (event.kind, standing) for event, standing in after}
+    transaction.run_many(
+        "INSERT INTO outstanding VALUES (?, ?, ?, ?) ON CONFLICT (stream) DO UPDATE "
+        "SET waiting_since = excluded.waiting_since, is_securing = excluded.is_securing "
+        "WHERE outstanding.waiting_since IS NOT NULL OR excluded.waiting_since IS NOT NULL",
+        [
+            (stream, kind, *_columns_of(standing.wait))
+            for stream, (kind, standing) in last.items()
+            if standing.is_outstanding
+        ],
+    )
+    transaction.run_many(
+        "DELETE FROM outstanding WHERE stream = ?",
+        [(stream,) for stream, (_, standing) in last.items() if not standing.is_outstanding],
+    )
+
+
+def _columns_of(wait: Wait | None) -> tuple[int | None, int | None]:
+    return (micros(wait.since), int(wait.is_securing)) if wait else (None, None)
+
+
+def micros(time: datetime) -> int:
+    return (time - _EPOCH) // _MICROSECOND
+
+
+def time_at(micros_: int) -> datetime:
+    return _EPOCH + micros_ * _MICROSECOND
+
+
+# The tags
+
+ARCHIVED_TAG = "archived"
+COMPLETED_TAG = "date-completed"
+DOUBT_TAG = "doubt"
+LEGAL_HOLD_TAG = "legal-hold"
+READ_UP_TO_TAG = "read-up-to"
+RESTORE_TAG = "restore"
+
+DISMISSED_TRAIT = "given up"
+
+
+def key_tag(key: str) -> str:
+    return f"key:{_escaped(key)}"
+
+
+def claim_tag(number: str) -> str:
+    """On a batch or a legal hold. Every spelling of the number has the same one."""
+    return f"claim:{_escaped(claim_digits(number))}"
+
+
+def renumbering_tag(number: str) -> str:
+    return f"renumbered:{_escaped(claim_digits(number))}"
+
+
+def rule_tag(rule: str) -> str:
+    return f"rule:{rule}"
+
+
+def retention_id_tag(retention_id: int) -> str:
+    return f"retention-id:{retention_id}"
+
+
+def document_tag(document_id: int) -> str:
+    return f"placeholder:{document_id}"
+
+
+def read_back_tag(record_id: int) -> str:
+    return f"read-back:{record_id}"
+
+
+def started_tag(job: Job) -> str:
+    return f"started:{job}"
+
+
+def succeeded_tag(job: Job) -> str:
+    return f"succeeded:{job}"
+
+
+def call_trait(keyword: str, key_type: KeyType) -> str:
+    return f"{key_type.name}:{_escaped(keyword)}"
+
+
+def _escaped(name: str) -> str:
+    """And cut, since a database refuses NUL and very long index keys."""
+    return canonical(name)[:_LONGEST_KEY].encode("unicode_escape").decode()
+
+
+# What the index says of one event
+
+
+class IndexEntry(NamedTuple):
+    topic: str
+    run: str
+    micros: int
+    tags: frozenset[str]
+    change: tuple[int, str] | None = None  # the record's id, and a trait by which it is found
+
+
+def index_entry(event: Event) -> IndexEntry:
+    tags = frozenset([*map(rule_tag, event.rules), *_tags_of(event)])
+    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), tags, _change_in(event))
+
+
+def claims_renumbered_by(event: Event) -> list[str]:
+    """The old and new numbers, if the event holds a record that renumbers a claim."""
+    if not (isinstance(event, record.HoldsRecord) and event.record):
+        return []
+    return _claims_renumbered_by(event.record)
+
+
+def _claims_renumbered_by(change: Record) -> list[str]:
+    if canonical(change.keyword) != KeyType.CLAIM:
+        return []
+    keys = (*change.all_keys(), *renamed_by(change))
+    return [key.value for key in keys if key.type is KeyType.CLAIM]
+
+
+def _tags_of(event: Event) -> list[str]:
+    if isinstance(event, record.RecordEvent):
+        return _tags_of_record(event)
+    match event:
+        case ReadBackEvent(instruction=call):
+            keys = (call.key, *keys_among(call.keyword, call.value))
+            return [*(key_tag(key.value) for key in keys), read_back_tag(event.record_id)]
+        case batch.Planned():
+            return [t for c in event.claims for t in (claim_tag(c.number), retention_id_tag(c.id))]
+        case batch.Archived() | batch.Resolved() if event.document_id:
+            return [ARCHIVED_TAG, document_tag(event.document_id)]
+        case HoldEvent():
+            return [LEGAL_HOLD_TAG, claim_tag(event.number)]
+        case Completed():
+            return [COMPLETED_TAG]
+        case Started():
+            return [started_tag(event.job)]
+        case Finished(exit_code=0):
+            return [succeeded_tag(event.job)]
+        case Adopted(may_lack_events=True):
+            return [RESTORE_TAG]
+        case ReadUpTo():
+            return [READ_UP_TO_TAG]
+    return []
+
+
+def _tags_of_record(event: record.RecordEvent) -> list[str]:
+    if isinstance(event, record.HoldsRecord) and (change := event.record):
+        keys = (*change.all_keys(), *renamed_by(change))
+        renumbered = map(renumbering_tag, _claims_renumbered_by(change))
+        return [*(key_tag(key.value) for key in keys), *renumbered]
+    match event:
+        case record.Cleared():  # format 1 kept only the record's keys
+            return [key_tag(key.value) for key in event.keys]
+        case (
+            record.Interrupted()
+            | record.Sent(possible_duplicate=True)
+            | record.Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT)
+        ):
+            return [DOUBT_TAG]
+    return []
+
+
+def _change_in(event: Event) -> tuple[int, str] | None:
+    """Set for each event after which an older record must take care (OPS-013)."""
+    if isinstance(event, record.Attempted):
+        return event.record_id, call_trait(event.instruction.keyword, event.instruction.key.type)
+    if isinstance(event, record.Dismissed | record.Acknowledged):
+        return event.record_id, DISMISSED_TRAIT
+    if isinstance(event, record.Skipped) and event.key is None:
+        return event.record_id, "no call"
+    return None

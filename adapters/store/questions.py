@@ -1,0 +1,176 @@
+"""The jobs' questions about the journal, answered from the index."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime
+
+from adapters.store import index
+from adapters.store.database import select_among
+from adapters.store.queries import TagSearch
+from adapters.store.reader import SqlEvents
+from application.ports.journal import A, Entry, Search, Waiting
+from domain.claim_numbers import ConnectedNumbers
+from domain.journal.run import Job, ReadUpTo, Run
+from domain.keys import KeyType
+from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
+from domain.retention.dates import Completed, RetentionDate
+
+# Trait by trait, of which there are few: an index by record alone would slow every write.
+_HIGHEST_RECORD = """
+    WITH RECURSIVE traits (trait) AS (
+        SELECT MIN(trait) FROM record_changes
+        UNION ALL
+        SELECT (SELECT MIN(c.trait) FROM record_changes c WHERE c.trait > t.trait)
+        FROM traits t WHERE t.trait IS NOT NULL
+    )
+    SELECT MAX((SELECT MAX(record) FROM record_changes c WHERE c.trait = t.trait)) FROM traits t
+"""
+
+
+class SqlReader(SqlEvents):
+    """`application.ports.journal` says what each question means."""
+
+    # Runs
+
+    def runs_of(
+        self,
+        job: Job,
+        *,
+        only_succeeded: bool = False,
+        after: int | None = None,
+        oldest_first: bool = False,
+    ) -> Iterator[Run]:
+        tag = index.succeeded_tag(job) if only_succeeded else index.started_tag(job)
+        search = TagSearch(tag=tag, first_position=None if after is None else after + 1)
+        for _, event in self.entries(search, newest_first=not oldest_first):
+            yield self.load(Run(event.run))
+
+    def is_locked(self, job: Job) -> bool:
+        return self._is_locked(job)
+
+    def restores(self) -> list[Entry]:
+        return list(self.entries(TagSearch(tag=index.RESTORE_TAG)))
+
+    # Keywords
+
+    def outstanding_records(self) -> list[KeywordSync]:
+        return self._outstanding(KeywordSync)
+
+    def waiting_records(self) -> list[KeywordSync]:
+        return self._outstanding(KeywordSync, is_waiting=True)
+
+    def waiting(self) -> Waiting:
+        [(count, *oldest)] = self._rows(
+            "SELECT COUNT(waiting_since), MIN(waiting_since), "
+            "MIN(CASE WHEN is_securing = 1 THEN waiting_since END) FROM outstanding"
+        )
+        return Waiting(count, *(None if at is None else index.time_at(at) for at in oldest))
+
+    def records_naming(self, keys: Iterable[str]) -> list[KeywordSync]:
+        return self._tagged(KeywordSync, map(index.key_tag, keys))
+
+    def records_in_doubt_since(self, time: datetime) -> list[KeywordSync]:
+        doubts = self.entries(TagSearch(tag=index.DOUBT_TAG, since=time))
+        return self._load_all(KeywordSync, {stored.stream for stored, _ in doubts})
+
+    def highest_record(self) -> int | None:
+        highest: int | None = self._rows(_HIGHEST_RECORD)[0][0]
+        return highest
+
+    def newer_callers(self, record_id: int, keyword: str, key_type: KeyType) -> Iterator[int]:
+        return self._records_above(record_id, index.call_trait(keyword, key_type))
+
+    def newer_dismissals(self, record_id: int) -> Iterator[int]:
+        return self._records_above(record_id, index.DISMISSED_TRAIT)
+
+    def outstanding_read_backs(self) -> list[ReadBack]:
+        return self._outstanding(ReadBack)
+
+    def read_backs_of(self, record_ids: Iterable[int]) -> list[ReadBack]:
+        return self._tagged(ReadBack, map(index.read_back_tag, record_ids))
+
+    def read_back_up_to(self) -> int:
+        latest = self.entries(TagSearch(tag=index.READ_UP_TO_TAG), newest_first=True, limit=1)
+        return next((event.position for _, event in latest if isinstance(event, ReadUpTo)), 0)
+
+    def _records_above(self, record_id: int, trait: str) -> Iterator[int]:
+        sql = "SELECT MAX(record) FROM record_changes WHERE trait = ? AND record > ? AND record < ?"
+        below = 2**63 - 1
+        while (below := self._rows(sql, [trait, record_id, below])[0][0]) is not None:
+            yield below
+
+    # Retention
+
+    def open_batches(self) -> list[RetentionBatch]:
+        return self._outstanding(RetentionBatch)
+
+    def open_dates(self) -> list[RetentionDate]:
+        return self._outstanding(RetentionDate)
+
+    def batches_with_ids(self, retention_ids: Iterable[int]) -> list[RetentionBatch]:
+        return self._tagged(RetentionBatch, map(index.retention_id_tag, retention_ids))
+
+    def batches_with_claims(self, numbers: Iterable[str]) -> list[RetentionBatch]:
+        return self._tagged(RetentionBatch, map(index.claim_tag, numbers))
+
+    def batch_archived_as(self, document_id: int) -> RetentionBatch | None:
+        return next(iter(self._tagged(RetentionBatch, [index.document_tag(document_id)])), None)
+
+    def has_archived(self) -> bool:
+        return any(self.entries(TagSearch(tag=index.ARCHIVED_TAG), limit=1))
+
+    def completed_dates(self, since: date) -> set[date]:
+        """Format 1 has no Completed events. There, a run that succeeded completed its date."""
+        days = set()
+        for tag in (index.COMPLETED_TAG, index.succeeded_tag(Job.RETENTION)):
+            for _, event in self.entries(TagSearch(tag=tag), newest_first=True):
+                day = event.day if isinstance(event, Completed) else self._date_of(event.run)
+                if day:
+                    days.add(day)
+                    if max(day, event.timestamp.date()) < since:
+                        break  # no run is for a date in its own future
+        return days
+
+    def legal_hold_events(self, after: int) -> Iterator[Entry]:
+        return self.entries(TagSearch(tag=index.LEGAL_HOLD_TAG, first_position=after + 1))
+
+    def connected_numbers(
+        self, numbers: Iterable[str], before: datetime | None = None
+    ) -> ConnectedNumbers:
+        connected, asked = ConnectedNumbers(), set[str]()
+        while tags := set(map(index.renumbering_tag, numbers)) - asked:
+            asked |= tags
+            numbers = found = list[str]()
+            sql = "SELECT DISTINCT position FROM event_tags WHERE tag IN ({})"
+            for (position,) in list(select_among(self._database, sql, list(tags))):
+                there = Search(first_position=position, last_position=position)
+                for _, event in self.entries(there):
+                    if before is None or event.timestamp < before:
+                        connected.connect(renumbered := index.claims_renumbered_by(event))
+                        found += renumbered
+        return connected
+
+    def _date_of(self, run: str) -> date | None:
+        started = self.load(Run(run), version=1).started
+        return date.fromisoformat(started.settings["date"]) if started else None
+
+    # Finding aggregates
+
+    def _outstanding(self, kind: type[A], *, is_waiting: bool = False) -> list[A]:
+        waiting = "IS NOT NULL" if is_waiting else "IS NULL"
+        sql = f"SELECT stream FROM outstanding WHERE kind = ? AND waiting_since {waiting}"
+        return self._load_all(kind, [stream for (stream,) in self._rows(sql, [kind.KIND])])
+
+    def _tagged(self, kind: type[A], tags: Iterable[str]) -> list[A]:
+        rows = select_among(
+            self._database,
+            f"SELECT DISTINCT e.stream FROM event_tags t CROSS JOIN {self._database.events} e "
+            "WHERE e.position = t.position AND t.tag IN ({}) AND e.topic LIKE ?",
+            list(set(tags)),
+            f"{kind.KIND}.%",
+        )
+        return self._load_all(kind, {stream for (stream,) in rows})
+
+    def _load_all(self, kind: type[A], streams: Sequence[str] | set[str]) -> list[A]:
+        return [each for each in self._histories.load(streams) if isinstance(each, kind)]

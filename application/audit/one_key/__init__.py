@@ -1,1 +1,0 @@
-"""What is asked about one key shows that key alone. Others are only counted (AUD-005)."""

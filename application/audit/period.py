@@ -1,0 +1,191 @@
+"""A period, and its roll-forward: brought forward + new = closed + carried forward (AUD-004)."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple
+
+from application.errors import DifferenceError
+from application.views.fold import Transition
+from domain.journal.standing import Ending
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import RetentionBatch
+
+# Which period an event counts in
+
+
+class Place(Enum):
+    BEFORE = auto()
+    WITHIN = auto()
+    AFTER = auto()
+
+
+@dataclass(frozen=True)
+class Period:
+    """Bounded by times or, for one run, by positions. With no bounds it is the whole journal."""
+
+    since: datetime | None = None
+    before: datetime | None = None
+    first_position: int | None = None
+    last_position: int | None = None
+
+    def place(self, position: int, time: datetime) -> Place:
+        if (self.before and time >= self.before) or (
+            self.last_position is not None and position > self.last_position
+        ):
+            return Place.AFTER
+        if (self.since and time < self.since) or (
+            self.first_position and position < self.first_position
+        ):
+            return Place.BEFORE
+        return Place.WITHIN
+
+
+class Dated(NamedTuple):
+    """A transition, with the time at which it counts, and where that lies."""
+
+    step: Transition
+    time: datetime
+    place: Place
+
+
+class Dating:
+    """Dates each event. None counts earlier than the one before it in its own history.
+
+    So even if a clock has stepped back, the end of a period cuts each history in two, and nothing
+    closes before it opened.
+    """
+
+    def __init__(self, period: Period) -> None:
+        self._period = period
+        self._latest: dict[int, datetime] = {}
+
+    def __call__(self, step: Transition) -> Dated:
+        history, time = step.event.originator_id.int, step.event.timestamp
+        time = self._latest[history] = max(time, self._latest.get(history, time))
+        return Dated(step, time, self._period.place(step.stored.position, time))
+
+
+# The roll-forward
+
+
+class WorkKind(StrEnum):
+    RECORDS = "records"
+    BATCHES = "batches"
+
+
+NEW = "new"
+ENDINGS = {
+    WorkKind.RECORDS: (
+        Ending.SENT,
+        Ending.SKIPPED,
+        Ending.DISMISSED,
+        Ending.CLEARED,
+        Ending.WITHDRAWN,
+    ),
+    WorkKind.BATCHES: (Ending.MARKED, Ending.SUPERSEDED, Ending.WITHDRAWN),
+}
+_KIND_OF = {KeywordSync.KIND: WorkKind.RECORDS, RetentionBatch.KIND: WorkKind.BATCHES}
+
+
+def work_kind_of(step: Transition) -> WorkKind | None:
+    return _KIND_OF.get(step.view.KIND)
+
+
+@dataclass(frozen=True)
+class Balance:
+    """`again` are those of the new that had ended before: listed again, resent or repaired."""
+
+    brought_forward: int
+    new: int
+    again: int
+    closed: dict[Ending, int]
+    carried_forward: int
+
+    @property
+    def difference(self) -> int:
+        return self.brought_forward + self.new - sum(self.closed.values()) - self.carried_forward
+
+    @property
+    def balances(self) -> bool:
+        return self.difference == 0
+
+    def as_json(self) -> dict[str, Any]:
+        opened = {"brought_forward": self.brought_forward, "new": self.new, "again": self.again}
+        closed = {ending.value: count for ending, count in self.closed.items()}
+        ending = {"carried_forward": self.carried_forward, "balances": self.balances}
+        return {**opened, **closed, **ending}
+
+    def __str__(self) -> str:
+        again = f" ({self.again:,} after an earlier ending)" if self.again else ""
+        sign = "=" if self.balances else "DOES NOT EQUAL"
+        closed = " + ".join(f"{count:,} {ending}" for ending, count in self.closed.items())
+        return (
+            f"{self.brought_forward:,} brought forward + {self.new:,} new{again} {sign} "
+            f"{closed} + {self.carried_forward:,} carried forward"
+        )
+
+
+class RollForward:
+    """The two sides of each balance are counted apart, so that a history that is not whole shows.
+
+    What is brought and carried forward is a count of the histories whose status, at that moment,
+    was open. What is new and closed comes from their tallies of opening and closing events.
+    """
+
+    def __init__(self) -> None:
+        self.by_day: Counter[tuple[date, WorkKind, str]] = Counter()  # NEW, or an Ending
+        self._again: Counter[WorkKind] = Counter()
+        self._open_at_start: dict[WorkKind, set[str]] = {kind: set() for kind in WorkKind}
+        self._open_at_end: dict[WorkKind, set[str]] = {kind: set() for kind in WorkKind}
+
+    def add(self, dated: Dated) -> None:
+        """Takes each history from its first event."""
+        step, time, place = dated
+        before, after = step.before, step.after
+        if after.tally is before.tally and after.is_open is before.is_open:
+            return  # as for most events
+        kind = work_kind_of(step)
+        if kind is None or place is Place.AFTER:
+            return
+        _note_status(self._open_at_end[kind], step)
+        if place is Place.BEFORE:
+            _note_status(self._open_at_start[kind], step)
+            return
+        if step.has_opened:
+            self.by_day[time.date(), kind, NEW] += 1
+            self._again[kind] += before.tally.opened > 0
+        if ending := step.closed_as:
+            self.by_day[time.date(), kind, ending] += 1
+
+    def balance(self, kind: WorkKind) -> Balance:
+        moved: Counter[str] = Counter()
+        for (_, of_kind, movement), count in self.by_day.items():
+            if of_kind is kind:
+                moved[movement] += count
+        return Balance(
+            len(self._open_at_start[kind]),
+            moved[NEW],
+            self._again[kind],
+            {ending: moved[ending] for ending in ENDINGS[kind]},
+            len(self._open_at_end[kind]),
+        )
+
+    def brought_forward(self) -> set[str]:
+        """By name, such as "record 7"."""
+        return set().union(*self._open_at_start.values())
+
+    def require_balance(self) -> None:
+        if unbalanced := [kind for kind in WorkKind if not self.balance(kind).balances]:
+            raise DifferenceError(
+                f"the {' and '.join(unbalanced)} do not balance: a history lacks an event, or has "
+                "one too many. onbase-sync replay says which."
+            )
+
+
+def _note_status(open_: set[str], step: Transition) -> None:
+    if step.after.is_open:
+        open_.add(step.event.subject)
+    else:
+        open_.discard(step.event.subject)

@@ -1,0 +1,118 @@
+"""The claims behind the retention batches: those sent for deletion, left out, and under a hold."""
+
+from datetime import date
+
+from application.audit.period import Dated, Place
+from application.audit.report.tables import Cell, Named, Part, Table
+from domain.retention import dates
+from domain.retention.batch import BatchStatus, RetentionBatch
+from domain.retention.holds import Exclusion, LegalHolds
+
+_TOTALS = (
+    "A claim under a legal hold counts in the period in which it was first left out. Of claims "
+    "that no run has reached, the journal has only how many there are."
+)
+_SENT = (
+    "Each claim that OnBase took for deletion in the period, and each still in doubt at its end."
+)
+_SENT_COLUMNS = ("Claim", "Retention id", "Closed", "Due", "Sent", "Status", "Document", "Batch")
+_HOLD_COLUMNS = ("Claim", "Since", "Placed by", "Reason")
+
+
+class Claims:
+    def __init__(self, holds: LegalHolds) -> None:
+        """The caller keeps `holds` up to date."""
+        self._holds = holds
+        self._sent: dict[str, RetentionBatch] = {}
+        self._excluded = 0
+        self._unbatched = _Unbatched()
+
+    def add(self, dated: Dated) -> None:
+        step, _, place = dated
+        self._unbatched.add(dated)
+        if isinstance(step.view, Exclusion):
+            self._excluded += place is Place.WITHIN
+        elif isinstance(batch := step.view, RetentionBatch):
+            if batch.status is BatchStatus.IN_DOUBT:
+                self._sent[batch.name] = batch
+            elif step.before.status is BatchStatus.IN_DOUBT:  # the answer, or an operator's word
+                self._sent.pop(batch.name, None)
+                if batch.is_archived and place is Place.WITHIN:
+                    self._sent[batch.name] = batch
+            elif batch.name in self._sent:
+                self._sent[batch.name] = batch
+
+    def in_words(self) -> str:
+        in_doubt = self._count(is_archived=False)
+        more = f", and {in_doubt:,} in doubt" if in_doubt else ""
+        return f"{self._count(is_archived=True):,} sent for deletion{more}"
+
+    def totals(self) -> Table:
+        rows = [
+            ("Sent for deletion", self._count(is_archived=True)),
+            ("In doubt at the end", self._count(is_archived=False)),
+            ("Left out under a legal hold", self._excluded),
+            ("Listed, and in no batch at the end", self._unbatched.total),
+        ]
+        return Table("Claims", _TOTALS, ("In the period", "Claims"), rows)
+
+    def sent_for_deletion(self) -> Part:
+        rows = [row for batch in self._sent.values() for row in _rows_of(batch)]
+        return Part("Deletions", [Table("Claims sent for deletion", _SENT, _SENT_COLUMNS, rows)])
+
+    def legal_holds(self) -> Part:
+        rows: list[tuple[Cell, ...]] = [
+            (Named("key", hold.number), placed.timestamp, placed.account, placed.reason)
+            for hold in self._holds.in_force()
+            for placed in hold.placements
+        ]
+        table = Table("Legal holds in force at the end", "", _HOLD_COLUMNS, rows)
+        return Part("Legal holds", [table])
+
+    def _count(self, *, is_archived: bool) -> int:
+        return sum(len(b.claims) for b in self._sent.values() if b.is_archived is is_archived)
+
+
+def _rows_of(batch: RetentionBatch) -> list[tuple[Cell, ...]]:
+    sent = batch.attempted.timestamp if batch.attempted else None
+    of_batch = str(batch.day), sent, batch.status.value, batch.document_id
+    name = Named("batch", batch.name)
+    return [(Named("key", c.number), c.id, c.close_date, *of_batch, name) for c in batch.claims]
+
+
+class _Unbatched:
+    """Counts the claims that Imaging listed and no batch took.
+
+    The journal has only each date's total, so this takes from it what the same run then planned.
+    """
+
+    def __init__(self) -> None:
+        self._claims: dict[date, int] = {}
+        self._listed_by: dict[date, str] = {}
+
+    @property
+    def total(self) -> int:
+        return sum(self._claims.values())
+
+    def add(self, dated: Dated) -> None:
+        step, run = dated.step, dated.step.event.run
+        match step.view:
+            case dates.RetentionDate(day=day) as view:
+                self._forget(day)
+                if view.is_open:
+                    self._claims[day] = view.claims_to_batch
+                if view.status is dates.DateStatus.BEGUN:
+                    self._listed_by[day] = run
+            case Exclusion(day=date() as day) if self._listed_by.get(day) == run:  # held since
+                self._claims[day] -= 1
+            case RetentionBatch(day=day) if step.before.status is BatchStatus.UNKNOWN:
+                if self._listed_by.get(day) == run:
+                    self._claims[day] -= len(step.view.claims)
+                    # The run has noted again each earlier date that still has claims of its own.
+                    for earlier, other in list(self._listed_by.items()):
+                        if earlier < day and other != run:
+                            self._forget(earlier)
+
+    def _forget(self, day: date) -> None:
+        self._claims.pop(day, None)
+        self._listed_by.pop(day, None)

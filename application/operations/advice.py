@@ -1,0 +1,148 @@
+"""What an operator should do about each kind of problem, and the commands that settle it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, assert_never
+
+from application.ports.journal import JournalReader
+from application.remedies import (
+    KEYWORDS_COMMAND,
+    dismiss_command,
+    resolve_commands,
+    retention_command,
+)
+from application.retention.problems import brake_advice, brake_cause, brake_commands
+from application.retention.reruns import Reruns
+from application.views.problems import About, Problem
+from domain.journal.run import RunCause
+from domain.keywords.readback.aggregate import ReadBack, ReadBackCause
+from domain.keywords.state import RecordCause
+from domain.keywords.sync import KeywordSync
+from domain.retention.batch import BatchCause, RetentionBatch
+from domain.retention.dates import Braked, DateCause, RetentionDate
+from domain.retention.holds import HoldCause
+
+CHECK_COMMAND = "onbase-sync check"
+
+
+class Advice(NamedTuple):
+    text: str
+    commands: tuple[str, ...]
+
+
+class Adviser:
+    def __init__(self, journal: JournalReader, problems: Iterable[Problem]) -> None:
+        self._jobs_with_stuck_work = {p.job for p in problems if p.about is not About.RUN}
+        self._reruns = Reruns(journal)
+
+    def __call__(self, problem: Problem) -> Advice:
+        match problem.cause, problem.source:
+            case RecordCause() as cause, KeywordSync() as sync:
+                return _for_record(cause, sync)
+            case ReadBackCause() as cause, ReadBack() as read_back:
+                return _for_read_back(cause, read_back)
+            case BatchCause() as cause, RetentionBatch() as batch:
+                return self._for_batch(cause, batch)
+            case DateCause() as cause, RetentionDate() as date:
+                return self._for_date(cause, date)
+            case HoldCause(), _:
+                return _for_late_hold(problem)
+            case RunCause(), _:
+                return self._for_run(problem)
+        raise TypeError(f"there is no advice for {problem.cause!r}")
+
+    def _for_run(self, problem: Problem) -> Advice:
+        command, ending = f"onbase-sync {problem.job}", "This ends when the job next succeeds."
+        if problem.cause is RunCause.SETTINGS:
+            return Advice("Correct the settings, and run again.", (CHECK_COMMAND, command))
+        if problem.job in self._jobs_with_stuck_work:
+            return Advice(f"See to the job's other problems. {ending}", ())
+        return Advice(ending, (command,))
+
+    def _for_batch(self, cause: BatchCause, batch: RetentionBatch) -> Advice:
+        match cause:
+            case BatchCause.IN_DOUBT:
+                return Advice(
+                    f"Look in OnBase for a retention document with claim {batch.claims[0].number}, "
+                    "whose text names this batch.",
+                    resolve_commands(batch.name),
+                )
+            case BatchCause.MARK_FAILED:
+                return Advice("The next run marks it, whatever its date.", (retention_command(),))
+            case BatchCause.MARK_IGNORED:
+                return Advice(
+                    "Check imaging.routes.retention_mark with Imaging's owners, and run again.",
+                    (CHECK_COMMAND, retention_command()),
+                )
+            case BatchCause.UNSAFE:
+                return Advice(
+                    "Correct it in Imaging and run its date again. --keep-going sends the others.",
+                    (self._reruns.of_batch(batch),),
+                )
+            case BatchCause.NOT_ARCHIVED:
+                return Advice(
+                    "Fix any cause, and run its date again.", (self._reruns.of_batch(batch),)
+                )
+            case _:
+                assert_never(cause)
+
+    def _for_date(self, cause: DateCause, date: RetentionDate) -> Advice:
+        stop = date.stop
+        if isinstance(stop, Braked):
+            would = f"The run would have archived {brake_cause(stop.claims, stop.limit)}."
+            return Advice(
+                f"{would} {brake_advice(stop.limit)} Then approve them.",
+                brake_commands(stop.day, stop.claims, stop.catch_up, stop.keep_going),
+            )
+        if cause is DateCause.MISSED:
+            look = f"{retention_command(catch_up=True)} --dry-run"
+            return Advice("Read the dry run, then catch up.", (look, self._reruns.catch_up()))
+        return Advice("Run the date again.", (self._reruns.of_freed(date.day, 0),))
+
+
+def _for_record(cause: RecordCause, sync: KeywordSync) -> Advice:
+    run, dismiss = KEYWORDS_COMMAND, dismiss_command(sync.record_id)
+    match cause:
+        case RecordCause.OUTAGE:
+            return Advice("The next run sends it, once OnBase is back.", (run,))
+        case RecordCause.REFUSED | RecordCause.IN_DOUBT:
+            text = "The next run tries again. If OnBase will never take it, give the record up."
+            return Advice(text, (run, dismiss) if sync.state.failure else (run,))
+        case RecordCause.HELD:
+            behind = sync.state.held_behind
+            return Advice(f"A run sends it once record {behind} is sent or dismissed.", (run,))
+        case RecordCause.CUT_OFF:
+            text = "Its documents may have an older value until the next run finishes it."
+            return Advice(text, (run,))
+        case RecordCause.MARK_FAILED:
+            return Advice("Only the mark is owed. The next run makes it.", (run,))
+        case RecordCause.UNDECIDABLE:
+            text = "Correct the record or the settings and run again, or give the record up."
+            return Advice(text, (run, dismiss))
+        case RecordCause.NEWER_VALUE:
+            text = "Where it is still right, set the keyword by hand. Then dismiss it."
+            return Advice(text, (dismiss,))
+        case RecordCause.MARK_IGNORED:
+            text = (
+                "Check imaging.routes.mark with Imaging's owners. Each run repeats only the mark."
+            )
+            return Advice(text, (CHECK_COMMAND, run))
+        case RecordCause.WITHDRAWN:
+            text = "If its change still holds, set the keyword by hand. Then dismiss it."
+            return Advice(text, (dismiss,))
+        case _:
+            assert_never(cause)
+
+
+def _for_read_back(cause: ReadBackCause, read_back: ReadBack) -> Advice:
+    waive = f'onbase-sync waive {read_back.record_id} --reason "..."'
+    if cause is ReadBackCause.LOST:
+        text = "Repair it, set it by hand, or give it up."
+        return Advice(text, ("onbase-sync confirm --repair", waive))
+    return Advice("Set it by hand and confirm, or give it up.", ("onbase-sync confirm", waive))
+
+
+def _for_late_hold(problem: Problem) -> Advice:
+    return Advice(
+        "A hold cannot stop that deletion. Tell OnBase's administrator at once.",
+        (f'onbase-sync legal-hold remove {problem.name} --reason "..."',),
+    )

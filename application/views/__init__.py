@@ -1,0 +1,1 @@
+"""How work stands, for every reader: the fold, runs, records and the one list of problems."""
