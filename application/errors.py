@@ -160,6 +160,14 @@ class UnavailableError(CallError):
     code = "unavailable"
 
 
+class SignInRefusedError(UnavailableError):
+    """The remote system refused our credentials. Trying them again could lock the account."""
+
+    def __init__(self, message: str, account: str | None = None) -> None:
+        super().__init__(message, Delivery.REFUSED)
+        self.account = account  # the username that was sent, if there was one
+
+
 class NoReplyError(CallError):
     """A timeout or a lost reply, for which this call or the remote system may be to blame."""
 

@@ -9,8 +9,7 @@ from urllib.parse import urlencode
 
 from adapters.http.connection import Connection
 from adapters.http.reply import Reply
-from application.errors import UnavailableError
-from application.ports.remotes import SignInRefusedError
+from application.errors import SignInRefusedError, UnavailableError
 
 _WHAT = "the sign-in"
 _USUAL_LIFETIME_S = 3600

@@ -13,8 +13,13 @@ from io import BytesIO
 import httpx
 
 from adapters.http.remote import Remote
-from application.errors import CallError, NoReplyError, RejectedError, UnavailableError
-from application.ports.remotes import SignInRefusedError
+from application.errors import (
+    CallError,
+    NoReplyError,
+    RejectedError,
+    SignInRefusedError,
+    UnavailableError,
+)
 from domain.journal.history import Delivery
 
 MB = 2**20

@@ -15,7 +15,7 @@ from adapters.http.channel import Channel
 from adapters.http.exchange import Exchange
 from adapters.http.remote import Remote, SignIn
 from adapters.http.reply import Reply
-from application.ports.remotes import SignInRefusedError
+from application.errors import SignInRefusedError
 
 _MAX_ROUNDS = 4
 _NTLM_OPENING = b"NTLMSSP\0\1\0\0\0"  # alone, or inside a Negotiate token

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from application.errors import SyncError
-from application.ports.remotes import SignInRefusedError
+from application.errors import SignInRefusedError, SyncError
 from application.wording import sentence
 
 

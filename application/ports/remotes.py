@@ -4,19 +4,9 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple, Protocol
 
-from application.errors import UnavailableError
-from domain.journal.history import Delivery
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import Record
 from domain.retention.claims import DueClaim
-
-
-class SignInRefusedError(UnavailableError):
-    """The remote system refused our credentials. Trying them again could lock the account."""
-
-    def __init__(self, message: str, account: str | None = None) -> None:
-        super().__init__(message, Delivery.REFUSED)
-        self.account = account  # the username that was sent, if there was one
 
 
 class KeywordQueue(Protocol):

@@ -18,7 +18,8 @@ from adapters.http.connection import connect
 from adapters.http.remote import Remote, SignIn
 from adapters.http.sign_in import server_end_point
 from adapters.sandbox.server import Response, Server
-from application.ports.remotes import Pace, SignInRefusedError
+from application.errors import SignInRefusedError
+from application.ports.remotes import Pace
 from tests.contract.test_sign_in import SECRET, USER, demanding_windows
 
 SCHEMES = ["Negotiate", "NTLM"]
