@@ -4,6 +4,7 @@ from typing import assert_never, get_args
 
 from domain import rules
 from domain.journal.history import Event, JournaledAggregate
+from domain.journal.purge import AnyPurgeEvent, Purge
 from domain.journal.run import AnyRunEvent, Run
 from domain.journal.seal import Sealed
 from domain.journal.standing import Ending
@@ -24,6 +25,7 @@ AnyEvent = (
     | AnyBatchEvent
     | AnyDateEvent
     | AnyHoldEvent
+    | AnyPurgeEvent
     | AnyRunEvent
     | Sealed
 )
@@ -45,6 +47,8 @@ def blank_aggregate(event: AnyEvent) -> JournaledAggregate:
         return LegalHold(event.number)
     if isinstance(event, Excluded):
         return Exclusion(event.retention_id, event.number)
+    if isinstance(event, AnyPurgeEvent):
+        return Purge(event.run)
     if isinstance(event, AnyRunEvent | Sealed):
         return Run(event.run)
     assert_never(event)

@@ -32,6 +32,7 @@ class Transaction(Protocol):
 class Database(Protocol):
     name: str  # fit for a message
     events: str  # a subquery: position, originator_id, stream (its hex), version, topic, state
+    position_column: str  # of the table `stored_events`
     keyed_table: str  # what ends the definition of a table that is nothing but its key
     table_named: str  # a query that gives a row if there is a table with the name in its parameter
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from adapters.store.database import Database, Transaction
 from domain.claim_numbers import claim_digits
 from domain.journal.history import Delivery, Event, Step
+from domain.journal.purge import ClaimsRemoved, Purged
 from domain.journal.run import Adopted, Finished, Job, ReadUpTo, Started
 from domain.journal.standing import Standing, Wait
 from domain.keys import KeyType
@@ -26,15 +27,10 @@ from domain.text import canonical
 
 INDEX_VERSION = 1
 
-_TABLES = (
-    "index_version",
-    "event_index",
-    "event_tags",
-    "outstanding",
-    "record_changes",
-    "snapshots",
-    "unfinished",  # what formats 1 and 2 had in place of `outstanding`
-)
+_TABLES_BY_POSITION = ("event_index", "event_tags", "record_changes")
+_TABLES_BY_STREAM = ("outstanding", "snapshots")
+INDEX_TABLES = ("index_version", *_TABLES_BY_POSITION, *_TABLES_BY_STREAM)
+_FORMER_TABLES = ("unfinished",)  # what formats 1 and 2 had in place of `outstanding`
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _LONGEST_KEY = 200
@@ -46,7 +42,7 @@ _LONGEST_KEY = 200
 def create_index(database: Database, transaction: Transaction) -> None:
     """An empty one, in place of any that there is."""
     for statement in (
-        *(f"DROP TABLE IF EXISTS {table}" for table in _TABLES),
+        *(f"DROP TABLE IF EXISTS {table}" for table in (*INDEX_TABLES, *_FORMER_TABLES)),
         "CREATE TABLE index_version (version INTEGER NOT NULL)",
         f"INSERT INTO index_version VALUES ({INDEX_VERSION})",
         "CREATE TABLE event_index (position BIGINT NOT NULL PRIMARY KEY, topic TEXT NOT NULL, "
@@ -114,6 +110,17 @@ def _columns_of(wait: Wait | None) -> tuple[int | None, int | None]:
     return (micros(wait.since), int(wait.is_securing)) if wait else (None, None)
 
 
+def remove_from_index(
+    database: Database, transaction: Transaction, stretches: Sequence[tuple[int, int]]
+) -> None:
+    """Takes the first and last positions of each stretch of events that has been removed."""
+    for table in _TABLES_BY_POSITION:
+        transaction.run_many(f"DELETE FROM {table} WHERE position BETWEEN ? AND ?", stretches)
+    for table in _TABLES_BY_STREAM:
+        its_events = f"SELECT 1 FROM {database.events} e WHERE e.stream = {table}.stream"
+        transaction.run(f"DELETE FROM {table} WHERE NOT EXISTS ({its_events})")
+
+
 def micros(time: datetime) -> int:
     return (time - _EPOCH) // _MICROSECOND
 
@@ -128,6 +135,8 @@ ARCHIVED_TAG = "archived"
 COMPLETED_TAG = "date-completed"
 DOUBT_TAG = "doubt"
 LEGAL_HOLD_TAG = "legal-hold"
+PURGE_TAG = "purge"
+PURGED_CLAIMS_TAG = "purged-claims"
 READ_UP_TO_TAG = "read-up-to"
 RESTORE_TAG = "restore"
 
@@ -231,6 +240,10 @@ def _tags_of(event: Event) -> list[str]:
             return [succeeded_tag(event.job)]
         case Adopted(may_lack_events=True):
             return [RESTORE_TAG]
+        case Purged():
+            return [PURGE_TAG]
+        case ClaimsRemoved():
+            return [ARCHIVED_TAG, PURGED_CLAIMS_TAG]
         case ReadUpTo():
             return [READ_UP_TO_TAG]
     return []

@@ -1,12 +1,18 @@
 """Writing the journal. An event and its index entries are stored together, or not at all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from adapters.store.database import Database, Transaction
-from adapters.store.index import create_index, index_events, index_standings, is_index_current
+from adapters.store.index import (
+    create_index,
+    index_events,
+    index_standings,
+    is_index_current,
+    remove_from_index,
+)
 from adapters.store.questions import SqlReader
 from adapters.store.reader import PAGE
 from application.errors import JournalGoneError
@@ -50,6 +56,18 @@ class SqlJournal(SqlReader):
             transaction.run("UPDATE journal_format SET version = ?", [FORMAT])
             return self._seal(transaction, run, closing)
 
+    def purge(
+        self, run: str, kept: Sequence[int], closing: Callable[[str], Sequence[NewEvents]]
+    ) -> Sealed:
+        stretches = [(a + 1, b - 1) for a, b in pairwise([0, *kept]) if b - a > 1]
+        position = self._database.position_column
+        with self._writing() as transaction:
+            sql = f"DELETE FROM stored_events WHERE {position} BETWEEN ? AND ?"
+            transaction.run_many(sql, stretches)
+            remove_from_index(self._database, transaction, stretches)
+            remaining = self._span(transaction, Search(last_position=kept[-1]))
+            return self._seal(transaction, run, closing(remaining.digest))
+
     def reindex(self, *, past_damage: bool = False) -> int:
         """With `past_damage`, an event that cannot be read is left out, and is no error."""
         with self._writing() as transaction:
@@ -69,14 +87,18 @@ class SqlJournal(SqlReader):
     def _seal(self, transaction: Transaction, run: str, closing: Sequence[NewEvents]) -> Sealed:
         if closing:
             self._append(transaction, closing)
-        previous, span = self._last_seal(transaction), Span()
+        previous = self._last_seal(transaction)
         since = Search(first_position=previous.position if previous else None)
-        for page in self._pages(transaction, since):
-            for stored in page:
-                span.add(stored)
+        span = self._span(transaction, since)
         seal = span.seal(previous.version + 1 if previous else 1, run, self._sign)
         self._insert(transaction, [seal])
         return seal
+
+    def _span(self, transaction: Transaction, search: Search) -> Span:
+        span = Span()
+        for stored in chain.from_iterable(self._pages(transaction, search)):
+            span.add(stored)
+        return span
 
     def _reindex(self, transaction: Transaction, *, past_damage: bool = False) -> int:
         decode = self._decode_if_whole if past_damage else self.decode

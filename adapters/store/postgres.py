@@ -14,6 +14,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from adapters.http.remote import is_loopback
 from adapters.store.database import LoadKey, unusable
+from adapters.store.index import INDEX_TABLES
 from adapters.store.inspector import SqlInspector
 from adapters.store.journal import SqlJournal, is_outdated
 from adapters.store.postgres_database import PostgresDatabase, lock_key
@@ -119,6 +120,19 @@ class PostgresStore:
 
     def copy(self, file: Path) -> NoReturn:
         raise JournalError(f"backup copies a SQLite journal. For {self.name}, use pg_dump.")
+
+    def compact(self) -> None:
+        """ANALYZE replaces the planner's statistics, which hold samples of the values."""
+        warnings: list[str | None] = []
+        with self._session() as session:
+            # PostgreSQL skips a table that this role does not own, with no more than a warning.
+            session.add_notice_handler(lambda notice: warnings.append(notice.message_primary))
+            try:
+                session.execute(f"VACUUM (FULL, ANALYZE) stored_events, {', '.join(INDEX_TABLES)}")
+            except psycopg.Error as error:
+                raise unusable(self.name, error) from error
+        if warnings:
+            raise JournalError(f"the journal {self.name} cannot be compacted: {warnings[0]}.")
 
     def _open(self, parameters: dict[str, Any]) -> closing[PostgresDatabase]:
         # Connecting directly first gives libpq's own error, where the pool would only time out.

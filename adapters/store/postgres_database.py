@@ -66,6 +66,7 @@ class PostgresDatabase:
         "AS stream, originator_version AS version, topic, COALESCE(state, '') AS state "
         "FROM stored_events)"
     )
+    position_column = "notification_id"
     keyed_table = ""
     table_named = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
+from itertools import chain
 
 from adapters.store import index
 from adapters.store.database import select_among
@@ -9,7 +10,9 @@ from adapters.store.queries import TagSearch
 from adapters.store.reader import SqlEvents
 from application.ports.journal import A, Entry, Search, Waiting
 from domain.claim_numbers import ConnectedNumbers
+from domain.journal.purge import ClaimsRemoved, Purged
 from domain.journal.run import Job, ReadUpTo, Run
+from domain.journal.seal import Sealed
 from domain.keys import KeyType
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.sync import KeywordSync
@@ -51,6 +54,16 @@ class SqlReader(SqlEvents):
 
     def restores(self) -> list[Entry]:
         return list(self.entries(TagSearch(tag=index.RESTORE_TAG)))
+
+    def last_purge(self) -> Purged | None:
+        latest = self.entries(TagSearch(tag=index.PURGE_TAG), newest_first=True, limit=1)
+        return next((event for _, event in latest if isinstance(event, Purged)), None)
+
+    def last_seal_before(self, time: datetime, now: datetime) -> Entry | None:
+        sql = "SELECT MIN(position + 0) FROM event_index WHERE micros BETWEEN ? AND ?"
+        [(first_newer,)] = self._rows(sql, [index.micros(time), index.micros(now)])
+        older = Search(kinds=(Sealed,), before=time, last_position=first_newer)
+        return next(self.entries(older, newest_first=True, limit=1), None)
 
     # Keywords
 
@@ -119,6 +132,11 @@ class SqlReader(SqlEvents):
 
     def has_archived(self) -> bool:
         return any(self.entries(TagSearch(tag=index.ARCHIVED_TAG), limit=1))
+
+    def purged_retention_ids(self, among: Iterable[int]) -> set[int]:
+        removals = (event for _, event in self.entries(TagSearch(tag=index.PURGED_CLAIMS_TAG)))
+        purged = (e.retention_ids for e in removals if isinstance(e, ClaimsRemoved))
+        return set(among).intersection(chain.from_iterable(purged))
 
     def completed_dates(self, since: date) -> set[date]:
         """Format 1 has no Completed events. There, a run that succeeded completed its date."""

@@ -19,6 +19,7 @@ from eventsourcing.sqlite import (
 
 from adapters.store.access import is_readable, is_writable
 from adapters.store.backup import copy_database, drafted_copy
+from adapters.store.compaction import compact
 from adapters.store.database import LoadKey, check_format, select, unusable
 from adapters.store.file_lock import HeldFile, file_lock, is_locked
 from adapters.store.inspector import SqlInspector
@@ -115,6 +116,12 @@ class SqliteStore:
         ):
             yield copy
 
+    def compact(self) -> None:
+        try:
+            compact(uri_of(self._path, "mode=rw"), _BUSY_S)
+        except sqlite3.Error as error:
+            raise JournalError(f"the journal {self.name} cannot be compacted: {error}.") from error
+
 
 class _PrivateCopy:
     """A temporary copy of an outdated journal, with a new index. A reader may not change its own.
@@ -171,6 +178,14 @@ class _Pool(SQLiteConnectionPool):
 class _Recorder(SQLiteApplicationRecorder):
     """Lets the events and their index share one transaction."""
 
+    def __init__(self, datastore: SQLiteDatastore) -> None:
+        super().__init__(datastore)
+        # The library names no columns, and after a purge the table has one more.
+        self.insert_events_statement = (
+            "INSERT INTO stored_events (originator_id, originator_version, topic, state) "
+            "VALUES (?, ?, ?, ?)"
+        )
+
     def insert_within(self, cursor: SQLiteCursor, events: Sequence[StoredEvent]) -> Sequence[int]:
         return self._insert_events(cursor, events) or []
 
@@ -197,6 +212,7 @@ class _Database:
         "(SELECT rowid AS position, originator_id, originator_id AS stream, originator_version "
         "AS version, topic, CAST(COALESCE(state, '') AS BLOB) AS state FROM stored_events)"
     )
+    position_column = "rowid"
     keyed_table = "WITHOUT ROWID"
     table_named = "SELECT 1 FROM sqlite_master WHERE name = ?"
 

@@ -97,6 +97,7 @@ class _LookUps:
         "is_locked",
         "runs_of",
         "restores",
+        "last_purge",
         "connected_numbers",
         "batches_with_claims",
     )

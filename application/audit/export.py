@@ -20,7 +20,7 @@ from application.errors import ArgumentError, DamagedJournalError
 from application.ports.journal import JournalInspector, JournalReader, Search
 from application.ports.system import Advance, Clock
 from application.views.fold import Fold, Transition
-from application.views.gaps import Gap, gaps_in
+from application.views.gaps import Gap, gaps_in, refuse_a_purged_period
 from application.wording import utc
 from domain.keywords.readback.aggregate import ReadBack
 
@@ -66,6 +66,7 @@ class Export:
         clock: Clock,
         anchors: Anchors | None = None,
     ) -> None:
+        refuse_a_purged_period(journal, filters.period())
         self.roll_forward = RollForward()
         self._filters = filters
         self._draw = sample and _Draw(sample)

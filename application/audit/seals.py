@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from application.seal_lines import GivenSeal, seals_in_pasted_text
 from application.wording import counted, utc
 from domain.journal.history import Event
+from domain.journal.purge import Purged, SealsRemoved, is_a_year_back
 from domain.journal.run import Adopted, Finished, Job, Started
 from domain.journal.seal import Sealed, Span, Stored
 
@@ -16,7 +17,6 @@ SignatureCheck = Callable[[Sealed], bool]  # whether the holder of a given key s
 
 _MOST_NAMED = 10
 _ONLY_A_LOG = " Only a log shows whether newer seals were cut off."
-_START_IN_A_RUNS_NAME = "%Y%m%d-%H%M%S"
 
 
 @dataclass(frozen=True)
@@ -72,18 +72,17 @@ class _Restore:
         return max(started.timestamp for started in self.last_runs)
 
     def may_have_lost(self, run: str) -> bool:
-        """A run's name begins with the second in which it started, so names sort by time."""
-        first, end = (
-            f"{time:{_START_IN_A_RUNS_NAME}}" for time in (self.since, self.adoption.timestamp)
-        )
-        return first <= run < end or any(run == started.run for started in self.last_runs)
+        started_in_it = _as_run_name(self.since) <= run < _as_run_name(self.adoption.timestamp)
+        return started_in_it or any(run == started.run for started in self.last_runs)
 
 
 class _GivenSeals:
-    """Sorts the seals that an auditor brought into found, lost in a restore, and unexplained."""
+    """Sorts the seals that an auditor brought into found, purged, lost and unexplained."""
 
-    def __init__(self, anchors: Anchors) -> None:
+    def __init__(self, anchors: Anchors, purge: Purged | None) -> None:
         self._anchors = anchors
+        self._purge = purge
+        self._purged = 0
         self._unknown = dict(anchors.seals)
         self._newest_found: tuple[Sealed, int] | None = None  # with the number of events up to it
         self._last_runs: dict[Job, Started] = {}
@@ -107,6 +106,16 @@ class _GivenSeals:
         else:
             self._runs_that_may_be_lost.discard(seal.run)
 
+    def removed(self, removal: SealsRemoved) -> None:
+        """No purge can have removed the seal of a run that started after the cut."""
+        if self._purge is None:
+            return
+        after_the_cut = _as_run_name(self._purge.cut_time + timedelta(seconds=1))
+        for digest in removal.digests:
+            if digest in self._unknown and self._anchors.runs.get(digest, "") < after_the_cut:
+                del self._unknown[digest]
+                self._purged += 1
+
     def end(self, fault: Fault) -> None:
         unexplained = 0
         for digest, source in self._unknown.items():
@@ -123,37 +132,50 @@ class _GivenSeals:
 
     def lines(self, events: int) -> list[str]:
         """What the given seals show about a journal of so many events."""
-        if not self._newest_found:
-            return []
-        seal, covered = self._newest_found
-        given, lost = len(self._anchors.seals), len(self._unknown)
-        if lost:
-            which = f"The journal has {given - lost:,} of the {given:,} given seals. The newest"
-        elif given > 1:
-            which = f"All {given:,} given seals are there. The newest"
-        else:
-            which = "The given seal"
-        later = events - covered
-        limit = f", and not for the {counted(later, 'later event')}" if later else ""
-        return [
-            *(_loss(adoption, seals) for adoption, seals in self._lost.items()),
-            f"{which} is number {seal.originator_version:,}, of {utc(seal.timestamp)}. It "
-            f"vouches for all before it{limit}.",
-        ]
+        lines = [_loss(adoption, seals) for adoption, seals in self._lost.items()]
+        if self._purged:
+            lines.append(
+                f"Purged: {counted(self._purged, 'given seal')}. The purge kept each one's digest, "
+                "but not the events that it covered."
+            )
+        if self._newest_found:
+            lines.append(self._vouching(*self._newest_found, events))
+        return lines
 
     @property
     def lost(self) -> int:
         return sum(map(len, self._lost.values()))
 
+    @property
+    def _is_tied_to_the_journal(self) -> bool:
+        """Logs that share no seal with the journal may well be another journal's."""
+        return bool(self._newest_found or self._purged)
+
+    def _vouching(self, seal: Sealed, covered: int, events: int) -> str:
+        given, absent = len(self._anchors.seals), self.lost + self._purged
+        if absent:
+            which = f"The journal has {given - absent:,} of the {given:,} given seals. The newest"
+        elif given > 1:
+            which = f"All {given:,} given seals are there. The newest"
+        else:
+            which = "The given seal"
+        is_before_the_purge = self._purge and seal.timestamp < self._purge.timestamp
+        scope = "all between the purge's cut and itself" if is_before_the_purge else "all before it"
+        later = events - covered
+        limit = f", and not for the {counted(later, 'later event')}" if later else ""
+        return (
+            f"{which} is number {seal.originator_version:,}, of {utc(seal.timestamp)}. It "
+            f"vouches for {scope}{limit}."
+        )
+
     def _restore_that_lost(self, digest: str) -> _Restore | None:
         run = self._anchors.runs.get(digest)
-        # Logs that share no seal with the journal may well be another journal's.
-        if run is None or run not in self._runs_that_may_be_lost or not self._newest_found:
+        if not (run and run in self._runs_that_may_be_lost and self._is_tied_to_the_journal):
             return None
         return next((restore for restore in self._restores if restore.may_have_lost(run)), None)
 
     def _hint(self, digest: str) -> str:
-        if not self._restores or (digest in self._anchors.runs and self._newest_found):
+        if not self._restores or (digest in self._anchors.runs and self._is_tied_to_the_journal):
             return ""
         return (
             ' If a restore lost it, give its log with the "Run:" lines, and a log of a run that '
@@ -162,17 +184,22 @@ class _GivenSeals:
 
 
 class SealCheck:
-    """Checks the chain. It takes every stored event in order, and then `end`."""
+    """Checks the chain. It takes every stored event in order, and then `end`.
 
-    def __init__(self, anchors: Anchors, fault: Fault) -> None:
+    `purge` is the journal's newest, if any. The chain then begins at that purge's cut, and the
+    purge's own digest stands in for the seals that covered the older events.
+    """
+
+    def __init__(self, anchors: Anchors, fault: Fault, purge: Purged | None) -> None:
         self.count = 0
         self.last: Sealed | None = None
         self._anchors = anchors
         self._fault = fault
-        self._given = _GivenSeals(anchors)
+        self._purge = purge
+        self._given = _GivenSeals(anchors, purge)
         self._span = Span()
         self._events = 0
-        self._unsealed_ending: Finished | None = None
+        self._unsealed_ending: Event | None = None
         self._first_signed: Sealed | None = None
 
     @property
@@ -192,10 +219,16 @@ class SealCheck:
                 self._given.started(event)
             case Adopted():
                 self._given.adopted(event)
-            case Finished():
+            case SealsRemoved():
+                self._given.removed(event)
+                self._unsealed_ending = event
+            case Finished() | Purged():
                 self._unsealed_ending = event
             case Sealed():
-                self._check_digest(event)
+                if self._purge and not self.count:
+                    self._check_cut(stored, event, self._purge)
+                else:
+                    self._check_digest(event)
                 self._check_signature(event)
                 self.count, self.last = self.count + 1, event
                 self._span, self._unsealed_ending = Span(), None
@@ -210,7 +243,14 @@ class SealCheck:
 
     def reach(self) -> list[str]:
         """How far the anchors vouch for a journal in which nothing was found wrong."""
-        lines = self._given.lines(self._events)
+        lines = []
+        if purge := self._purge:
+            lines.append(
+                f"The journal was purged up to {utc(purge.cut_time)}, by {purge.account} at "
+                f"{utc(purge.timestamp)}. The purge's digest holds for the "
+                f"{counted(purge.kept_events, 'older event')} that it kept."
+            )
+        lines += self._given.lines(self._events)
         if self._anchors.broken_lines:
             lines.append(self._anchors.summary)
         if self.unsealed:
@@ -227,6 +267,26 @@ class SealCheck:
         elif first:
             lines.append("Signatures were not checked. onbase-sync verify --public-key does that.")
         return lines
+
+    def _check_cut(self, stored: Stored, seal: Sealed, purge: Purged) -> None:
+        self._span.add(stored)
+        if self._span.digest != purge.kept_digest:
+            self._fault(
+                "seal",
+                f"The digest of the purge by run {purge.run} fails. It covers the events that were "
+                f"kept up to event {purge.cut_position}: one of them was edited, removed, inserted "
+                "or moved.",
+            )
+        elif seal.timestamp != purge.cut_time or not is_a_year_back(
+            seal.timestamp.date(), purge.timestamp.date()
+        ):
+            self._fault(
+                "purge",
+                f"The purge by run {purge.run} cut the journal at {utc(seal.timestamp)}, which is "
+                "not what it states, or was less than a year back.",
+            )
+        else:
+            self._given.sealed(seal, self._events)
 
     def _check_digest(self, seal: Sealed) -> None:
         span = self._span
@@ -254,6 +314,11 @@ class SealCheck:
             )
         elif not is_signed(seal):
             self._fault("signature", f"{_named(seal)} is not signed by a given key.")
+
+
+def _as_run_name(time: datetime) -> str:
+    """A run's name begins with the second in which it started, so names sort by time."""
+    return f"{time:%Y%m%d-%H%M%S}"
 
 
 def _loss(adoption: Adopted, seals: list[str]) -> str:

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from application.audit.seals import Anchors, SealCheck
-from application.errors import DamagedJournalError
+from application.errors import DamagedJournalError, JournalError
 from application.ports.journal import Entry, Extent, JournalInspector, JournalReader, Search
 from application.ports.system import Advance
 from application.views.fold import Fold, Transition
 from application.wording import counted, utc
+from domain.journal.purge import Purged
 from domain.journal.seal import Sealed
 from domain.journal.standing import Wait
 
@@ -61,7 +62,8 @@ class VerifiedReading:
         """`look_ups` gives the earlier events of a history that the fold has forgotten."""
         self._journal = journal
         self._look_ups = look_ups or journal
-        self._seals = SealCheck(anchors or Anchors(), self._fault)
+        self._purge = _last_purge(journal)
+        self._seals = SealCheck(anchors or Anchors(), self._fault, self._purge)
         self.result = Verification()
         self._outstanding: dict[str, tuple[str, Wait | None]] = {}
         self._first_fault: dict[str, str] = {}  # of each kind; the rest are only counted
@@ -69,7 +71,7 @@ class VerifiedReading:
 
     def steps(self, advance: Advance) -> Iterator[Transition]:
         try:
-            extent = self._journal.extent()  # jobs may go on; events up to here never change
+            extent = self._journal.extent()  # jobs may go on; only a purge changes these events
             yield from self._check_events(extent.last_position, advance)
             self._check_end(extent)
             if wrong := self._journal.wrong_snapshots():
@@ -82,6 +84,8 @@ class VerifiedReading:
         except DamagedJournalError as error:
             self._fault("unreadable", str(error))
 
+        if _last_purge(self._journal) != self._purge:
+            raise JournalError("the journal was purged while it was being read. Try again.")
         self.result.seals, self.result.last_seal = self._seals.count, self._seals.last
         for kind in sorted(self._faults, key=lambda kind: kind != "seal"):
             others = self._faults[kind] - 1
@@ -134,3 +138,10 @@ class VerifiedReading:
     def _fault(self, kind: str, message: str) -> None:
         self._first_fault.setdefault(kind, message)
         self._faults[kind] += 1
+
+
+def _last_purge(journal: JournalReader) -> Purged | None:
+    try:
+        return journal.last_purge()
+    except DamagedJournalError:  # the reading reports the damage
+        return None

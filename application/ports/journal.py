@@ -12,6 +12,7 @@ from application.ports.trace import TraceFile
 from domain.catalogue import AnyEvent
 from domain.claim_numbers import ConnectedNumbers
 from domain.journal.history import Event, JournaledAggregate, NewEvents
+from domain.journal.purge import Purged
 from domain.journal.run import Job, Run
 from domain.journal.seal import Sealed, Stored
 from domain.journal.standing import Wait
@@ -75,6 +76,14 @@ class RunQuestions(Protocol):
     def restores(self) -> list[Entry]:
         """Each adoption of a journal that may lack events, oldest first."""
 
+    def last_purge(self) -> Purged | None: ...
+
+    def last_seal_before(self, time: datetime, now: datetime) -> Entry | None:
+        """The newest seal such that it, and every event before it, is older than `time`.
+
+        An event that is dated after `now` had a wrong clock, so it does not count.
+        """
+
 
 class KeywordQuestions(Protocol):
     def outstanding_records(self) -> list[KeywordSync]:
@@ -123,6 +132,9 @@ class RetentionQuestions(Protocol):
 
     def has_archived(self) -> bool:
         """Whether any batch is known to have been archived, ever."""
+
+    def purged_retention_ids(self, among: Iterable[int]) -> set[int]:
+        """Those of them that were archived in a batch which has since been purged."""
 
     def completed_dates(self, since: date) -> set[date]:
         """The dates completed since this one, and an earlier one if there is any."""
@@ -213,6 +225,15 @@ class Journal(JournalReader, Protocol):
     def upgrade(self, run: str, closing: Sequence[NewEvents]) -> Sealed:
         """Rebuilds the index, stamps the format, and stores and seals the events, at once."""
 
+    def purge(
+        self, run: str, kept: Sequence[int], closing: Callable[[str], Sequence[NewEvents]]
+    ) -> Sealed:
+        """Removes every event before the last of the `kept` positions, apart from those.
+
+        `closing` is given the digest of the kept events, and returns the events that record the
+        purge. They are stored and sealed in the same transaction.
+        """
+
     def reindex(self) -> int:
         """Rebuilds the index from the events, and returns their number."""
 
@@ -244,6 +265,9 @@ class Store(Protocol):
 
     def copy(self, file: Path) -> AbstractContextManager[JournalInspector]:
         """Opens a copy of the journal, which becomes the new file if the block ends well."""
+
+    def compact(self) -> None:
+        """Rewrites the journal's files without what was purged. The caller holds every lock."""
 
     def check_writable(self) -> None:
         """Raises JournalError if a run could not write here. Changes nothing."""

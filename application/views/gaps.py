@@ -1,8 +1,9 @@
-"""The stretches of time that a restored journal may know nothing about."""
+"""The stretches of time that a restored or purged journal may know nothing about."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from application.errors import ArgumentError
 from application.ports.journal import JournalReader, Search
 from application.wording import utc
 from domain.journal.run import Started
@@ -23,18 +24,41 @@ class Gap:
         )
 
 
+class PurgedGap(Gap):
+    """From the journal's beginning until the cut of its last purge."""
+
+    def __str__(self) -> str:
+        return (
+            f"The journal was purged, so it lacks most of what happened up to {utc(self.until)}. "
+            "Changes, deletions and lifted legal holds of that time may be missing."
+        )
+
+
 def gaps_in(journal: JournalReader, period: Search) -> list[Gap]:
     """Those that lie in the period, wholly or in part. Whatever spans one must say so first."""
     gaps = [
         Gap(_last_run_before(journal, stored.position), adoption.timestamp)
         for stored, adoption in journal.restores()
     ]
+    if purge := journal.last_purge():
+        gaps.insert(0, PurgedGap(None, purge.cut_time))
     return [
         gap
         for gap in gaps
         if not (period.since and gap.until < period.since)
         and not (period.before and gap.since and period.before <= gap.since)
     ]
+
+
+def refuse_a_purged_period(journal: JournalReader, period: Search) -> None:
+    """Its totals would be wrong. A period with no start is taken to begin after the cut."""
+    purge, start = journal.last_purge(), period.since or period.before
+    if purge and start and start <= purge.cut_time:
+        raise ArgumentError(
+            f"the journal was purged up to {utc(purge.cut_time)}, so it cannot account for a "
+            f"period that begins before then. Begin on {purge.cut_time.date() + timedelta(days=1)} "
+            "or later, or use a backup from before the purge."
+        )
 
 
 def _last_run_before(journal: JournalReader, position: int) -> datetime | None:

@@ -23,6 +23,7 @@ class Job(StrEnum):
     REPAIR = "repair"
     CONFIRM = "confirm"
     WAIVE = "waive"
+    PURGE = "purge"
 
     @property
     def lock(self) -> "Job":
@@ -43,6 +44,7 @@ _LOCK_OF = {
     Job.DISMISS: Job.KEYWORDS,
     Job.RESEND: Job.KEYWORDS,
     Job.REPAIR: Job.KEYWORDS,
+    Job.PURGE: Job.KEYWORDS,  # and every other lock
     Job.RESOLVE: Job.RETENTION,
     Job.ADOPT: Job.RETENTION,
     Job.WAIVE: Job.CONFIRM,

@@ -52,6 +52,11 @@ class Span:
         self.last = position
         self.count += 1
 
+    @property
+    def digest(self) -> str:
+        """Of the events alone. A purge records this for the older events that it keeps."""
+        return self._hash.hexdigest()
+
     def seal(self, number: int, run: str, sign: Sign | None = None) -> Sealed:
         now = Sealed.create_timestamp()
         digest = self._digest(number, run, now)

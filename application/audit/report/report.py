@@ -1,6 +1,6 @@
 """The control report of a period (AUD-006), from one verified reading of the journal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from application.audit.evidence import Evidence
@@ -17,7 +17,7 @@ from application.audit.report.timeliness import Timeliness
 from application.audit.seals import Anchors
 from application.ports.journal import JournalInspector, Search
 from application.ports.system import Advance, Clock
-from application.views.gaps import Gap, gaps_in
+from application.views.gaps import Gap, gaps_in, refuse_a_purged_period
 from application.views.problems import Problem
 from application.wording import counted, utc
 from domain.keywords.sync import KeywordSync
@@ -61,6 +61,10 @@ def make_report(
     """Raises UnverifiedError. Only the filters' `since` and `until` count."""
     dates.check()
     period, now, evidence = dates.period(), clock.now(), Evidence(whole, anchors)
+    refuse_a_purged_period(whole, period)
+    start = dates.since or "the journal's start"
+    if not period.since and (purge := whole.last_purge()):
+        period, start = replace(period, since=purge.cut_time), utc(purge.cut_time)
     journal, holds = evidence.journal, LegalHolds()
     dating, roll_forward = Dating(Period(period.since, period.before)), RollForward()
     exceptions, timeliness = Exceptions(journal, holds), Timeliness(journal)
@@ -108,7 +112,7 @@ def make_report(
     ]
     gaps, verdict = gaps_in(journal, period), _verdict(problems, roll_forward)
     evidence.require_look_ups_verified()
-    in_words = _period_in_words(dates, is_over=end < now)
+    in_words = _period_in_words(start, dates.until, is_over=end < now)
     return Report(in_words, gaps, verdict, problems, facts, parts, roll_forward)
 
 
@@ -143,8 +147,7 @@ def _movements(balance: Balance) -> list[tuple[Cell, Cell]]:
     ]
 
 
-def _period_in_words(dates: Filters, *, is_over: bool) -> str:
-    since = dates.since or "the journal's start"
-    if not dates.until:
+def _period_in_words(since: str, until: str | None, *, is_over: bool) -> str:
+    if not until:
         return f"from {since} until now (UTC)"
-    return f"from {since} through {dates.until} (UTC){'' if is_over else ', which is not over yet'}"
+    return f"from {since} through {until} (UTC){'' if is_over else ', which is not over yet'}"

@@ -2,9 +2,10 @@
 
 from typing import assert_never
 
-from application.audit.sentences import batches, dates, holds, readback, records, runs
+from application.audit.sentences import batches, dates, holds, purges, readback, records, runs
 from domain.catalogue import AnyEvent
 from domain.journal.history import JournaledAggregate as JournaledAggregate
+from domain.journal.purge import AnyPurgeEvent
 from domain.journal.run import AnyRunEvent
 from domain.journal.run import Run as Run
 from domain.journal.seal import Sealed
@@ -31,6 +32,8 @@ def describe(event: AnyEvent) -> str:
         return dates.describe(event)
     if isinstance(event, AnyHoldEvent):
         return holds.describe(event)
+    if isinstance(event, AnyPurgeEvent):
+        return purges.describe(event)
     if isinstance(event, AnyRunEvent | Sealed):
         return runs.describe(event)
     assert_never(event)
