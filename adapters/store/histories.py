@@ -55,7 +55,7 @@ class Histories:
     def _rebuild(
         self, streams: list[UUID], blanks: dict[UUID, JournaledAggregate]
     ) -> list[JournaledAggregate]:
-        snapshots = self._snapshots.of(streams)
+        snapshots = self._snapshots_of(streams)
         resumed, dated, long = [], [], []
         for stream in streams:
             aggregate, snapshot = blanks.get(stream), snapshots.get(stream)
@@ -79,6 +79,9 @@ class Histories:
         if long and self._is_writer:
             self._snapshots.keep(long)
         return [*resumed, *(aggregate for _, aggregate in sorted(dated, key=lambda pair: pair[0]))]
+
+    def _snapshots_of(self, streams: Sequence[UUID]) -> dict[UUID, Snapshot]:
+        return self._snapshots.of(streams)
 
     def _events(
         self, stream: UUID, after: int | None = None, up_to: int | None = None

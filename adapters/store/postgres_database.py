@@ -1,7 +1,7 @@
 """The journal's tables in PostgreSQL, reached through the library's datastore."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,22 +12,47 @@ from psycopg.rows import DictRow, tuple_row
 
 from adapters.store.database import check_format, select, unusable
 from adapters.store.journal import create_tables
+from adapters.store.postgres_connection import PostgresServer, settings_statement
+from application.errors import JournalError
 
 _BUSY_S = 60
 # A dump restores to a new table or database, a rebuilt server is a new cluster, and recovery to a
 # point in time or a failover starts a new timeline.
 _IDENTITY = """
-    SELECT concat_ws('/', system_identifier, timeline, d.oid, 'stored_events'::regclass::oid)
-    FROM pg_control_system(), pg_database d, (
-        SELECT CASE WHEN pg_is_in_recovery() THEN lpad(upper(to_hex(timeline_id)), 8, '0')
-            ELSE left(pg_walfile_name(pg_current_wal_lsn()), 8) END AS timeline
-        FROM pg_control_checkpoint()
-    ) t WHERE d.datname = current_database()
+    SELECT concat_ws('/', system_identifier, timeline, d.oid, to_regclass('stored_events')::oid)
+    FROM pg_control_system(), pg_database d,
+        (SELECT {timeline} AS timeline FROM pg_control_checkpoint()) t
+    WHERE d.datname = current_database()
 """
+# The last checkpoint may be minutes behind a failover, so the current timeline is asked for first.
+_CHECKPOINTS_TIMELINE = "lpad(upper(to_hex(timeline_id)), 8, '0')"
+_CURRENT_TIMELINE = (
+    f"CASE WHEN pg_is_in_recovery() THEN {_CHECKPOINTS_TIMELINE} "
+    "ELSE left(pg_walfile_name(pg_current_wal_lsn()), 8) END"
+)
 
 
 def lock_key(name: str) -> int:
     return zlib.crc32(f"onbase-sync {name}".encode())
+
+
+class _Datastore(PostgresDatastore):
+    """The library's pool of one connection, which also gets our session settings."""
+
+    def __init__(self, schema: str, *, read_only: bool) -> None:
+        self._settings = settings_statement(read_only=read_only)
+        super().__init__(
+            "", "", "", "", "", schema=schema, lock_timeout=_BUSY_S, connect_timeout=10
+        )
+
+    def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
+        the_librarys, settings = super().after_connect_func(), self._settings
+
+        def after_connect(connection: psycopg.Connection[Any]) -> None:
+            the_librarys(connection)
+            connection.execute(*settings)
+
+        return after_connect
 
 
 class _Recorder(PostgresApplicationRecorder):
@@ -70,15 +95,13 @@ class PostgresDatabase:
     keyed_table = ""
     table_named = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
 
-    def __init__(self, name: str, parameters: dict[str, Any], schema: str) -> None:
-        self.name = name
-        self._datastore = PostgresDatastore(
-            "", "", "", "", "", schema=schema, lock_timeout=_BUSY_S, connect_timeout=10
-        )
+    def __init__(self, server: PostgresServer, schema: str, *, read_only: bool) -> None:
+        self.name = server.name
+        self._datastore = _Datastore(schema, read_only=read_only)
         # The library takes five of libpq's parameters; a URL can hold any.
         pool = self._datastore.pool
         assert isinstance(pool.kwargs, dict)
-        pool.kwargs = {"row_factory": pool.kwargs["row_factory"], **parameters}
+        pool.kwargs = {"row_factory": pool.kwargs["row_factory"], **server.parameters}
         self.recorder = _Recorder(self._datastore)
 
     def close(self) -> None:
@@ -114,8 +137,10 @@ class PostgresDatabase:
             create_tables(self, transaction)
 
     def identity(self) -> str:
-        with self.transaction(write=False) as transaction:
-            [(identity,)] = transaction.run(_IDENTITY)
+        try:
+            [(identity,)] = select(self, _IDENTITY.format(timeline=_CURRENT_TIMELINE))
+        except JournalError:  # a managed server, such as Aurora, may refuse the WAL functions
+            [(identity,)] = select(self, _IDENTITY.format(timeline=_CHECKPOINTS_TIMELINE))
         return str(identity)
 
     def is_locked(self, job: str) -> bool:

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,7 +21,7 @@ from adapters.store.access import is_readable, is_writable
 from adapters.store.backup import copy_database, drafted_copy
 from adapters.store.compaction import compact
 from adapters.store.database import LoadKey, check_format, select, unusable
-from adapters.store.file_lock import HeldFile, file_lock, is_locked
+from adapters.store.file_lock import HeldFile, file_lock, is_locked, turn_to_write
 from adapters.store.inspector import SqlInspector
 from adapters.store.journal import SqlJournal, create_tables, is_outdated
 from adapters.store.open_files import OpenFiles
@@ -118,7 +118,8 @@ class SqliteStore:
 
     def compact(self) -> None:
         try:
-            compact(uri_of(self._path, "mode=rw"), _BUSY_S)
+            with turn_to_write(self._path, _BUSY_S):
+                compact(uri_of(self._path, "mode=rw"), _BUSY_S)
         except sqlite3.Error as error:
             raise JournalError(f"the journal {self.name} cannot be compacted: {error}.") from error
 
@@ -228,7 +229,11 @@ class _Database:
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[_Transaction]:
-        with self._transaction(commit=write) as transaction:
+        is_shared = write and self.files is not None  # nobody else writes a private copy
+        with (
+            turn_to_write(Path(self.name), _BUSY_S) if is_shared else nullcontext(),
+            self._transaction(commit=write) as transaction,
+        ):
             if write:  # the library's BEGIN is deferred; this takes the write lock, in turn
                 transaction.run("DELETE FROM journal_format WHERE 0")
             yield transaction

@@ -1,13 +1,15 @@
-"""A journal on a Windows share, and on a server that must notice a dead host."""
+"""A journal on a Windows share, and one that two jobs write at once."""
 
 import shutil
 from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
+from eventsourcing.sqlite import SQLiteConnection
 
 from adapters.store import sqlite_file
+from adapters.store.file_lock import is_locked
 from adapters.wiring.journal import store_at
-from domain.journal.run import Job
+from domain.journal.run import Identity, Job, Run
 from tests.doctor import sql
 from tests.program import invoke
 from tests.site import backlog
@@ -62,10 +64,18 @@ def test_another_hosts_journal_is_read_through_a_share_untouched(start_site, sha
     assert {f: (f.read_bytes(), f.stat().st_mtime_ns) for f in share.iterdir()} == before
 
 
-def test_the_server_gives_a_silent_lock_holder_one_minute(postgres_url):
-    with store_at(postgres_url).lock(Job.KEYWORDS) as lock:
-        rows = lock._session.execute("SELECT name, reset_val FROM pg_settings WHERE name ~ '^tcp_'")
-        tcp = {name.removeprefix("tcp_"): int(value) for name, value in rows}
+def test_no_write_overlaps_another_connections_checkpoint(tmp_path, monkeypatch):
+    """SQLite's own write lock is free by the time that a commit checkpoints. Ours is not."""
+    store, seen = store_at(tmp_path / "journal.db"), []
+    commit = SQLiteConnection.commit
 
-    assert tcp["keepalives_idle"] + tcp["keepalives_interval"] * tcp["keepalives_count"] == 60
-    assert tcp["user_timeout"] == 60_000
+    def commit_and_look(connection):
+        commit(connection)
+        seen.append(is_locked(tmp_path / "journal.db", "write"))
+
+    with store.write() as journal:
+        monkeypatch.setattr(SQLiteConnection, "commit", commit_and_look)
+        journal.append([Run.begin(Job.KEYWORDS, Identity("me", "here", "3"), {}).new_events()])
+
+    assert seen == [True]
+    assert not is_locked(tmp_path / "journal.db", "write")
