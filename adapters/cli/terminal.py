@@ -46,6 +46,10 @@ class Terminal:
     def warning(self, message: str, **context: object) -> None:
         self._write(sys.stdout, self._line("warning", f"Warning: {message}", context))
 
+    def aside(self, message: str) -> None:
+        """A warning that must stay out of a result which a script reads from stdout."""
+        self._write(sys.stderr, self._line("warning", f"Warning: {message}", {}))
+
     def error(self, problem: ErrorLine) -> None:
         about = {"code": problem.code, "record": problem.record, "batch": problem.batch}
         context: dict[str, object] = {k: v for k, v in about.items() if v is not None}

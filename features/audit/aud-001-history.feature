@@ -10,7 +10,7 @@ Feature: The history tells what happened to a claim, and why, across both jobs
   Scenario: A claim changed its adjuster, and was later sent for retention
     Given the keyword job has run
     When the retention job runs
-    Then the history of claim "05000001B" says "ADJUSTER of claim number 05000001B changed from "Lee" to "Okafor""
+    Then the history of claim "05000001B" says "ADJUSTER changed from "Lee" to "Okafor""
     And the history of claim "05000001B" says "document handle 5001. [BR-OBKS-001] (night_operator"
     And the history of claim "05000001B" says "OnBase archived the retention request as document 5002"
 
@@ -20,9 +20,9 @@ Feature: The history tells what happened to a claim, and why, across both jobs
     And the auditor notes the time
     When the trouble is over
     And the keyword job runs
-    Then at the noted time, record 1 stood as "open: failed (OnBase said no)"
+    Then at the noted time, record 1 stood as "failed (OnBase said no)"
 
   Scenario: How things stood after a run
     Given the keyword job has run
     And the auditor notes the time
-    Then at the noted time, record 1 stood as "processed"
+    Then at the noted time, record 1 stood as "sent, and marked processed"

@@ -7,7 +7,7 @@ Feature: An export is verified as it is made, and accounts for its period
   Background:
     Given the custom queries are "CLAIMS|Claims Query"
 
-  Scenario: The reconciliation
+  Scenario: Every record is accounted for
     Given 10 changes are queued
     And these changes are queued:
       | id | doc type group | person | for claim |
@@ -20,7 +20,6 @@ Feature: An export is verified as it is made, and accounts for its period
     And the keyword job has run
     When the auditor exports the journal
     Then the export says "0 brought forward + 13 new = 10 sent + 0 skipped + 0 dismissed + 1 cleared + 1 withdrawn + 1 carried forward"
-    And the export says "13 records seen = 10 processed + 1 cleared + 1 withdrawn + 1 still open"
     And the export says "Verification: passed as it was read"
     And the export carries the seal in the log
 
@@ -36,7 +35,6 @@ Feature: An export is verified as it is made, and accounts for its period
     When the auditor exports March
     Then the export says "Records: 1 brought forward + 0 new = 0 sent + 0 skipped + 0 dismissed + 0 cleared + 0 withdrawn + 1 carried forward"
     And the export says "Batches: 1 brought forward + 0 new = 0 marked + 0 superseded + 0 withdrawn + 1 carried forward"
-    And the export says "1 record seen = 0 processed + 0 cleared + 0 withdrawn + 1 still open"
 
   Scenario: A record that was dismissed before the period, and marked inside it
     Given it is 2025-02-27 09:00

@@ -1,7 +1,11 @@
 @AUD-005 @departure
 Feature: What is asked about one key shows that key alone
-  It opens with how the key stands: each keyword's last value and its fate, and where it is in
-  retention. Other keys are withheld, even inside an error or a reason, and only counted.
+  It opens with how the key stands: its open problems, each keyword's last value and what became of
+  it, and where it is in retention. It shows no other key's values, and no free text from OnBase,
+  Imaging or an operator, so it can be handed on. Other keys are only counted.
+
+  Retention and legal holds cover every spelling of a claim's number, and every number that
+  renumberings connect with it. The keywords are those sent under the number itself.
 
   Background:
     Given document counting is on
@@ -18,8 +22,8 @@ Feature: What is asked about one key shows that key alone
     Then the answer opens with:
       | CLAIMANT LAST NAME: "JONES" (record 1), not sent: it has no documents. |
       | Retention: in no batch, and under no legal hold.                       |
-    And the answer says "no call for this key, and 2 calls for other keys"
-    And the answer says "Imaging marked the record processed. No call was made for this key."
+    And the answer says "To send: 0 calls for this key, and 2 for others."
+    And the answer says "Imaging marked it processed. OnBase accepted no call for this key."
     And the answer does not name "7000001A, 7000002A, 40017"
 
   Scenario: The newest change failed
@@ -33,7 +37,7 @@ Feature: What is asked about one key shows that key alone
       | 2  | 7000001A | Nguyen |
     And the keyword job runs
     And the auditor asks about "7000001A"
-    Then the answer says "ADJUSTER: "NGUYEN" (record 2), not sent: its call failed (refused)"
+    Then the answer says "ADJUSTER: "NGUYEN" (record 2), not sent: OnBase refused the call"
     And the answer says "Before it, OnBase accepted "OKAFOR" (record 1)"
 
   Scenario: One claim of a batch
@@ -41,7 +45,7 @@ Feature: What is asked about one key shows that key alone
     And the claims "05000001B, 05000002B, 05000003B" are due
     And the retention job has run
     When the auditor asks about "05000002B"
-    Then the answer says "Retention: archived for deletion as document 5001, and marked in Imaging"
+    Then the answer says "Retention: sent for deletion as document 5001, and marked in Imaging"
     And the answer says "for this claim and 2 other claims"
     And the answer does not name "05000001B, 05000003B"
 
@@ -51,12 +55,21 @@ Feature: What is asked about one key shows that key alone
     And the keyword job has run
     When the auditor asks about "<number>"
     Then the answer says "(record 1), accepted by OnBase, and not read back"
-    And the answer does not name "<other number>"
+    And the answer says "Renumberings connect it with <other number>."
 
     Examples:
       | number   | other number |
       | 7000001A | 8000001C     |
       | 8000001C | 7000001A     |
+
+  Scenario: A renumbered claim went for deletion under its new number
+    Given claim "7000001A" has 3 documents
+    And its "CLAIM NUMBER" changed from "7000001A" to "8000001C"
+    And the keyword job has run
+    And the claims "8000001C" are due
+    And the retention job has run
+    When the auditor asks about "7000001A"
+    Then the answer says "Retention: as 8000001C, sent for deletion"
 
   Scenario: Part of a number finds nothing
     Given 1 change is queued

@@ -1,7 +1,8 @@
 @AUD-006 @departure
 Feature: A period's control report
   It tells how things stood at the period's end, so it reads the same whenever it is made. It is
-  verified and rolled forward as an export is (AUD-004). Lengths of time are hours and minutes.
+  verified and rolled forward as an export is (AUD-004). Its exceptions are the problems that the
+  status showed during the period (OPS-009). Lengths of time are hours and minutes.
 
   Background:
     Given the custom queries are "CLAIMS|Claims Query"
@@ -29,9 +30,17 @@ Feature: A period's control report
       | Difference, which must be 0 | 0       |
     And the report's table "Claims" is:
       | In the period               | Claims |
-      | Archived...                 | 2      |
+      | Sent for deletion           | 2      |
+      | In doubt at the end         | 0      |
       | Left out under a legal hold | 1      |
       | Listed, and in no batch...  | 0      |
+    And the report's table "Claims sent for deletion" is:
+      | Claim     | Status              |
+      | 05000001B | archived and marked |
+      | 05000002B | archived and marked |
+    And the report's table "Legal holds in force at the end" is:
+      | Claim     | Reason     |
+      | 05000003B | Litigation |
 
   Scenario: How long changes took, and how long the rest have waited
     Given 4 changes are queued
@@ -65,14 +74,16 @@ Feature: A period's control report
     And an operator dismisses record 3, because "Nor this"
     And the auditor reports on March
     Then the report's table "Exceptions" is:
-      | About    | State  | Age    | Cause                | Closed by                | Why                          |
-      | record 3 | open   | 711:00 | ...LEGAL...          |                          |                              |
-      | record 1 | closed | 24:00  | ...LEGAL...          | night_operator           | Dismissed: Not in OnBase     |
-      | record 2 | closed | 48:00  | ...OnBase said no... | a run, as night_operator | Imaging marked it processed. |
+      | About    | State  | Age    | Cause                | Closed by                | Why                   |
+      | record 3 | open   | 711:00 | ...LEGAL...          |                          |                       |
+      | run ...  | open   | 711:00 | ...run failed...     |                          |                       |
+      | record 1 | closed | 24:00  | ...LEGAL...          | night_operator           | ..."Not in OnBase".   |
+      | record 2 | closed | 48:00  | ...OnBase said no... | a run, as night_operator | OnBase accepted...    |
     When the auditor reports on April
     Then the report's table "Exceptions" is:
-      | About    | State  | Since            | Why                 |
-      | record 3 | closed | 2025-03-02 09:00 | Dismissed: Nor this |
+      | About    | State  | Since            | Why            |
+      | run ...  | open   | 2025-03-02 09:00 |                |
+      | record 3 | closed | 2025-03-02 09:00 | ..."Nor this". |
 
   Scenario: A record that was withdrawn unsent is an exception until an operator has spoken
     Given 2 changes are queued
@@ -82,7 +93,7 @@ Feature: A period's control report
     When the auditor reports on March
     Then the report's table "Exceptions" is:
       | About    | State | Cause                  |
-      | record 2 | open  | ...no longer lists it. |
+      | record 2 | open  | Imaging withdrew...    |
 
   Scenario: A kill records no failure, and is an exception and an interruption all the same
     Given the claims "05000001B" are due
@@ -94,15 +105,22 @@ Feature: A period's control report
     And the retention job runs
     And the auditor reports on March
     Then the report's table "Exceptions" is:
-      | About     | State | Cause                                         |
-      | batch ... | open  | OnBase was asked, and no answer is on record. |
-    And the report's table "Runs that did not succeed" is:
+      | About     | State | Cause                               |
+      | run ...   | open  | The last run never finished...      |
+      | date ...  | open  | ...did not complete it.             |
+      | batch ... | open  | ...The run ended during the call... |
+    And the report's table "Claims sent for deletion" is:
+      | Claim     | Status   |
+      | 05000001B | in doubt |
+    And the report's table "Runs that went wrong" is:
       | Job       | Ending      |
       | retention | interrupted |
     When the auditor reports on April
     Then the report's table "Exceptions" is:
-      | About     | Closed by      | Why                                           |
-      | batch ... | night_operator | Resolved as archived, document 5001: Found it |
+      | About     | Closed by      | Why                                     |
+      | run ...   | a run...       | Run ... succeeded.                      |
+      | date ...  | a run...       | None of its claims is left...           |
+      | batch ... | night_operator | ...archived, document 5001: "Found it". |
 
   Scenario: A batch that proves not to be archived stays an exception until another replaces it
     Given the claims "05000001B" are due
@@ -115,12 +133,16 @@ Feature: A period's control report
     And the retention job runs
     And the auditor reports on March
     Then the report's table "Exceptions" is:
-      | About          | State  | Cause                                |
-      | batch ...      | open   | ...resolved it as not archived...    |
-      | claim 5000001B | closed | Its legal hold may have come too ... |
+      | About           | State  | Cause                               |
+      | run ...         | open   | ...                                 |
+      | date ...        | open   | ...                                 |
+      | batch ...       | open   | ...An operator found no document... |
+      | claim 05000001B | closed | ...may already have been sent...    |
     When the auditor reports on April
     Then the report's table "Exceptions" is:
       | About     | State  | Why                |
+      | run ...   | closed | ...                |
+      | date ...  | closed | ...                |
       | batch ... | closed | Never archived:... |
 
   Scenario: A legal hold on a claim that is already archived came too late
@@ -131,7 +153,7 @@ Feature: A period's control report
     And the auditor reports on March
     Then the report's table "Exceptions" is:
       | About           | State | Cause                            |
-      | claim 05000001B | open  | Its legal hold came too late:... |
+      | claim 05000001B | open  | ...had already been sent...      |
 
   Scenario: Claims that a run listed and never reached are counted
     Given the batch size is "1"
@@ -146,13 +168,15 @@ Feature: A period's control report
     And the auditor reports on March
     Then the report's table "Claims" is:
       | In the period              | Claims |
-      | Archived...                | 1      |
+      | Sent for deletion          | 1      |
+      | In doubt at the end        | 0      |
       | Left out...                | 1      |
       | Listed, and in no batch... | 2      |
     When the auditor reports on April
     Then the report's table "Claims" is:
       | In the period              | Claims |
-      | Archived...                | 3      |
+      | Sent for deletion          | 3      |
+      | In doubt at the end        | 0      |
       | Left out...                | 0      |
       | Listed, and in no batch... | 0      |
 
@@ -164,8 +188,9 @@ Feature: A period's control report
     And an operator places a legal hold on "05000009B", because "Litigation"
     And the auditor reports on March
     Then the report's table "Exceptions" is:
-      | About    | State  | Closed by      |
-      | date ... | closed | night_operator |
+      | About    | State  | Cause                |
+      | date ... | closed | The brake stopped... |
+      | run ...  | closed | ...the brake...      |
     And the report's table "Operators' actions" is:
       | Account        | Action   | About           |
       | night_operator | Approved | date ...        |
@@ -178,7 +203,7 @@ Feature: A period's control report
     And the auditor reports on March
     Then the report's table "Exceptions" is:
       | Cause         | Closed by      | Why                    |
-      | ...missing... | night_operator | Adopted: Unrecoverable |
+      | ...missing... | night_operator | ...Unrecoverable...    |
     And the report's table "Operators' actions" is:
       | Account        | Action  |
       | night_operator | Adopted |
@@ -189,9 +214,9 @@ Feature: A period's control report
     And the keyword job has run
     When the auditor reports on March
     Then the report's table "By job" is:
-      | Job       | Runs | Unfinished | Unanswered clearings |
-      | keywords  | 2    | 1          | 1                    |
-      | retention | 0    | 0          | 0                    |
+      | Job       | Runs | Interrupted | Unanswered clearings |
+      | keywords  | 2    | 1           | 1                    |
+      | retention | 0    | 0           | 0                    |
 
   Scenario: The longest gap may run to the end of the period
     Given the keyword job has run
@@ -223,9 +248,9 @@ Feature: A period's control report
       | 1  | LEGAL          | 7000001A  |
     And the keyword job has run 3 times
     When the auditor reports on March
-    Then the report's table "Runs that did not succeed" is:
-      | Job      | Runs | Ending | Exit code | First error  |
-      | keywords | 3    | failed | 5         | record 1:... |
+    Then the report's table "Runs that went wrong" is:
+      | Job      | Runs | Ending | First error  |
+      | keywords | 3    | failed | record 1:... |
 
   Scenario: A change of settings is told in words, and a run's own options are none
     Given the keyword job has run and kept going
@@ -249,11 +274,26 @@ Feature: A period's control report
     And an operator waives record 2, because "Mended by hand"
     And the auditor reports on March
     Then the report's table "Read-back" is:
-      | Keyword  | Calls accepted | Confirmed | Lost | Lost, then waived |
-      | ADJUSTER | 2              | 1         | 1    | 1                 |
-    And the report's table "Exceptions" is:
-      | About    | Cause                   | Closed by      | Why                    |
-      | record 2 | OnBase lost the call... | night_operator | Waived: Mended by hand |
+      | Keyword  | Calls accepted | Confirmed | Waived | Not read back |
+      | ADJUSTER | 2              | 1         | 1      | 0             |
+
+  Scenario: A call that was lost is timed until it is put right
+    Given the site reads OnBase back
+    And 1 change is queued
+    And OnBase loses the next call for "7000001A"
+    And the keyword job has run
+    When OnBase is read back 10 minutes later
+    And it is 2025-04-01 09:00
+    And an operator waives record 1, because "Mended by hand"
+    And the auditor reports on March
+    Then the report's table "From queued to sent" is empty
+    And the report's table "Still open at the end" is:
+      | Keyword  | Longest wait | The oldest |
+      | ADJUSTER | 711:00       | record 1   |
+    When the auditor reports on April
+    Then the report's table "From queued to sent" is:
+      | Keyword  | Longest |
+      | ADJUSTER | 720:00  |
 
   Scenario: A doctored journal yields no report
     Given 1 change is queued

@@ -14,8 +14,8 @@ Feature: A journal of an earlier release opens whole, and its first run upgrades
     Given the keyword job has run
     When the auditor verifies the journal against its old seal
     Then it ends with exit code 0
-    And the journal has format 2
-    And the whole history says "The journal went from format 1 to 2"
+    And the journal has format 3
+    And the whole history says "The journal went from format 1 to 3"
 
   Scenario: The upgrade does not happen beside a run of the other job
     Given another retention run is in progress

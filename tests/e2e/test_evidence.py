@@ -9,10 +9,12 @@ import pytest
 
 from adapters.evidence import report
 from adapters.store.inspector import SqlInspector
+from domain.journal.history import NewEvents
 from domain.keywords.events import Processed
 from domain.keywords.sync import KeywordSync
 from tests import fakes
 from tests.doctor import sql
+from tests.fake_documents import read_back_settings
 from tests.steps.periods import table_of
 from tests.world import World, change, due
 
@@ -83,19 +85,19 @@ def test_a_doctored_journal_yields_nothing_whatever_is_asked_of_it(filled, docto
     [("OKAFOR", "PATEL", "KeywordSync.Sent"), ("night_operator", "jane", "Run.Started")],
 )
 def test_an_edit_just_after_the_check_never_reaches_the_file(filled, monkeypatch, old, new, topic):
-    pages = SqlInspector.pages
+    inspect = SqlInspector.inspect
 
-    def pages_then_an_edit(reader, last_position):
-        for page in pages(reader, last_position):
+    def inspect_then_an_edit(reader, *arguments):
+        for each in inspect(reader, *arguments):
             sql(filled.journal, edit(old, new, topic))
-            yield page
+            yield each
 
-    monkeypatch.setattr(SqlInspector, "pages", pages_then_an_edit)
+    monkeypatch.setattr(SqlInspector, "inspect", inspect_then_an_edit)
     outcome = make(filled, "export", "e.jsonl")
 
     if topic == "Run.Started":  # each row's account is looked up, and is held to what was checked
         assert (outcome.exit_code, (filled.folder / "e.jsonl").exists()) == (4, False)
-        assert "changed while the export was reading it" in outcome.stderr
+        assert "changed while it was being read" in outcome.stderr
     else:
         text = (filled.folder / "e.jsonl").read_text()
         assert (outcome.exit_code, old in text, new in text) == (0, True, False)
@@ -106,11 +108,11 @@ def test_a_sealed_history_that_is_not_whole_does_not_balance(filled, command):
     with filled.store.write() as journal:
         sync = journal.load(KeywordSync(1))
         again = Processed(sync.id, sync.version + 1, filled.clock.now(), "faulty", 1)
-        journal.seal("faulty", [again])
+        journal.seal("faulty", [NewEvents([again], sync.standing)])
 
     outcome = make(filled, command, "e.xlsx").failed("records do not balance", exit_code=4)
 
-    assert "0 brought forward + 3 new DOES NOT EQUAL 2 sent + 1 skipped" in outcome.stdout
+    assert "0 brought forward + 3 new DOES NOT EQUAL 3 sent + 0 skipped" in outcome.stdout
     assert (
         "DOES NOT EQUAL"
         in dict(openpyxl.load_workbook(filled.folder / "e.xlsx").active.values)["Records"]
@@ -138,11 +140,7 @@ def test_the_summary_keeps_its_keys_on_both_stores(tmp_path, journal):
 
     summary = exported(world)[1]
 
-    assert summary["reconciliation"] == {
-        "records_seen": 3, "processed": 2, "cleared": 0, "withdrawn": 0, "still_open": 1,
-        "balances": True,
-    }  # fmt: skip
-    assert summary["batches"] == {"marked": 0, "superseded": 0, "withdrawn": 0, "still_open": 0}
+    assert summary.keys().isdisjoint({"reconciliation", "dismissed", "batches"})
     assert summary["roll_forward"]["records"] == {
         "brought_forward": 0, "new": 3, "again": 0, "sent": 1, "skipped": 1, "dismissed": 0,
         "cleared": 0, "withdrawn": 0, "carried_forward": 1, "balances": True,
@@ -219,7 +217,7 @@ def test_the_report_keeps_text_as_text_and_goes_on_to_further_sheets(world, monk
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert {cell.data_type for cell in cells if "=1+1" in str(cell.value)} == {"s"}
     listed = [row[0] for name in ("Exceptions", "Exceptions 2") for row in book[name].values]
-    assert listed[3:] == [f"record {n}" for n in range(1, 10)]
+    assert listed[3:12] == [f"record {n}" for n in range(1, 10)]
 
 
 @pytest.mark.parametrize(
@@ -239,3 +237,28 @@ def test_a_report_that_cannot_be_meant_is_refused(filled, name, options, cause):
 def test_any_dates_make_a_report(filled, dates):
     outcome = make(filled, "report", "r.xlsx", "--since", dates[0], "--until", dates[1]).ok()
     assert "which is not over yet" in outcome.stdout
+
+
+@pytest.mark.parametrize("outcome", ["lost", "any-failure"])
+@pytest.mark.parametrize("is_sent_earlier", [False, True])
+def test_a_sample_by_outcome_has_the_records_whose_calls_were_lost(world, outcome, is_sent_earlier):
+    world.settings["readback"] = read_back_settings(world.folder)
+    world.queue(change(1), change(2))
+    world.documents.lose("7000002A")
+    world.run("keywords").ok()
+    since = ("--since", world.clock.now().isoformat()) if is_sent_earlier else ()
+    world.run("confirm")
+
+    file = world.folder / "sample.jsonl"
+    world.read("export", "--output", file, "--outcome", outcome, "--sample", 5, *since).ok()
+
+    *rows, _ = map(json.loads, file.read_text().splitlines())
+    assert {row["record"] for row in rows} == {2}
+    assert {"Sent", "Lost"} <= {row["event"] for row in rows}
+
+
+@pytest.mark.parametrize("filters", [("--record", 99), ("--keyword", "secured"), ("--batch", "b")])
+def test_an_export_that_matches_nothing_says_so(filled, filters):
+    outcome = make(filled, "export", "e.csv", *filters).ok()
+    assert outcome.lines[1].startswith("  Note: No events match.")
+    assert "No events match." in (filled.folder / "e.csv").read_text("utf-8-sig")

@@ -1,6 +1,7 @@
 """How a key stands, and the other filters, on both stores and on a journal not yet upgraded."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -22,15 +23,16 @@ def standing(world, key=CLAIM, *options):
 
 
 def fate(world):
-    return standing(world)[0].partition("), ")[2]
+    [line] = [line for line in standing(world) if line.startswith("ADJUSTER")]
+    return line.partition("), ")[2]
 
 
 @pytest.mark.parametrize(
     ("point", "trouble", "expected"),
     [
-        ("before call", fakes.refuse("OnBase"), "not sent: its call failed (refused)."),
-        ("after call", fakes.lose_reply, "of unknown outcome: OnBase may have received the call."),
-        ("after call", fakes.crash, "of unknown outcome: OnBase may have received the call."),
+        ("before call", fakes.refuse("OnBase"), "not sent: OnBase refused the call."),
+        ("after call", fakes.lose_reply, "in doubt: OnBase may or may not have received the call."),
+        ("after call", fakes.crash, "in doubt: OnBase may or may not have received the call."),
         ("before mark", fakes.refuse("Imaging"), "accepted by OnBase, and not read back."),
     ],
 )
@@ -48,20 +50,20 @@ def test_a_doubt_outlasts_a_refusal_and_a_dismissal(world):
         world.run("keywords")
     world.run("dismiss", 1, "--reason", "Set by hand").ok()
     world.run("keywords").ok()
-    assert fate(world).startswith("of unknown outcome")
+    assert fate(world).startswith("in doubt")
 
 
 def test_a_change_that_was_never_sent_says_why(world):
     world.queue(change(1, dtg="LEGAL"), change(2, claim=CLAIM, dtg="LEGAL"), change(3))
     world.run("keywords")
-    assert fate(world) == "not sent: it waits for its turn."
+    assert fate(world) == "not sent yet: it waits for its turn."
     world.run("keywords", "--keep-going")
-    assert fate(world) == "not sent: it is held behind record 1."
+    assert fate(world) == "not sent yet: it is held behind record 1."
     del world.imaging.records[2]
     world.run("keywords")
     assert fate(world) == "not sent: Imaging withdrew the record."
     world.run("dismiss", 2, "--reason", "Gone").ok()
-    assert fate(world) == "not sent: night_operator dismissed the record."
+    assert fate(world) == "not sent: an operator dismissed the record."
 
 
 def test_only_a_confirmed_call_is_called_applied(world):
@@ -104,7 +106,7 @@ def test_a_hold_in_another_spelling_is_found(tmp_path, journal):
     world.run("retention", "--approve", 9).ok()
     kept, held = standing(world, "05000004B")[1:]
     assert kept.startswith("Retention: never archived: a legal hold kept it")
-    assert held.startswith("Retention: under a legal hold since")
+    assert held.startswith("Retention: under a legal hold on 5000004-B since")
     assert world.events("--key", "05000004B") == ["Placed", "Excluded"]
 
 
@@ -137,25 +139,28 @@ def test_by_keyword_and_by_outcome(tmp_path, journal):
     world.read("history", "--keyword", " ").failed("blank", 1)
 
 
-def test_a_run_is_interrupted_once_another_has_had_its_lock(world):
+def test_a_run_that_never_finished_is_running_only_while_it_holds_its_lock(world):
     world.faults.add("after clear", fakes.crash, times=1)
     world.run("keywords")
     world.run("retention").ok()
     started, asked = world.read("history").lines[:2]
-    assert "The run has not finished: still running, or interrupted." in started
+    assert "The run was interrupted: it never finished" in started
     assert "No answer is recorded" in asked
+    seen = []
+    world.faults.add("before list", lambda: seen.extend(world.read("history").lines))
     world.run("keywords").ok()
-    assert "The run was interrupted: it never finished" in world.read("history").lines[0]
+    starts = [line for line in seen if "started keywords" in line]
+    assert ["The run is running." in line for line in starts] == [False, True]
 
 
 def test_format_1_answers_as_its_upgrade_does(tmp_path):
-    """Its index has neither a new claim number nor the rules that events do not cite."""
+    """Its own index lacks a claim's new number."""
     world = World(tmp_path, Path(shutil.copy(GOLDEN, tmp_path)))
     rename = "replace(replace(state, '\"ADJUSTER\"', '\"CLAIM NUMBER\"'), 'Okafor', '8000001C')"
     sql(world.journal, f"UPDATE stored_events SET state = CAST({rename} AS BLOB)")
 
     def answers():
-        rules = pages(world, *(f"rules/{r}" for r in ("OP-004", "OP-005", "INF-002", "DEP-009")))
+        rules = pages(world, *(f"rules/{r}" for r in ("BR-OBKS-004", "DEP-009")))
         events = [page.partition('<div id="events">')[2] for page in rules]
         return [world.read("history", "--key", "8000001c").ok().stdout, *events]
 
@@ -182,3 +187,90 @@ def test_a_search_by_keyword_that_pauses_says_so_and_goes_on(world, monkeypatch)
     assert ("So far the search has reached" in first, "No events match" in first) == (True, False)
     assert 'href="?keyword=STATUS&after=101#events"' in first
     assert "record 120" in rest
+
+
+def renumbering(record_id, old, new):
+    return replace(change(record_id, "CLAIM NUMBER", new, claim=old), prior_value=old)
+
+
+def test_a_hold_in_another_spelling_finds_the_archive_that_it_came_too_late_for(world):
+    world.imaging.claims = due("05000004B")
+    world.run("retention").ok()
+    world.run("legal-hold", "add", "5000004B", "--reason", "Ortiz")
+    problem, _, sent, held = standing(world, "5000004B")
+    assert problem.endswith("under a legal hold, and had already been sent for deletion.")
+    assert sent.startswith("Retention: as 05000004B, sent for deletion as document 5001")
+    assert held.startswith("Retention: under a legal hold since")
+
+
+def test_a_number_that_was_used_again_does_not_show_the_earlier_claims_values_as_its_own(world):
+    for record in change(1), renumbering(2, CLAIM, "8C"), change(3, "UNIT", "North", claim=CLAIM):
+        world.queue(record)
+        world.run("keywords").ok()
+    assert [line.partition(" (record")[0] for line in standing(world)[1:-1]] == [
+        "Until 7000001A was renumbered to 8C",
+        'ADJUSTER: "OKAFOR"',
+        'CLAIM NUMBER: "8C"',
+        "Since 7000001A was renumbered to 8C",
+        'UNIT: "NORTH"',
+    ]
+    assert "OKAFOR" not in " ".join(standing(world, "8C"))
+
+
+def test_the_standing_leads_with_the_newer_record_though_the_older_came_last(world):
+    world.queue(
+        change(1, to="Old", claim="7000009A", dtg="LEGAL"), change(2, to="New", claim=CLAIM)
+    )
+    world.run("keywords", "--keep-going")
+    world.queue(change(1, to="Old", claim=CLAIM))
+    world.run("keywords").ok()
+    assert (
+        standing(world)[0] == 'ADJUSTER: "NEW" (record 2), accepted by OnBase, and not read back.'
+    )
+
+
+def test_a_resend_that_was_refused_does_not_read_as_accepted(world):
+    world.queue(change(1))
+    world.run("keywords").ok()
+    world.faults.add("before call", fakes.refuse("OnBase"))
+    world.run("resend", "--record", 1, "--reason", "Wrong query")
+    assert fate(world).startswith("not sent again: OnBase refused the call. The first time, it was")
+
+
+def test_part_of_a_keywords_name_is_not_taken_for_no_change(world):
+    world.queue(change(1, "CLAIM SECURED FLAG", "R"))
+    world.run("keywords").ok()
+    assert standing(world, CLAIM, "--keyword", "secured")[0] == (
+        'Keywords: none is named "secured". Give one of these in full: CLAIM SECURED FLAG.'
+    )
+
+
+def test_another_key_that_looks_like_part_of_a_date_hides_nothing(world):
+    world.queue(change(1, agency="14"), change(2, "LOSS DATE", "2026-03-14", claim=CLAIM))
+    world.run("keywords").ok()
+    assert standing(world)[0].startswith('LOSS DATE: "2026-03-14"')
+
+
+def test_a_batch_that_a_kill_left_in_doubt_says_why_and_is_found_as_such(world):
+    world.imaging.claims = due("05000001B", "05000002B")
+    world.settings["retention"]["batch_size"] = 1
+    world.faults.add("after call", fakes.crash, "05000002B")
+    world.run("retention")
+    for outcome in ("in-doubt", "any-failure"):
+        [row] = world.read("history", "--json", "--outcome", outcome).ok().objects
+        assert "The run ended during the call" in row["description"]
+    [problem] = [each for each in world.status()["stuck"] if each["kind"] == "batch"]
+    assert (problem["id"], "The run ended during the call" in problem["cause"]) == (
+        row["batch"],
+        True,
+    )
+
+
+def test_how_things_stood_includes_open_work_with_no_event_in_the_period(world):
+    world.queue(change(1), change(2, dtg="LEGAL"))
+    world.run("keywords")
+    lines = world.read("history", "--since", "2999-01-01", "--until", "2999-01-31").ok().lines
+    assert [line.partition(" (")[0] for line in lines[2:]] == [
+        "As things stood at the end of 2999-01-31:",
+        "  record 2: failed",
+    ]

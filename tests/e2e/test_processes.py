@@ -115,7 +115,8 @@ def test_a_killed_retention_run_archives_no_claim_twice(
     if system == "OnBase":
         site.run("retention").failed("onbase-sync resolve")
         assert site.retained == [1, 3]
-        [batch] = site.run("status", "--json").objects[0]["stuck"]
+        stuck = site.run("status", "--json").objects[0]["stuck"]
+        [batch] = [problem for problem in stuck if problem["kind"] == "batch"]
         found = site.retention_document_of("05000002B")
         finding = ("--archived", found) if found else ("--not-archived",)
         site.run("resolve", batch["id"], *finding, "--reason", "Looked in OnBase").ok()

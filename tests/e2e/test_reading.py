@@ -133,7 +133,8 @@ def test_history_by_key_spans_both_jobs(filled):
         "Listed", "Decided", "Attempted", "Sent", "Processed",
         "Planned", "Attempted", "Archived", "Marked",
     ]  # fmt: skip
-    assert filled.events("--key", "42") == []
+    assert filled.events("--key", "42") == ["Planned", "Attempted", "Archived", "Marked"]
+    assert filled.events("--key", "4") == []
 
 
 def test_history_by_run_and_by_date(filled):
@@ -172,7 +173,9 @@ def test_json_lines_hold_every_value_exactly(filled, tmp_path):
     assert events == filled.read("history", "--json", "--record", 20).objects
     assert events[0]["new_value"] == "a\nb\u202e"
     assert (summary["filters"], summary["last_seal"]) == ({"record": 20}, filled.outcome.seal)
-    assert summary["reconciliation"]["records_seen"] == summary["reconciliation"]["processed"] == 1
+    assert (
+        summary["roll_forward"]["records"]["new"] == summary["roll_forward"]["records"]["sent"] == 1
+    )
 
 
 def test_the_workbook_keeps_text_and_goes_on_to_further_sheets(filled, tmp_path, monkeypatch):
@@ -274,10 +277,8 @@ def test_an_export_accounts_for_dismissals_and_batches(world, tmp_path):
 
     lines = world.read("export", "--output", tmp_path / "e.csv").ok().lines
 
-    assert "  Dismissed: 1 of those processed, without all of their calls" in lines
-    assert (
-        "  Retention: 2 batches seen = 1 marked + 0 superseded + 0 withdrawn + 1 still open"
-        in lines
-    )
+    records, batches = lines[-2:]
+    assert "2 new = 1 sent + 0 skipped + 1 dismissed" in records
+    assert "2 new = 1 marked + 0 superseded + 0 withdrawn + 1 carried forward" in batches
     then = world.read("history", "--record", 2, "--until", "9999-12-31").ok().lines[-1]
-    assert then == "  record 2: processed after a dismissal"
+    assert then == "  record 2: dismissed, and marked processed"

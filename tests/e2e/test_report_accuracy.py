@@ -26,7 +26,9 @@ def test_release_1_took_accounts_from_the_environment_and_timed_nothing(tmp_path
     world = World(tmp_path, Path(shutil.copy(GOLDEN, tmp_path)))
     workbook = report(world)
     for title in ("Runs by account", "Operators' actions"):
-        assert {row["Taken from"] for row in table_of(workbook, title)} == {"the environment"}
+        assert {
+            row["Account"].endswith("(self-declared)") for row in table_of(workbook, title)
+        } == {True}
     rows = table_of(workbook, "From queued to sent")
     assert {(row["Records"] == row["Not timed"], row["Longest"]) for row in rows} == {(True, "")}
 
@@ -37,7 +39,7 @@ def test_runs_are_counted_by_job(world):
     world.run("dismiss", 1, "--reason", "Gone").ok()
     accounts = table_of(report(world), "Runs by account")
     assert "keywords: 1 failed; dismiss: 1 succeeded" in world.outcome.stdout
-    assert {row["Taken from"] for row in accounts} == {"the operating system"}
+    assert {row["Account"] for row in accounts} == {"night_operator"}
 
 
 def test_a_default_that_is_written_out_and_a_run_without_settings_change_nothing(world):

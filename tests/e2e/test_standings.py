@@ -7,8 +7,7 @@ import pytest
 
 from domain.keys import Keys
 from tests import fakes
-from tests.doctor import sql
-from tests.e2e.test_key_standing import CLAIM, fate, standing
+from tests.e2e.test_key_standing import CLAIM, standing
 from tests.fake_documents import read_back_settings
 from tests.pages import pages
 from tests.world import change, due
@@ -27,18 +26,23 @@ def test_a_record_whose_call_was_lost_says_so_until_it_is_sent_again(world):
     world.run("keywords").ok()
     before = world.read("history", "--json").objects[-1]["time"]
     world.run("confirm")
-    assert stood(world, 1) == "record 1: processed, but read-back found 1 call lost"
-    assert "processed, but read-back found 1 call lost" in pages(world, "record/1")[0]
-    assert stood(world, 1, before) == "record 1: processed"
+    assert (
+        stood(world, 1) == "record 1: sent, and marked processed, but after read-back, 1 call lost"
+    )
+    assert (
+        "sent, and marked processed, but after read-back, 1 call lost"
+        in pages(world, "record/1")[0]
+    )
+    assert stood(world, 1, before) == "record 1: sent, and marked processed"
     world.run("resend", "--record", 1, "--reason", "Lost").ok()
-    assert stood(world, 1) == "record 1: processed"
+    assert stood(world, 1) == "record 1: sent, and marked processed"
 
 
 @pytest.mark.parametrize(
     ("point", "trouble", "expected"),
     [
-        ("before call", fakes.refuse("OnBase"), "A call was tried for this key, and none was"),
-        ("after call", fakes.lose_reply, "A call was made for this key, and nobody knows"),
+        ("before call", fakes.refuse("OnBase"), "OnBase accepted no call for this key."),
+        ("after call", fakes.lose_reply, "Nobody knows if OnBase received"),
     ],
 )
 def test_a_mark_after_a_dismissal_does_not_deny_the_call(world, point, trouble, expected):
@@ -50,20 +54,26 @@ def test_a_mark_after_a_dismissal_does_not_deny_the_call(world, point, trouble, 
     assert expected in world.read("history", "--key", CLAIM).lines[-1]
 
 
-def test_a_dismissed_record_is_named_as_no_blocker(world):
-    world.queue(change(1, dtg="LEGAL"), change(2, claim=CLAIM, dtg="LEGAL"))
+def test_a_held_record_is_a_warning_until_a_run_takes_it(world):
+    world.queue(change(1, dtg="LEGAL"), change(2, claim=CLAIM))
     world.run("keywords", "--keep-going")
-    then = world.read("history", "--json").objects[-1]["time"]
     world.run("dismiss", 1, "--reason", "Gone").ok()
-    assert fate(world) == "not sent: held, and free to go."
-    assert stood(world, 2) == "record 2: open: held, and free to go"
-    assert stood(world, 2, then) == "record 2: open: held behind record 1"
+    assert stood(world, 2) == "record 2: held behind record 1"
+    assert [(p["id"], p["level"]) for p in world.status()["stuck"]] == [(2, "warning")]
 
 
-def test_a_failure_to_decide_is_told_by_its_cause(world):
+def test_a_failures_own_words_are_with_the_record_and_not_with_the_key(world):
     world.queue(change(1, dtg="LEGAL"))
     world.run("keywords")
-    assert "LEGAL" in fate(world)
+    assert "LEGAL" in stood(world, 1)
+    assert standing(world)[0].endswith("The record cannot be sent as it stands.")
+    assert "LEGAL" not in world.read("history", "--key", CLAIM).stdout
+
+
+def test_a_skipped_record_does_not_read_like_a_sent_one(world):
+    world.queue(change(1, documents=0))
+    world.run("keywords").ok()
+    assert stood(world, 1).startswith("record 1: skipped (there are no documents to update)")
 
 
 def test_a_policy_that_a_claims_change_only_names_has_none_of_its_values(world):
@@ -80,8 +90,7 @@ def test_a_claim_whose_record_updates_only_another_was_sent_nothing(world):
     assert standing(world)[1].startswith(UNSENT)
     [page] = pages(world, f"search?key={CLAIM}")
     assert UNSENT in page
-    assert "No call was made for this key." in page
-    assert "badge processed" not in page
+    assert "OnBase accepted no call for this key." in world.read("history", "--key", CLAIM).stdout
 
     file = world.folder / "key.jsonl"
     done = world.read("export", "--key", CLAIM, "--format", "jsonl", "--output", file).ok()
@@ -96,15 +105,9 @@ def test_a_persons_change_is_their_own(world):
     assert line.startswith('ADJUSTER: "OKAFOR" (record 1), for 1 other key: accepted')
 
 
-@pytest.mark.parametrize("spelling", ["5000001B", "5000001-b", "00 5000 001 B"])
-def test_another_held_claim_is_withheld_in_any_spelling(world, spelling):
-    world.run("legal-hold", "add", "05000001B", "--reason", "Ortiz").ok()
-    world.run("legal-hold", "add", "05000002B", "--reason", f"As ({spelling}), 5000002B").ok()
-    assert '"As ([withheld]), 5000002B"' in world.read("history", "--key", "05000002B").stdout
-
-
 @pytest.mark.parametrize(
-    ("is_answered", "expected"), [(True, "hold came too late"), (False, "may have come too late")]
+    ("is_answered", "expected"),
+    [(True, "had already been sent"), (False, "may already have been sent")],
 )
 def test_a_hold_after_the_archive_came_too_late(world, is_answered, expected):
     world.imaging.claims = due("05000001B")
@@ -112,30 +115,4 @@ def test_a_hold_after_the_archive_came_too_late(world, is_answered, expected):
         world.faults.add("after call", fakes.lose_reply)
     world.run("retention", "--approve", 9)
     world.run("legal-hold", "add", "05000001B", "--reason", "Ortiz")
-    assert expected in standing(world, "05000001B")[-1]
-
-
-def test_the_latest_runs_name_their_job_and_include_one_that_was_killed(world):
-    world.queue(change(1, dtg="LEGAL"))
-    world.run("retention").ok()
-    world.run("keywords")
-    world.faults.add("after clear", fakes.crash)
-    world.run("keywords")
-    [page] = pages(world, "/")
-    killed, failed, succeeded = page.partition('id="runs"')[2].split("<tr>")[2:]
-    assert all(part in killed for part in ("keywords", 'badge failed">interrupted'))
-    assert 'badge failed">failed with exit code' in failed
-    assert all(part in succeeded for part in ("retention", "badge processed"))
-    assert "some that were tried are stuck" in page
-
-
-@pytest.mark.parametrize("group", ["CLAIMS", "LEGAL"])
-def test_the_overview_of_a_damaged_journal_keeps_what_can_be_told(world, group):
-    world.run("keywords").ok()
-    world.queue(change(1, dtg=group))
-    world.run("keywords")
-    world.run("retention").ok()
-    sql(world.journal, "DELETE FROM stored_events WHERE rowid = 1")
-    [page] = pages(world, "/")
-    assert all(part in page for part in ("is damaged", "Check the seals", "<td>retention</td>"))
-    assert "Healthy" not in page
+    assert expected in standing(world, "05000001B")[0]

@@ -23,12 +23,16 @@ TABLES = {
 
 
 def copy_to_postgres(file, url):
-    """The library's table is the same in both formats, and format 2 only adds to the index."""
+    """The library's table is the same in every format. The index has gained and changed tables."""
     import psycopg
 
     with store_at(url).write():
         pass
-    sql(url, "DROP TABLE record_changes, snapshots", "ALTER TABLE unfinished DROP COLUMN micros")
+    sql(
+        url,
+        "DROP TABLE record_changes, snapshots, outstanding, index_version",
+        "CREATE TABLE unfinished (stream TEXT PRIMARY KEY, kind TEXT NOT NULL)",
+    )
     with psycopg.connect(url) as connection:
         for table, columns in TABLES.items():
             rows = sql(file, f"SELECT {columns} FROM {table}")
@@ -64,11 +68,21 @@ def old(tmp_path, journal):
     return world
 
 
+def test_a_job_upgrades_it_unasked(old):
+    old.run("keywords").ok()
+    assert sql(old.journal, "SELECT version FROM journal_format") == [(3,)]
+    old.read("verify", "--seal", SEAL).ok()
+
+
 def test_its_work_is_finished_with_nothing_repeated(old):
+    is_file = isinstance(old.journal, Path)
+    if not is_file:
+        old.read("verify").failed("onbase-sync reindex")
+        old.run("reindex").ok()
     for command in (["verify", "--seal", SEAL], ["replay"]):
         old.read(*command).ok()
     promised = old.run("keywords", "--dry-run").ok().stdout.count("Would ask")
-    assert sql(old.journal, "SELECT version FROM journal_format") == [(1,)]
+    assert sql(old.journal, "SELECT version FROM journal_format") == [(1 if is_file else 3,)]
 
     old.run("keywords").ok()
     old.run("retention", "--date", "2026-03-01").ok()

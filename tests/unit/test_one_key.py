@@ -1,16 +1,15 @@
-"""Nothing that is asked about one key contains another, whatever happened."""
+"""What is asked about one key holds no free text, and no other key beyond its own values."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 import openpyxl
-import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from application.audit.history import COLUMNS
 from application.errors import RejectedError
 from domain.keys import Keys
 from domain.keywords.records import Defect, KeywordUpdate, Record
@@ -22,7 +21,8 @@ from tests.world import World, change, due
 CLAIMS = ["7000001A", "CL-22 009/X", "05000003B", "K" + "4" * 50]
 PERSON, POLICY, GROUP = "P40017Z", "POL.778.1", "ZQGRP"
 KEYS = [*CLAIMS, PERSON, POLICY, GROUP]
-EVERY_KEY = ", ".join(KEYS).lower()
+SECRET = "zzsecretzz"
+EVERY_KEY = ", ".join([*KEYS, SECRET]).lower()
 
 claims = st.sampled_from(CLAIMS)
 keys = st.builds(
@@ -32,7 +32,7 @@ keys = st.builds(
     policy=st.none() | st.just(POLICY),
     group=st.none() | st.just(GROUP),
 )
-values = st.sampled_from([None, "Lee", *CLAIMS, f"as for {CLAIMS[1]}."])
+values = st.sampled_from([None, "Lee", "Okafor", *CLAIMS])
 records = st.builds(
     Record,
     id=st.integers(1, 4),
@@ -88,11 +88,18 @@ def answers(world, key):
 
 
 def assert_alone(world, key):
-    """Free text can only be searched for the keys that the journal knows."""
-    journal = world.read("history", "--json")
-    everything, known = journal.objects, {k for k in KEYS if f'"{k}"' in journal.stdout}
+    """A key's own values may be other claims' numbers, which then belong to its story."""
+    everything = world.read("history", "--json").objects
+    own_values = {
+        value
+        for row in world.read("history", "--json", "--key", key).objects
+        for value in (row["prior_value"], row["new_value"])
+    }
+    with world.store.read() as journal:
+        allowed = {key, *own_values, *journal.connected_numbers([key]).others(key)}
     for answer in answers(world, key):
-        assert [other for other in known - {key} if other.lower() in answer.lower()] == []
+        others = {*KEYS, SECRET} - allowed
+        assert [other for other in others if other.lower() in answer.lower()] == []
 
     shown = {row["position"] for row in world.read("history", "--json", "--key", key).objects}
     assert shown >= {row["position"] for row in everything if row["key"] == key}
@@ -129,29 +136,19 @@ def test_a_sample_by_key_holds_that_key_alone(world):
     assert [claim for claim in CLAIMS if claim in file.read_text()] == CLAIMS[:1]
 
 
-@pytest.mark.parametrize(
-    ("error", "shown"),
-    [
-        ("claim7000002a_x is locked", "claim[withheld]_x is locked"),
-        ("7000001A and 7000001AB are locked", "7000001A and [withheld] are locked"),
-        ("7000001 is locked, 7000001A too", "[withheld] is locked, 7000001A too"),
-        ("7999999Z, which no record names", "[withheld], which no record names"),
-        ("error 500 after 12 tries", "error 500 after 12 tries"),
-    ],
-)
-def test_other_keys_are_taken_out_of_an_error(world, error, shown):
-    world.queue(change(1), change(2), change(3, claim="7000001AB"), change(4, policy="7000001"))
-    world.faults.add("before call", fakes.raising(lambda: RejectedError(error)))
-    world.run("keywords")
-    assert f"(refused): {shown}." in world.read("history", "--key", "7000001a").stdout
+def test_a_policys_story_does_not_have_the_names_that_read_back_saw(world):
+    world.settings["readback"] = read_back_settings(world.folder)
+    world.documents.add(2, {"CLAIMANT NAME": "Rosalind Ames"}, policy=POLICY)
+    world.queue(change(1, "CLAIMANT NAME", "Not Known", policy=POLICY))
+    world.documents.lose(POLICY)
+    world.run("keywords").ok()
+    world.run("confirm")
+    assert "rosalind" in world.read("history", "--record", 1).stdout.lower()
+    assert [answer for answer in answers(world, POLICY) if "rosalind" in answer.lower()] == []
 
 
-def test_an_event_that_names_no_other_key_is_given_as_stored(world):
+def test_a_keys_json_has_the_columns_alone(world):
     world.queue(change(1))
     world.run("keywords").ok()
-    by_key, by_record = (
-        [row["stored"] for row in world.read("history", "--json", *filters).objects]
-        for filters in (("--key", "7000001A"), ("--record", 1))
-    )
-    assert by_key == by_record
-    assert "abridged" not in json.dumps(by_key)
+    by_key = world.read("history", "--json", "--key", "7000001A").objects
+    assert {tuple(row) for row in by_key} == {COLUMNS}
