@@ -3,6 +3,7 @@
 import re
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -141,6 +142,16 @@ def report_of(world, until=None):
         return make_report(journal, Filters(until=until), world.clock, lambda _: None)
 
 
+def lasting_tables(report):
+    """Less the ages, which depend on just when the period ends."""
+    return {
+        table.title: [[c for c in row if not isinstance(c, timedelta)] for row in table.rows]
+        for part in report.parts
+        for table in part.tables
+        if table.title != "Longest gaps"
+    }
+
+
 @settings(max_examples=40)
 @given(st.lists(steps, min_size=4, max_size=12), st.integers(0, 11))
 @example([("retention", "stop"), ("retention", "Imaging down"), ("retention", None)], 0)
@@ -162,7 +173,8 @@ def test_every_view_tells_the_same_story(history, earlier):
         for number, (action, *arguments) in enumerate(history):
             getattr(site, action)(*arguments)
             if number == earlier:
-                then = world.clock.now().isoformat(timespec="microseconds"), in_status(world)
+                then = world.clock.now().isoformat(timespec="microseconds")
+                problems_then, tables_then = in_status(world), lasting_tables(report_of(world))
 
         problems, report = in_status(world), report_of(world)
         with world.store.read() as journal:
@@ -172,7 +184,9 @@ def test_every_view_tells_the_same_story(history, earlier):
 
         assert named(report.problems) == problems
         if then:  # a report tells of its period's end, whatever has happened since
-            assert named(report_of(world, until=then[0]).problems) == then[1]
+            earlier_report = report_of(world, until=then)
+            assert named(earlier_report.problems) == problems_then
+            assert lasting_tables(earlier_report) == tables_then
         of_keys = {each for standing in standings.values() for each in named(standing.problems)}
         assert of_keys == {each for each in problems if each[0] not in ("run", "date")}
         assert_the_overview_names(problems, world)

@@ -1,5 +1,6 @@
 """The claims behind the retention batches: those sent for deletion, left out, and under a hold."""
 
+from copy import copy
 from datetime import date
 
 from application.audit.period import Dated, Place
@@ -32,7 +33,8 @@ class Claims:
         self._unbatched.add(dated)
         if isinstance(step.view, Exclusion):
             self._excluded += place is Place.WITHIN
-        elif isinstance(batch := step.view, RetentionBatch):
+        elif isinstance(step.view, RetentionBatch):
+            batch = copy(step.view)  # or the events after the period would go on changing it
             if batch.status is BatchStatus.IN_DOUBT:
                 self._sent[batch.name] = batch
             elif step.before.status is BatchStatus.IN_DOUBT:  # the answer, or an operator's word
