@@ -10,6 +10,7 @@ from application.errors import (
     JournalError,
     JournalGoneError,
     OutdatedJournalError,
+    SettingsError,
     SyncError,
     as_error,
 )
@@ -24,6 +25,7 @@ from domain.journal.clock import ClockReading
 from domain.journal.history import JournaledAggregate, NewEvents
 from domain.journal.run import Identity, Job, Run
 from domain.keywords.sync import KeywordSync
+from domain.masking import Masking
 from domain.retention.events import Attempted
 
 T = TypeVar("T")
@@ -38,6 +40,7 @@ class ActiveRun:
         self.history = history
         self.name = history.name
         self.journal = journal
+        self.masking = Masking(history.started.sensitive if history.started else ())
         self.counts: Counter[str] = Counter()
         self._unsaved: list[NewEvents] = []
         self._lock = lock
@@ -89,8 +92,10 @@ class Runs:
         identity: Identity,
         log: Log,
         retries: Retries,
+        sensitive: Callable[[], frozenset[str]],
     ) -> None:
         self.identity = identity
+        self._sensitive = sensitive
         self._store = store
         self._trust = trust
         self._upgrade = upgrade
@@ -137,6 +142,7 @@ class Runs:
                 settings,
                 database=journal.database,
                 has_wrong_settings=has_wrong_settings,
+                sensitive=self._sensitive_keywords(journal),
             )
             journal.append([run.new_events()])
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
@@ -148,6 +154,13 @@ class Runs:
                 self._finish(active, tracing, summary, as_error(error))
                 raise
             self._finish(active, tracing, summary, None)
+
+    def _sensitive_keywords(self, journal: Journal) -> tuple[str, ...]:
+        """A keyword that was once named stays sensitive, since its values stay in the journal."""
+        names = journal.sensitive_keywords()
+        with suppress(SettingsError):  # which stops the keyword job, and not the others
+            names |= self._sensitive()
+        return tuple(sorted(names))
 
     def _require_the_right_journal(self, job: Job) -> None:
         """Before anything creates or upgrades it, unless it cannot even be read until then."""

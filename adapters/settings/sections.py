@@ -25,6 +25,7 @@ from adapters.settings.values import (
 from domain.keys import QUERY_TYPES
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.flags import Flag, Flags, default_flags
+from domain.masking import Masking
 from domain.text import canonical
 
 
@@ -203,6 +204,21 @@ class FlagsSection(Section):
         return default_flags() | self.own_flags
 
 
+class SensitiveSection(Section):
+    """The site's own sensitive keywords. Every command needs these, to mask its output."""
+
+    NAME = "keywords"
+
+    sensitive: KeywordNames = frozenset()
+
+    @field_validator("sensitive")
+    @classmethod
+    def _names_no_key(cls, names: frozenset[str]) -> frozenset[str]:
+        if keys := sorted(filter(Masking(names).covers, QUERY_TYPES)):
+            raise ValueError(f"must not cover {keys[0]}, by which documents are found")
+        return names
+
+
 class WhatIf(FlagsSection):
     """The settings that `replay --set` can change: those that bear on a decision."""
 
@@ -210,7 +226,7 @@ class WhatIf(FlagsSection):
     custom_queries: CustomQueries | None = None
 
 
-class KeywordsSection(OnBaseSection, FlagsSection):
+class KeywordsSection(OnBaseSection, FlagsSection, SensitiveSection):
     """`[keywords]`: the keyword job."""
 
     NAME = "keywords"

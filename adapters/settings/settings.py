@@ -24,6 +24,7 @@ from adapters.settings.sections import (
     ReadBackSection,
     RetentionSection,
     Section,
+    SensitiveSection,
     WhatIf,
 )
 from adapters.settings.sources import LEGACY_NAMES, read_tables, setting_named, variable_for
@@ -65,10 +66,7 @@ class Settings:
         return section.NAME in self._tables
 
     def section(self, section: type[S], fallback: dict[str, Any] | None = None) -> S:
-        table = (fallback or {}) | self._tables.get(section.NAME, {})
-        if errors := self._errors(section, table):
-            raise SettingsError(*(_describe(section, error) for error in errors))
-        return section.model_validate(table, context=self._folders)
+        return self._validated(section, (fallback or {}) | self._tables.get(section.NAME, {}))
 
     def keywords(self, ask: AskEnvironment) -> KeywordsSection:
         given = self._tables.get(KeywordsSection.NAME, {})
@@ -80,10 +78,10 @@ class Settings:
         return self.section(KeywordsSection, {k: v for k, v in answers.items() if v is not None})
 
     def flags(self) -> Flags:
-        table = {"flags": self._tables.get(FlagsSection.NAME, {}).get("flags", {})}
-        if errors := self._errors(FlagsSection, table):
-            raise SettingsError(*(_describe(FlagsSection, error) for error in errors))
-        return FlagsSection.model_validate(table).all_flags
+        return self._part_of_keywords(FlagsSection).all_flags
+
+    def sensitive(self) -> frozenset[str]:
+        return self._part_of_keywords(SensitiveSection).sensitive
 
     def has_keyword_job(self, ask: AskEnvironment) -> bool:
         return self.has(KeywordsSection) or ask(LEGACY_NAMES["keywords", "url"]) is not None
@@ -95,6 +93,16 @@ class Settings:
         if size is None:
             raise SettingsError(_not_set("retention", "batch_size"))
         return str(size)
+
+    def _part_of_keywords(self, part: type[S]) -> S:
+        """For a command that needs a few of the keyword job's settings, and not the rest."""
+        table = self._tables.get(part.NAME, {})
+        return self._validated(part, {key: table[key] for key in table if key in part.model_fields})
+
+    def _validated(self, section: type[S], table: dict[str, Any]) -> S:
+        if errors := self._errors(section, table):
+            raise SettingsError(*(_describe(section, error) for error in errors))
+        return section.model_validate(table, context=self._folders)
 
     def _errors(self, section: type[Section], table: dict[str, Any]) -> list[ErrorDetails]:
         try:

@@ -1,6 +1,7 @@
 """The jobs' questions about the journal, answered from the index."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from itertools import chain
 
@@ -8,10 +9,11 @@ from adapters.store import index
 from adapters.store.database import select_among
 from adapters.store.queries import TagSearch
 from adapters.store.reader import SqlEvents
+from application.errors import DamagedJournalError
 from application.ports.journal import A, Entry, Search, Waiting
 from domain.claim_numbers import ConnectedNumbers
 from domain.journal.purge import ClaimsRemoved, Purged
-from domain.journal.run import Job, ReadUpTo, Run
+from domain.journal.run import Job, ReadUpTo, Run, Started
 from domain.journal.seal import Sealed
 from domain.keys import KeyType
 from domain.keywords.readback.aggregate import ReadBack
@@ -54,6 +56,16 @@ class SqlReader(SqlEvents):
 
     def restores(self) -> list[Entry]:
         return list(self.entries(TagSearch(tag=index.RESTORE_TAG)))
+
+    def sensitive_keywords(self) -> frozenset[str]:
+        """Each run stores all the names so far, so the last run of each job has them."""
+        names: set[str] = set()
+        for job in Job:
+            starts = TagSearch(tag=index.started_tag(job))
+            with suppress(DamagedJournalError):  # a damaged journal can still be read in part
+                for _, event in self.entries(starts, newest_first=True, limit=1):
+                    names.update(event.sensitive if isinstance(event, Started) else ())
+        return frozenset(names)
 
     def last_purge(self) -> Purged | None:
         latest = self.entries(TagSearch(tag=index.PURGE_TAG), newest_first=True, limit=1)

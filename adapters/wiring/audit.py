@@ -47,7 +47,7 @@ class AuditPart(Part):
         from adapters.console.pages import create_app
         from adapters.console.server import ConsoleServer
 
-        read, stops = self._journal.store().read, self._journal.trust().standing_stops
+        read, stops = self._journal.read_masked, self._journal.trust().standing_stops
         pages = create_app(read, stops, self.rules(), self.files(), self.clock())
         return ConsoleServer(pages, port)
 

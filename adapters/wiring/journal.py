@@ -1,5 +1,7 @@
 """The journal, and the runs that write it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from dependency_injector.providers import Factory, Singleton
@@ -7,18 +9,20 @@ from dependency_injector.providers import Factory, Singleton
 from adapters.settings.sections import ImagingSection, JournalSection, RetentionSection
 from adapters.settings.settings import journal_location
 from adapters.store.database import LoadKey
+from adapters.store.masked import MaskedReader
 from adapters.store.sqlite import SqliteStore
 from adapters.wiring import Part
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
 from application.operations.adopt import Adopt
-from application.ports.journal import Store
+from application.ports.journal import JournalInspector, JournalReader, Store
 from application.runs import Runs
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
 from domain.journal.addresses import Addresses
 from domain.journal.run import Job
 from domain.journal.seal import Sign
+from domain.masking import Masking
 
 
 class JournalPart(Part):
@@ -41,9 +45,24 @@ class JournalPart(Part):
                 process.identity(),
                 process.log(),
                 process.retries(),
+                self._sensitive_in_settings,
             )
         )
         self.adopt = Factory(lambda: Adopt(self.runs(), self.trust(), process.log()))
+
+    @contextmanager
+    def read_masked(self) -> Iterator[JournalInspector]:
+        """Opens the journal for anything that shows it to people."""
+        with self.store().read() as journal:
+            yield MaskedReader(journal, self.masking_for(journal))
+
+    def masking_for(self, journal: JournalReader | None) -> Masking:
+        """Covers what the settings name now, and what any of the journal's runs named."""
+        earlier = journal.sensitive_keywords() if journal else frozenset()
+        return Masking(earlier | self._sensitive_in_settings())
+
+    def _sensitive_in_settings(self) -> frozenset[str]:
+        return self._process.settings().sensitive() if self._has_settings else frozenset()
 
     def _signing_key(self) -> Sign | None:
         file = self._process.settings().section(JournalSection).signing_key_file

@@ -97,7 +97,8 @@ class VerifiedReading:
             self._fault("orphan", f"The index lists event {position}, which the journal lacks.")
 
         fold, reported = Fold(self._look_up), 0
-        for stored, event, is_indexed_right in self._journal.inspect(last_position, on_orphan):
+        for inspected in self._journal.inspect(last_position, on_orphan):
+            stored, event, is_indexed_right, masked = inspected
             self.result.events += 1
             self._seals.add(stored, event)
             if not is_indexed_right:
@@ -106,7 +107,7 @@ class VerifiedReading:
             if event is None:
                 self._fault("event", f"Event {stored.position} cannot be read.")
                 continue
-            step = fold(Entry(stored, event))
+            step = fold(masked or Entry(stored, event))
             if step.after.is_outstanding:
                 self._outstanding[stored.stream] = step.view.KIND, step.after.wait
             else:

@@ -76,6 +76,9 @@ class RunQuestions(Protocol):
     def restores(self) -> list[Entry]:
         """Each adoption of a journal that may lack events, oldest first."""
 
+    def sensitive_keywords(self) -> frozenset[str]:
+        """The keywords that the settings of any run so far have named as sensitive."""
+
     def last_purge(self) -> Purged | None: ...
 
     def last_seal_before(self, time: datetime, now: datetime) -> Entry | None:
@@ -189,6 +192,7 @@ class Inspected(NamedTuple):
     stored: Stored
     event: AnyEvent | None  # None if it cannot be read
     is_indexed_right: bool
+    masked: Entry | None = None  # what a view may see, if a masked reader has hidden anything
 
 
 class JournalInspector(JournalReader, Protocol):

@@ -81,6 +81,7 @@ class Started(Event):
     settings: dict[str, Any]
     database: str | None = None  # PostgreSQL's identity
     has_wrong_settings: bool = False
+    sensitive: tuple[str, ...] = ()  # the keywords that this run, or any before it, named as such
 
     @property
     def is_set_up(self) -> bool:

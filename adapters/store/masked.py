@@ -1,0 +1,113 @@
+"""The journal as people may see it: each event is masked before it leaves the store (OPS-031).
+
+Views, exports and the console read through this, so none of them ever holds a sensitive value.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import get_args
+from uuid import UUID
+
+from adapters.store.database import Database
+from adapters.store.histories import Histories
+from adapters.store.inspector import SqlInspector
+from adapters.store.snapshots import Snapshot
+from application.errors import DamagedJournalError
+from application.ports.journal import Entry, Inspected, JournalInspector, Search
+from domain.catalogue import AnyEvent
+from domain.journal.run import Finished
+from domain.journal.seal import Stored
+from domain.keywords.events import HoldsRecord
+from domain.keywords.instruction import Instruction
+from domain.keywords.records import Record
+from domain.keywords.state import RecordState
+from domain.keywords.sync import KeywordSync
+from domain.masking import Masking, has_free_text
+
+_ABOUT_A_RECORD = re.compile(r"\brecord (\d+)")  # in a run's error
+
+
+class MaskedReader(SqlInspector):
+    """Answers the same questions as the reader that it is made from."""
+
+    def __init__(self, real: JournalInspector, masking: Masking) -> None:
+        assert isinstance(real, SqlInspector)
+        super().__init__(real._database, is_locked=real._is_locked)
+        self._real = real
+        self._masking = masking
+        self._histories = _MaskedHistories(self._database, masking, self._masked_event)
+        self._versions_of = lru_cache(maxsize=5_000)(self._read_versions_of)
+
+    def entries(
+        self, search: Search, *, newest_first: bool = False, limit: int | None = None
+    ) -> Iterator[Entry]:
+        for entry in self._real.entries(search, newest_first=newest_first, limit=limit):
+            yield self._mask(*entry) or entry
+
+    def inspect(self, last_position: int, on_orphan: Callable[[int], None]) -> Iterator[Inspected]:
+        """The seals and the index are still checked against the real events."""
+        for inspected in self._real.inspect(last_position, on_orphan):
+            masked = inspected.event and self._mask(inspected.stored, inspected.event)
+            yield inspected._replace(masked=masked) if masked else inspected
+
+    def wrong_snapshots(self) -> int:
+        return self._real.wrong_snapshots()
+
+    def _mask(self, stored: Stored, event: AnyEvent) -> Entry | None:
+        """Masks both the event and its stored bytes. Returns None if there is nothing to hide."""
+        if (masked := self._masked_event(event)) is event:
+            return None
+        return Entry(stored._replace(state=self._mapper.to_stored_event(masked).state), masked)
+
+    def _masked_event(self, event: AnyEvent) -> AnyEvent:
+        changes = [getattr(event, "record", None), getattr(event, "instruction", None)]
+        changes += getattr(event, "lost", ())
+        if has_free_text(event) and (record_id := _record_meant_by(event)) is not None:
+            changes += self._versions_of(record_id)
+        return self._masking.mask(event, *changes)
+
+    def _read_versions_of(self, record_id: int) -> set[Record]:
+        """An error or an operator's reason may quote values that its own event does not hold."""
+        search = Search(history=KeywordSync.create_id(record_id), kinds=get_args(HoldsRecord))
+        versions = set()
+        with suppress(DamagedJournalError):  # whoever reads that event reports it
+            for _, event in self._real.entries(search):
+                if isinstance(event, HoldsRecord) and event.record:
+                    versions.add(event.record)
+        return versions
+
+
+class _MaskedHistories(Histories):
+    """Builds aggregates from masked events, and never from a sensitive record's snapshot."""
+
+    def __init__(
+        self, database: Database, masking: Masking, mask: Callable[[AnyEvent], AnyEvent]
+    ) -> None:
+        super().__init__(database, is_writer=False)
+        self._masking = masking
+        self._mask = mask
+
+    def _events(
+        self, stream: UUID, after: int | None = None, up_to: int | None = None
+    ) -> list[AnyEvent]:
+        return list(map(self._mask, super()._events(stream, after, up_to)))
+
+    def _snapshots_of(self, streams: Sequence[UUID]) -> dict[UUID, Snapshot]:
+        return {
+            stream: snapshot
+            for stream, snapshot in super()._snapshots_of(streams).items()
+            if not any(map(self._masking.covers_change, _changes_in(snapshot.state)))
+        }
+
+
+def _changes_in(state: RecordState) -> list[Record | Instruction | None]:
+    return [state.record, *(call.instruction for call in state.calls.entries)]
+
+
+def _record_meant_by(event: AnyEvent) -> int | None:
+    if isinstance(event, Finished):
+        named = _ABOUT_A_RECORD.search(event.error or "")
+        return int(named[1]) if named else None
+    return getattr(event, "record_id", None)

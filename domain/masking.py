@@ -1,0 +1,140 @@
+"""Masking: which keywords are sensitive, and how their values are hidden from people (OPS-031).
+
+Every rule about masking is here. It is applied in two places. The journal's reader masks each event
+before any view sees it, so a view needs no code of its own for this. A command that must work on
+the real values, such as a job or `replay`, masks what it is about to print.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, is_dataclass, replace
+from functools import cache, lru_cache
+from typing import Any, Self, TypeVar, cast
+
+from domain.keys import Key
+from domain.text import canonical, is_blank, upper
+
+T = TypeVar("T")
+
+MASK = "[masked]"
+ALWAYS_SENSITIVE = ("SSN", "SOCIAL SECURITY", "TAX ID", "BIRTH", "DOB")
+
+# The fields that hold a keyword's values, and those that hold free text, which may quote them.
+_VALUE_FIELD = re.compile(r"(\w+_)?values?|received")
+_TEXT_FIELDS = {"cause", "detail", "error", "problem", "reason", "refusal"}
+_SHORT = 4  # a value with fewer letters and digits is recognised only as a whole word
+
+
+class Masked(str):
+    """A sensitive value. Its text is "[masked]", but it compares as the real value does.
+
+    So a view can still tell whether two calls set the same value, and whatever it prints, joins or
+    exports is the mask.
+    """
+
+    _real: str
+
+    def __new__(cls, real: str) -> Self:
+        masked = super().__new__(cls, MASK)
+        masked._real = real._real if isinstance(real, Masked) else real
+        return masked
+
+    def __eq__(self, other: object) -> bool:
+        return self._real == (other._real if isinstance(other, Masked) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._real)
+
+    # `domain.text` compares values through these two.
+
+    def upper(self) -> "Masked":
+        return Masked(upper(self._real))
+
+    def strip(self, characters: str | None = None, /) -> "Masked":
+        return Masked(self._real.strip(characters))
+
+
+class Masking:
+    """The keywords that are sensitive: the usual ones, and those that a site names."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.names = frozenset(map(canonical, names))
+        self._phrases = [_words_of(name) for name in (*ALWAYS_SENSITIVE, *self.names)]
+        self._covers = lru_cache(maxsize=1000)(self.covers)  # it is asked for every event
+
+    def covers(self, keyword: str | None) -> bool:
+        """Matches whole words: SSN covers CLAIMANT_SSN, and DOB does not cover ADOBE VERSION."""
+        words = _words_of(keyword)
+        return any(phrase in words for phrase in self._phrases)
+
+    def covers_change(self, change: Any) -> bool:
+        """Whether a record or a call is sensitive.
+
+        A malformed record's keyword may not have been read, so its text as received counts too.
+        """
+        if change is None:
+            return False
+        defect = getattr(change, "defect", None)
+        return self._covers(change.keyword) or bool(defect and self.covers(defect.received))
+
+    def mask(self, item: T, *changes: Any) -> T:
+        """Returns the item as people may see it, given the records or calls that it is about.
+
+        The item is free text, or a dataclass such as an event, a decision or the record itself. If
+        the changes are sensitive, each field named like `value` or `new_value` is masked, at any
+        depth, and the changes' own values are struck out of free text.
+        """
+        sensitive = [change for change in changes if self.covers_change(change)]
+        if not sensitive:
+            return item
+        return cast(T, _masked(item, "reason", _pattern_of(sensitive)))
+
+
+def has_free_text(item: Any) -> bool:
+    """Whether a dataclass has, at its top level, text that may quote a value."""
+    return any(type(getattr(item, name)) is str for name in _text_fields_of(item.__class__))
+
+
+@cache
+def _text_fields_of(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind) if field.name in _TEXT_FIELDS)
+
+
+def _words_of(name: str | None) -> str:
+    """Gives " TAX ID 2 " for "Tax_ID2", so that one phrase is found in another by `in`."""
+    words = re.findall(r"[^\W\d_]+|\d+", canonical(name))
+    return f" {' '.join(words)} "
+
+
+def _masked(item: Any, field: str, quotation: re.Pattern[str]) -> Any:
+    if type(item) is str and not is_blank(item):  # a blank value is a deletion, which is no secret
+        if _VALUE_FIELD.fullmatch(field):
+            return Masked(item)
+        return quotation.sub(MASK, item) if field in _TEXT_FIELDS else item
+    if type(item) in (tuple, list, frozenset):
+        return type(item)(_masked(each, field, quotation) for each in item)
+    if is_dataclass(item) and not isinstance(item, Key | type):
+        names = (each.name for each in fields(item) if each.init)
+        return replace(item, **{n: _masked(getattr(item, n), n, quotation) for n in names})
+    return item
+
+
+def _pattern_of(changes: list[Any]) -> re.Pattern[str]:
+    """Matches the changes' values in any letter case, and with any punctuation or none."""
+    patterns = [re.escape(MASK)]  # first, so that no value is found inside an earlier mask
+    for value in sorted(_values_of(changes), key=len, reverse=True):
+        characters = [c for c in value if c.isalnum()]
+        pattern = r"[\W_]{0,3}".join(characters)
+        pattern = pattern if len(characters) >= _SHORT else rf"\b{pattern}\b"
+        patterns += [pattern] if characters else []
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def _values_of(changes: list[Any]) -> Iterator[str]:
+    for change in changes:
+        for name in ("prior_value", "new_value", "value"):
+            if value := getattr(change, name, None):
+                yield value._real if isinstance(value, Masked) else value
