@@ -2,12 +2,21 @@
 
 from datetime import UTC, datetime, timedelta
 
+# What Excel starts a formula with, full-width forms included.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
 
 def visible(text: str) -> str:
     """Spells out each character that could end a line, move a cursor or reorder text."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that a spreadsheet shows as text, and never runs as a formula."""
+    text = visible(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -16,7 +16,7 @@ from domain.retention.batch import RetentionBatch
 from domain.retention.dates import AnyDateEvent, RetentionDate
 from domain.retention.events import AnyBatchEvent
 from domain.retention.events import Failed as BatchFailed
-from domain.retention.holds import AnyHoldEvent, Excluded, Exclusion, LegalHold, Lifted, Placed
+from domain.retention.holds import AnyHoldEvent, AnyLegalHoldEvent, Excluded, Exclusion, LegalHold
 
 # An event that is not in one of these unions can be neither stored nor read.
 AnyEvent = (
@@ -43,7 +43,7 @@ def blank_aggregate(event: AnyEvent) -> JournaledAggregate:
         return RetentionBatch(event.batch)
     if isinstance(event, AnyDateEvent):
         return RetentionDate(event.day)
-    if isinstance(event, Placed | Lifted):
+    if isinstance(event, AnyLegalHoldEvent):
         return LegalHold(event.number)
     if isinstance(event, Excluded):
         return Exclusion(event.retention_id, event.number)

@@ -1,6 +1,7 @@
-"""When two claim numbers mean one claim: other spellings, and renumberings."""
+"""When two claim numbers mean one claim: other spellings, digits alone, and renumberings."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from domain.text import canonical
 
@@ -19,6 +20,45 @@ def claim_digits(number: str) -> str:
     return "".join(filter(str.isdigit, normalised)).lstrip("0") or normalised
 
 
+def may_be_same_claim(one: str, other: str) -> bool:
+    """Whether they are one number, or one of them is the other without its letters.
+
+    `5000012` may be `05000012A` or `05000012B`, though those two are different claims.
+    """
+    one, other = normalised_claim_number(one), normalised_claim_number(other)
+    if one.isdigit() == other.isdigit():
+        return one == other
+    return claim_digits(one) == claim_digits(other)
+
+
+class ClaimNumbers:
+    """A set of claim numbers. A number is `in` it if it may be the same claim as one of them."""
+
+    def __init__(self, numbers: Iterable[str] = ()) -> None:
+        self._by_digits: dict[str, dict[str, str]] = {}  # then by normalised number
+        for number in numbers:
+            self.add(number)
+
+    def add(self, number: str) -> bool:
+        """Returns False if it has this number already, in some spelling."""
+        alike = self._by_digits.setdefault(claim_digits(number), {})
+        if (normalised := normalised_claim_number(number)) in alike:
+            return False
+        alike[normalised] = canonical(number)
+        return True
+
+    @property
+    def numbers(self) -> list[str]:
+        return [number for alike in self._by_digits.values() for number in alike.values()]
+
+    def matching(self, number: str) -> list[str]:
+        alike = self._by_digits.get(claim_digits(number), {}) if self._by_digits else {}
+        return [each for each in alike.values() if may_be_same_claim(each, number)]
+
+    def __contains__(self, number: str) -> bool:
+        return bool(self.matching(number))
+
+
 class ConnectedNumbers:
     """The claim numbers that renumberings connect, in either direction and through any chain.
 
@@ -26,24 +66,27 @@ class ConnectedNumbers:
     """
 
     def __init__(self) -> None:
-        # Each group maps its normalised numbers to their spellings, and all of them share it.
-        self._group_of: dict[str, dict[str, str]] = {}
+        self._renumbered = ClaimNumbers()
+        self._neighbours: dict[str, set[str]] = {}  # by normalised number
 
     def connect(self, numbers: Iterable[str]) -> None:
         """Takes the old and new numbers of one renumbering."""
-        groups = [
-            self._group_of.setdefault(normalised, {normalised: canonical(number)})
-            for number in numbers
-            if (normalised := normalised_claim_number(number))
-        ]
-        largest = max(groups, key=len, default={})
-        for group in groups:
-            if group is not largest:
-                largest.update(group)
-                self._group_of.update(dict.fromkeys(group, largest))
+        for pair in pairwise(filter(normalised_claim_number, numbers)):
+            for number, other in (pair, reversed(pair)):
+                self._renumbered.add(number)
+                self._neighbours.setdefault(normalised_claim_number(number), set()).add(other)
+
+    def claims_of(self, numbers: Iterable[str]) -> ClaimNumbers:
+        """These numbers, and every other that is connected with one of them."""
+        found, unvisited = ClaimNumbers(), list(numbers)
+        while unvisited:
+            if found.add(number := unvisited.pop()):
+                unvisited += self._renumbered.matching(number)
+                unvisited += self._neighbours.get(normalised_claim_number(number), ())
+        return found
 
     def others(self, number: str) -> list[str]:
         """The other numbers of the same claim, as Imaging spelt them."""
-        own = normalised_claim_number(number)
-        group = self._group_of.get(own, {})
-        return sorted(spelling for normalised, spelling in group.items() if normalised != own)
+        if number not in self._renumbered:
+            return []
+        return sorted(set(self.claims_of([number]).numbers) - {canonical(number)})

@@ -29,6 +29,18 @@ def restore(journal, backup):
         _create_anew(journal, backup.rpartition("/")[2])
 
 
+def snapshot(folder):
+    """As of a whole machine: the journal with its trace. Returns the snapshot, for `roll_back`."""
+    return {file: file.read_bytes() for file in folder.glob("*journal.db*")}
+
+
+def roll_back(folder, files):
+    for file in folder.glob("*journal.db*"):
+        file.unlink()
+    for file, contents in files.items():
+        file.write_bytes(contents)
+
+
 def discard_backup(journal):
     if not isinstance(journal, Path):
         _on_server(journal, "DROP DATABASE IF EXISTS {name}_backup WITH (FORCE)")
@@ -52,7 +64,7 @@ def cut_back(journal, position):
         journal,
         f"DELETE FROM stored_events WHERE {{position}} > {position}",
         *(f"DELETE FROM {t} WHERE position > {position}" for t in ("event_index", "event_tags")),
-        "DELETE FROM unfinished",
+        "DELETE FROM outstanding",
     )
 
 

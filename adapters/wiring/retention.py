@@ -15,30 +15,31 @@ from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
 from application.operations.legal_holds import ChangeLegalHolds
 from application.ports.remotes import ArchiveService
-from application.retention.check import check_next_run
-from application.retention.dry_run import PreviewRetention
+from application.retention.hold_file import HoldFile
 from application.retention.hold_list import HoldList, read_hold_list
 from application.retention.plan import Planner
+from application.retention.preview import PreviewRetention
 from application.retention.run import ProcessRetention
 
 
 class RetentionPart(Part):
     def __init__(self, process: ProcessPart, journal: JournalPart, imaging: ImagingPart) -> None:
         super().__init__()
-        self._process, self._journal, self._imaging = process, journal, imaging
+        self._process = process
         self.settings = Singleton(lambda: process.settings().section(RetentionSection))
         self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
         self.onbase = Factory(self._onbase)
         self.planner = Factory(lambda: Planner(self.settings().max_claims, process.shutdown()))
         self.legal_holds = Factory(
             lambda: ChangeLegalHolds(
-                journal.runs(), journal.store().read, journal.trust(), process.log()
+                journal.runs(), journal.store().read, self.hold_file, journal.trust(), process.log()
             )
         )
         self.run = Factory(
             lambda: ProcessRetention(
                 runs=journal.runs(),
                 planner=self.planner(),
+                hold_file=self.hold_file(),
                 imaging=imaging.api(),
                 connect_onbase=self.onbase,
                 batch_size=self.batch_size,
@@ -55,6 +56,7 @@ class RetentionPart(Part):
             lambda: PreviewRetention(
                 open_journal=journal.store().read,
                 planner=self.planner(),
+                hold_file=self.hold_file(),
                 due_claims=imaging.api().due_claims,
                 connect_onbase=self.onbase,
                 batch_size=self.batch_size,
@@ -71,8 +73,11 @@ class RetentionPart(Part):
         return self._process.clock().now().astimezone().date()
 
     def check(self, today: date) -> str:
-        due_claims, open_journal = self._imaging.api().due_claims, self._journal.store().read
-        return check_next_run(self.planner(), due_claims, open_journal, today)
+        return self.dry_run().check(today)
+
+    def hold_file(self) -> HoldFile | None:
+        path = self.settings().legal_hold_file if self.is_configured() else None
+        return HoldFile(path, read_tables) if path else None
 
     def hold_list(self, file: Path) -> HoldList:
         return read_hold_list(file, read_tables)

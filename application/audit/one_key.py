@@ -223,6 +223,7 @@ class _Story:
     @classmethod
     def read(cls, journal: JournalReader, one_key: OneKey, search: Search) -> Self:
         story = cls(journal, one_key, search)
+        story.holds.connected = journal.connected_numbers([one_key.value], search.before)
         for step in map(Fold.keeping_all(), journal.entries(search)):
             story._add(step)
         return story
@@ -297,11 +298,9 @@ class _Story:
         batches = self._batches()
         telling = [each for each in batches if each.has_left or each is batches[-1]]
         lines = [f"{self._fate(b)} (batch {b.name}, due on {b.day})." for b in telling]
-        numbers = self.one_key.claim_numbers
-        if not lines and (days := [d for n in numbers for d in self.holds.dates_excluded(n)]):
+        if not lines and (days := self.holds.exclusions_of(self.one_key.value).values()):
             lines.append(f"never archived: a legal hold kept it when due on {max(days)}.")
-        covering = {hold.id: hold for number in numbers for hold in self.holds.covering(number)}
-        for hold in covering.values():
+        for hold in self.holds.covering(self.one_key.value):
             placed = hold.placements[0]
             on = "" if hold.number == self.one_key.value else f" on {hold.number}"
             lines.append(

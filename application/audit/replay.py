@@ -20,6 +20,7 @@ from domain.journal.seal import Sealed
 from domain.keywords.decision import Decision, DecisionSettings, decide
 from domain.keywords.events import Decided, Failed, RecordEvent
 from domain.keywords.records import Record
+from domain.renumberings import claims_renumbered_by
 from domain.retention.batch import RetentionBatch
 from domain.retention.events import Archived, Resolved
 from domain.retention.review import ArchiveReview
@@ -87,7 +88,7 @@ class Replay:
         """Applies the event, and says why it could not have happened, if it could not."""
         event, objections = entry.event, list[str | None]()
         step = self._fold(entry, lambda view: objections.append(self._in_its_history(event, view)))
-        self._archives.note(event)
+        self._archives.note(event, claims_renumbered_by(event))
         if isinstance(step.view, RetentionBatch) and isinstance(event, Archived | Resolved):
             objections.append(self._archives.objection(step.view, event))
         objections.append(self._runs.objection(event, step.closed_as))

@@ -10,8 +10,8 @@ from application.remedies import (
     resolve_commands,
     retention_command,
 )
-from application.retention.problems import brake_advice, brake_cause, brake_commands
-from application.retention.reruns import Reruns
+from application.retention.brake import Reruns
+from application.retention.messages import brake_advice, brake_cause, brake_commands
 from application.views.problems import About, Problem
 from domain.journal.run import RunCause
 from domain.keywords.readback.aggregate import ReadBack, ReadBackCause
@@ -88,15 +88,19 @@ class Adviser:
     def _for_date(self, cause: DateCause, date: RetentionDate) -> Advice:
         stop = date.stop
         if isinstance(stop, Braked):
+            day = None if stop.has_other_dates else stop.day
             would = f"The run would have archived {brake_cause(stop.claims, stop.limit)}."
             return Advice(
                 f"{would} {brake_advice(stop.limit)} Then approve them.",
-                brake_commands(stop.day, stop.claims, stop.catch_up, stop.keep_going),
+                brake_commands(day, stop.claims, stop.catch_up, stop.keep_going),
             )
         if cause is DateCause.MISSED:
             look = f"{retention_command(catch_up=True)} --dry-run"
             return Advice("Read the dry run, then catch up.", (look, self._reruns.catch_up()))
-        return Advice("Run the date again.", (self._reruns.of_freed(date.day, 0),))
+        return Advice(
+            "The next run without a date finishes it. Or run the date itself again.",
+            (retention_command(), self._reruns.of_date(date.day)),
+        )
 
 
 def _for_record(cause: RecordCause, sync: KeywordSync) -> Advice:
@@ -143,6 +147,7 @@ def _for_read_back(cause: ReadBackCause, read_back: ReadBack) -> Advice:
 
 def _for_late_hold(problem: Problem) -> Advice:
     return Advice(
-        "A hold cannot stop that deletion. Tell OnBase's administrator at once.",
-        (f'onbase-sync legal-hold remove {problem.name} --reason "..."',),
+        "A hold cannot stop that deletion. Tell OnBase's administrator at once, and then record "
+        "what was done.",
+        (f'onbase-sync legal-hold acknowledge {problem.name} --reason "..."',),
     )

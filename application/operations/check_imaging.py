@@ -7,7 +7,7 @@ from datetime import date
 from application.errors import SyncError
 from application.operations.findings import Finding, Grade, failure, tried
 from application.ports.survey import FieldSurvey, ImagingSurvey
-from application.retention.problems import unreadable_close_dates
+from application.retention.messages import unreadable_close_dates
 from application.wording import counted, quoted, sentence
 from domain.errors import RuleError
 from domain.keywords.decision import DecisionSettings, decide

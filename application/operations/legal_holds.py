@@ -1,42 +1,45 @@
-"""`legal-hold add` and `remove` (DEP-012). They do not wait for a retention run to end."""
+"""`legal-hold add`, `remove` and `acknowledge` (DEP-012). None waits for a retention run to end."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from application.errors import ErrorLine, SyncError
-from application.ports.journal import JournalReader, OpenReader
+from application.errors import ArgumentError, ErrorLine, SyncError
+from application.ports.journal import OpenReader
 from application.ports.system import Log
-from application.retention.reruns import Reruns
+from application.retention import messages
+from application.retention.brake import Reruns
+from application.retention.hold_file import FILE_REASON, HoldFile
 from application.runs import Runs
 from application.trust.trust import Trust
 from application.views.holds import CurrentHolds
 from application.wording import counted
-from domain.claim_numbers import normalised_claim_number
+from domain.claim_numbers import ClaimNumbers
 from domain.journal.run import Job
-from domain.retention.batch import BatchStatus
-from domain.retention.holds import LegalHold, LegalHolds
+from domain.retention.holds import LateHold, LegalHold, LegalHolds
 
 
 @dataclass(frozen=True)
 class ChangeLegalHolds:
+    """A command that names a wrong claim changes nothing, and leaves no run in the journal."""
+
     runs: Runs
     open_journal: OpenReader
+    hold_file: Callable[[], HoldFile | None]  # only `remove` needs retention's settings
     trust: Trust
     log: Log
 
     def add(self, numbers: Sequence[str], reason: str) -> None:
         with self.runs.start(Job.LEGAL_HOLD, {}) as run:
-            holds = _named(CurrentHolds(run.journal)(), numbers)
-            new = [hold for hold in holds if not hold.is_placed_for(reason)]
-            for hold in new:
-                hold.place(run.name, self.runs.identity.account, reason)
+            holds = CurrentHolds(run.journal)
+            new = holds.place(numbers, run.name, self.runs.identity.account, reason)
             run.save(*new)
-            before = len(holds) - len(new)
+            before = len(holds().each_of(numbers)) - len(new)
             self.log.info(
+                *map(messages.placed, new),
                 f"Placed a legal hold on {counted(len(new), 'claim')}."
-                + (f" {before:,} had one for this reason already." if before else "")
+                + (f" {before:,} had one for this reason already." if before else ""),
             )
             if self.trust.stops():
                 self.log.warning(
@@ -44,78 +47,116 @@ class ChangeLegalHolds:
                     "If you put another in its place, place them again."
                 )
             # Read after the holds are stored: a run stores its attempt, and then reads the holds.
-            if too_late := list(_already_sent(run.journal, holds)):
-                raise SyncError(*too_late)
+            if too_late := holds.too_late(numbers):
+                raise SyncError(*map(messages.too_late, too_late))
 
-    def remove(self, numbers: Sequence[str], reason: str) -> None:
-        with self.open_journal() as journal:  # a mistyped number leaves no trace
-            _in_force(CurrentHolds(journal)(), numbers)
+    def remove(
+        self, numbers: Sequence[str], reason: str, matter: str | None = None, *, all_: bool = False
+    ) -> None:
+        """Lifts each claim's hold for `matter`, or all of its holds, or else its only one."""
+        if matter in (None, FILE_REASON):
+            self._require_gone_from_the_file(numbers)
+        with self.open_journal() as journal:
+            _to_lift(CurrentHolds(journal)(), numbers, matter, all_)
         with self.runs.start(Job.LEGAL_HOLD, {}) as run:
-            register = CurrentHolds(run.journal)()
-            holds = _in_force(register, numbers)
-            lines = [f"Lifted the legal hold on claim {h.number}: {_reasons(h)}." for h in holds]
-            for hold in holds:
-                hold.lift(run.name, self.runs.identity.account, reason)
-            run.save(*holds)
-            for line in lines:
-                self.log.info(line)
-            self._tell_what_follows(register, holds, Reruns(run.journal))
+            holds = CurrentHolds(run.journal)()
+            lifted, lines = _to_lift(holds, numbers, matter, all_), list[str]()
+            for hold in lifted:
+                matters = f'"{matter}"' if matter else _matters(hold)
+                lines.append(f"Lifted the legal hold on claim {hold.number}: {matters}.")
+                hold.lift(run.name, self.runs.identity.account, reason, matter)
+            run.save(*lifted)
+            self.log.info(*lines, f'The reason for lifting: "{reason}".')
+            self._tell_what_follows(holds, lifted, Reruns(run.journal))
+
+    def acknowledge(self, numbers: Sequence[str], reason: str) -> None:
+        with self.open_journal() as journal:
+            _to_acknowledge(CurrentHolds(journal), numbers)
+        with self.runs.start(Job.LEGAL_HOLD, {}) as run:
+            too_late = _to_acknowledge(CurrentHolds(run.journal), numbers)
+            for late in too_late:
+                for hold in late.holds:
+                    hold.acknowledge(run.name, self.runs.identity.account, reason, late.deletion)
+            run.save(*(hold for late in too_late for hold in late.holds))
+            for late in too_late:
+                self.log.info(
+                    f"Acknowledged that the legal hold on claim {late.claim} came too late for "
+                    f'batch {late.batch.name}: "{reason}". The hold stays.'
+                )
+
+    def _require_gone_from_the_file(self, numbers: Sequence[str]) -> None:
+        if hold_file := self.hold_file():
+            listed = ClaimNumbers(hold_file.read().numbers)
+            if errors := [
+                f"claim {number} is still in {hold_file.path}, so the next run would hold it "
+                "again. Take it out of the file first. No hold was lifted."
+                for number in numbers
+                if number in listed
+            ]:
+                raise ArgumentError(*errors)
 
     def _tell_what_follows(
-        self, register: LegalHolds, lifted: Sequence[LegalHold], reruns: Reruns
+        self, holds: LegalHolds, lifted: Sequence[LegalHold], reruns: Reruns
     ) -> None:
-        days: Counter[date] = Counter()
+        exclusions: dict[tuple[int, str], date] = {}
         for hold in lifted:
-            if others := register.covering(hold.number):
+            exclusions |= holds.exclusions_of(hold.number)
+            for other in holds.covering(hold.number):
                 self.log.warning(
-                    f"Claim {hold.number} stays under the legal hold on {others[0].number}."
+                    f"Claim {hold.number} stays under the legal hold on {other.number}: "
+                    f"{_matters(other)}."
                 )
-            else:
-                days.update(register.dates_excluded(hold.number))
-        for day in sorted(days):
-            command = reruns.of_freed(day, days[day])
-            self.log.info(f"To archive what was left out on {day}, run: {command}")
-        if not days:
+        freed = Counter(day for (_, n), day in exclusions.items() if not holds.covering(n))
+        for day, claims in sorted(freed.items()):
+            self.log.info(
+                f"To archive what was left out on {day}, run: {reruns.of_date(day, claims)}"
+            )
+        if not freed:
             self.log.info(
                 "There is no date to run again: no run left out a claim that is now free."
             )
 
 
-def _named(register: LegalHolds, numbers: Sequence[str]) -> list[LegalHold]:
-    return list({hold.number: hold for hold in map(register.of, numbers)}.values())
-
-
-def _in_force(register: LegalHolds, numbers: Sequence[str]) -> list[LegalHold]:
+def _to_lift(
+    holds: LegalHolds, numbers: Sequence[str], matter: str | None, all_: bool
+) -> list[LegalHold]:
     """Lifting a hold lets documents go, so here a number must be written as it was placed."""
-    holds = _named(register, numbers)
-    problems = []
-    for hold in (hold for hold in holds if not hold.placements):
-        alike = "".join(f" There is one on {h.number}." for h in register.covering(hold.number))
-        text = f"there is no legal hold on {hold.number}, so none was lifted.{alike}"
-        problems.append(ErrorLine(text, "no-legal-hold"))
-    if problems:
-        raise SyncError(*problems)
-    return holds
+    named, missing = holds.each_of(numbers), list[str]()
+    for hold in named:
+        if not hold.placements:
+            others = "".join(f" There is one on {h.number}." for h in holds.covering(hold.number))
+            missing.append(f"there is no legal hold on {hold.number}, so none was lifted.{others}")
+        elif matter and not hold.is_placed_for(matter):
+            missing.append(
+                f'there is no legal hold on {hold.number} for "{matter}", so none was lifted. '
+                f"It is held for {_matters(hold)}."
+            )
+    if missing:
+        raise SyncError(*(ErrorLine(text, "no-legal-hold") for text in missing))
+    if not (matter or all_) and (unclear := [hold for hold in named if len(hold.placements) > 1]):
+        raise ArgumentError(*map(_has_several_holds, unclear))
+    return named
 
 
-def _reasons(hold: LegalHold) -> str:
+def _has_several_holds(hold: LegalHold) -> str:
+    return (
+        f"claim {hold.number} has {len(hold.placements)} legal holds, so none was lifted: "
+        f"{_matters(hold)}. Name one with --matter, or give --all."
+    )
+
+
+def _matters(hold: LegalHold) -> str:
     return ", ".join(f'"{placed.reason}"' for placed in hold.placements)
 
 
-def _already_sent(journal: JournalReader, holds: Sequence[LegalHold]) -> Iterator[ErrorLine]:
-    held = {normalised_claim_number(hold.number) for hold in holds}
-    for batch in journal.batches_with_claims(hold.number for hold in holds):
-        if batch.is_archived:
-            code, fate = "already-archived", f"was ALREADY ARCHIVED as document {batch.document_id}"
-        elif batch.status is BatchStatus.IN_DOUBT:
-            code, fate = "maybe-archived", "MAY ALREADY BE ARCHIVED, since its batch is in doubt"
-        else:
-            continue
-        for number in (
-            number for number in batch.numbers if normalised_claim_number(number) in held
-        ):
-            text = (
-                f"the legal hold is placed, but claim {number} {fate} (batch {batch.name}). "
-                "A hold cannot stop that deletion: tell OnBase's administrator at once."
-            )
-            yield ErrorLine(text, code, batch=batch.name)
+def _to_acknowledge(holds: CurrentHolds, numbers: Sequence[str]) -> list[LateHold]:
+    too_late = holds.too_late(numbers)
+    claims = holds().connected.claims_of(late.claim for late in too_late)
+    if errors := [
+        f"there is nothing to acknowledge for claim {number}: status shows no legal hold that came "
+        "too late for it. Nothing was changed."
+        for number in numbers
+        if number not in claims
+    ]:
+        raise SyncError(*(ErrorLine(text, "no-late-hold") for text in errors))
+    return too_late

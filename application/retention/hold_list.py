@@ -15,6 +15,8 @@ from application.ports.tables import ReadTables, Row, Table
 from application.wording import counted
 from domain.text import trim
 
+LIST_HEADINGS = ("Claim Number", "Held Since", "Held By", "Reason")  # of `legal-hold list --csv`
+
 _MOST_FAULTS_SHOWN = 10
 _LONGEST_NUMBER = 40
 _HEADING = re.compile(r"(saif)?claims?(numbers?|num|nos?|nbr|nr)?")
@@ -162,7 +164,8 @@ class _TableReading:
                     f"a cell runs over several lines, and has swallowed {_quoted(swallowed)}. If a "
                     'ditto mark (") began it, write the value out',
                 )
-        self._look_in_other_columns(held)
+        if [heading.row.cells for heading in self.headings.values()] != [LIST_HEADINGS]:
+            self._look_in_other_columns(held)  # in our own list, a reason may look like a claim
 
     def _look_in_other_columns(self, held: set[str]) -> None:
         """Two lists that were pasted together may have their columns in different orders."""

@@ -1,4 +1,9 @@
-"""The retention job (OP-OB3P-001): plan, then archive and mark each batch in turn."""
+"""The retention job (OP-OB3P-001).
+
+A run holds the claims in the hold file, makes its plan, and journals the dates that it takes on.
+Unless the brake stops it, it then makes the marks that are owed, and archives and marks each batch
+in turn. Last, it closes the dates and the earlier batches that have nothing left.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -11,26 +16,31 @@ from typing import Any
 from application.errors import ArgumentError, ErrorLine, StoppedError, SyncError
 from application.ports.remotes import ArchiveService, RetentionQueue
 from application.ports.system import Log, Shutdown
-from application.retention import progress
-from application.retention.archives import Archiver
-from application.retention.batching import batches_of
-from application.retention.log import START, tell_listings
-from application.retention.marks import Marker
+from application.retention import messages
+from application.retention.batches import Archiver, BatchError, Marker, record_exclusions
+from application.retention.brake import Reruns
+from application.retention.hold_file import HoldFile
 from application.retention.plan import Plan, Planner
-from application.retention.problems import BatchError
 from application.runs import ActiveRun, Runs
+from application.views.holds import CurrentHolds
 from application.wording import counted
 from domain.catalogue import STOPPED_BY_A_HOLD
 from domain.errors import RuleError
 from domain.journal.run import Job
+from domain.retention.batch import BatchStatus
 from domain.retention.claims import DueClaim
-from domain.retention.selection import Request
+from domain.retention.dates import DateStatus, RetentionDate
+from domain.retention.earlier import fates_of
+from domain.retention.selection import Due, Request
 
 
 @dataclass(frozen=True)
 class ProcessRetention:
+    """Runs the job once. Raises SyncError with a line for each thing that went wrong."""
+
     runs: Runs
     planner: Planner
+    hold_file: HoldFile | None
     imaging: RetentionQueue
     connect_onbase: Callable[[], ArchiveService]
     batch_size: Callable[[], str]
@@ -44,35 +54,59 @@ class ProcessRetention:
             request.require_due()
         except RuleError as error:
             raise ArgumentError(f"{error}. Only --dry-run may.") from error
-        self.log.info(START)
+        self.log.info(messages.START)
         settings = self.settings | {
             "date": request.day.isoformat(),
             "keep_going": request.keep_going,
         }
         with self.runs.start(Job.RETENTION, settings, _summary) as run:
-            plan = self.planner(request, partial(self._due_claims, run), run.journal, run.name)
-            tell_listings(plan, self.log)
-            progress.record_plan(run, plan, self.runs.identity.account)
-            done: Counter[date] = Counter()
+            plan = self._plan(run, request, self._holds(run))
+            plan.tell(self.log)
+            _record_dates(run, plan, self.runs.identity.account)
+            done: Counter[date] = Counter()  # the waiting claims that were archived, or newly held
             failures = [] if plan.selected.is_braked else self._carry_out(run, plan, done)
-            if problems := [*failures, *plan.standing_problems(done)]:
-                raise SyncError(*problems)
+            if errors := [*failures, *plan.standing_errors(done)]:
+                raise SyncError(*errors)
 
-    def _due_claims(self, run: ActiveRun, day: date) -> list[DueClaim]:
-        return run.call_repeatable(partial(self.imaging.due_claims, day))
+    def _holds(self, run: ActiveRun) -> CurrentHolds:
+        holds = CurrentHolds(run.journal)
+        if self.hold_file:
+            new = self.hold_file.place(holds, run.name, self.runs.identity.account, self.log)
+            run.save(*new)
+            self.log.info(*(messages.placed(hold) for hold in new))
+            for late in holds.too_late(hold.number for hold in new):
+                self.log.warning(messages.too_late(late).text, batch=late.batch.name)
+        return holds
+
+    def _plan(self, run: ActiveRun, request: Request, holds: CurrentHolds) -> Plan:
+        def due_claims(day: date) -> list[DueClaim]:
+            return run.call_repeatable(partial(self.imaging.due_claims, day))
+
+        try:
+            return self.planner(request, due_claims, run.journal, holds, run.name)
+        except StoppedError:  # which promises that the next run does the rest
+            if not (history := run.journal.load(RetentionDate(request.day))).is_open:
+                history.defer(run.name)
+                run.save(history)
+            raise
 
     def _carry_out(self, run: ActiveRun, plan: Plan, done: Counter[date]) -> list[ErrorLine]:
         failures = _Failures(plan.request.keep_going)
         try:
             self._mark_and_archive(run, plan, failures, done)
         except BatchError as error:  # BR-OB3P-007: the later batches are left alone
-            failures.problems += error.problems
+            failures.lines += error.problems
         except SyncError as error:
-            if not failures.problems:
+            if not failures.lines:
                 raise
-            raise SyncError(*failures.problems, *error.problems) from error
-        progress.record_outcome(run, plan, done, self.log)
-        return failures.problems
+            raise SyncError(*failures.lines, *error.problems) from error
+        self._close_returned_batches(run, plan)
+        for due in plan.selected.to_run:
+            history = run.journal.load(RetentionDate(due.day))
+            if history.is_open and done[due.day] == len(due.waiting) and not due.in_doubt:
+                history.complete(run.name)
+                run.save(history)
+        return failures.lines
 
     def _mark_and_archive(
         self, run: ActiveRun, plan: Plan, failures: "_Failures", done: Counter[date]
@@ -84,7 +118,7 @@ class ProcessRetention:
                 marker.settle(owed)
 
         archiver = Archiver(run, plan, self.connect_onbase, self.log)
-        batches = batches_of(plan, self.batch_size, self.log)
+        batches = plan.batches(self.batch_size, self.log)
         with self.log.progress("Batches", len(batches)) as advance:
             for next_ in batches:
                 self._unless_stopped()
@@ -95,16 +129,85 @@ class ProcessRetention:
                         marker.mark(batch, batch.claims, batch.day)
                 advance(1)
 
+    def _close_returned_batches(self, run: ActiveRun, plan: Plan) -> None:
+        """A batch that was never archived stays open until each of its claims is accounted for."""
+        listings = plan.listings
+        in_hand = {claim.id for claims in listings.by_date.values() for claim in claims}
+        for batch in run.journal.open_batches():
+            if batch.status is not BatchStatus.RETURNED:
+                continue
+            bearing = run.journal.batches_with_ids(batch.ids)
+            if fates := fates_of(batch, bearing, listings.listed, plan.holds(), plan.request.today):
+                batch.supersede(run.name, fates)
+                run.save(batch)
+            elif not batch.ids <= in_hand and batch.day not in listings.by_date:
+                self.log.warning(
+                    f"Batch {batch.name} was never archived, and this date does not list all of "
+                    f"its claims. Run: {Reruns(run.journal).of_batch(batch)}",
+                    batch=batch.name,
+                )
+
     def _unless_stopped(self) -> None:
         if self.shutdown.requested:
             raise StoppedError
 
 
+def _record_dates(run: ActiveRun, plan: Plan, account: str) -> None:
+    """All in one write, since a date may be complete only because another has its claims."""
+    request, selected, histories = plan.request, plan.selected, list[RetentionDate]()
+    for day in plan.dates.in_the_future:
+        histories.append(history := run.journal.load(RetentionDate(day)))
+        history.abandon(run.name, request.today)
+
+    for due in (*selected.looked_at, *selected.to_run):
+        record_exclusions(run, plan, due.under_legal_hold, due.day)
+        histories.append(history := run.journal.load(RetentionDate(due.day)))
+        if due.day == request.day:
+            _record_own_date(run, plan, history, due, account)
+        else:
+            _record_other_date(run, plan, history, due)
+    run.save(*histories)
+
+
+def _record_own_date(
+    run: ActiveRun, plan: Plan, history: RetentionDate, due: Due, account: str
+) -> None:
+    request, selected = plan.request, plan.selected
+    if request.approved is not None:
+        history.approve(run.name, account, request.approved)
+    history.take_on(run.name, due.listed, due.need_no_batch)
+    if selected.is_braked:
+        history.brake(
+            run.name,
+            selected.to_archive,
+            selected.limit,
+            catch_up=request.catch_up,
+            keep_going=request.keep_going,
+            has_other_dates=len(selected.to_run) > 1,
+        )
+
+
+def _record_other_date(run: ActiveRun, plan: Plan, history: RetentionDate, due: Due) -> None:
+    selected = plan.selected
+    if plan.request.given_date and history.status is DateStatus.BRAKED:
+        # A run for another date ends a stop only if the stop's count no longer holds.
+        stopped = history.stop.claims if history.stop else None
+        if selected.is_braked or stopped == selected.count_safe([due]):
+            return
+    if not due.waiting:
+        if not due.in_doubt:
+            history.complete(run.name)
+    elif any(due is each for each in selected.to_run) and not selected.is_braked:
+        history.take_on(run.name, due.listed, due.need_no_batch)
+    elif history.status is not DateStatus.BEGUN:  # which the next run without a date finishes
+        history.miss(run.name, len(due.waiting))
+
+
 class _Failures:
-    """Those that --keep-going lets a run go past (DEP-014)."""
+    """Collects the failures that --keep-going lets a run go past (DEP-014)."""
 
     def __init__(self, keep_going: bool) -> None:
-        self.problems: list[ErrorLine] = []
+        self.lines: list[ErrorLine] = []
         self._keep_going = keep_going
 
     @contextmanager
@@ -114,7 +217,7 @@ class _Failures:
         except BatchError as error:
             if error.ends_run or not self._keep_going:
                 raise
-            self.problems += error.problems
+            self.lines += error.problems
 
 
 def _summary(counts: Counter[str]) -> str:

@@ -73,7 +73,8 @@ class Problem:
 def open_problems(journal: JournalReader, runs: RunViews) -> list[Problem]:
     """Every problem that the journal has now."""
     holds = CurrentHolds(journal)()
-    of_held_claims = journal.batches_with_claims(hold.number for hold in holds.in_force())
+    held = holds.connected.claims_of(hold.number for hold in holds.in_force())
+    of_held_claims = journal.batches_with_claims(held.numbers)
     batches = {batch.name: batch for batch in (*journal.open_batches(), *of_held_claims)}
     views = (
         *batches.values(),
@@ -164,25 +165,22 @@ def problem_of_journal(name: str, why: str, since: datetime) -> Problem:
 
 
 def _late_holds(batch: RetentionBatch, holds: LegalHolds) -> Iterator[Problem]:
-    """No batch leaves with a held claim. So if one that has left has one, the hold came after."""
-    if not batch.has_left:
-        return
     if batch.is_archived:
         cause, fate = HoldCause.TOO_LATE, f"was archived as document {batch.document_id}"
     else:
         cause, fate = HoldCause.MAYBE_TOO_LATE, "is in doubt"
     is_on_its_way = batch.trouble if not batch.is_archived else None
-    for number in batch.numbers:
-        if covering := holds.covering(number):
-            yield Problem(
-                About.CLAIM,
-                number,
-                Job.RETENTION,
-                cause,
-                since=min(hold.placements[0].timestamp for hold in covering),
-                detail=f"Batch {batch.name} {fate}.",
-                status=batch.status,
-                key=Key(KeyType.CLAIM, number),
-                in_hand_of=is_on_its_way.in_hand_of if is_on_its_way else None,
-                source=batch,
-            )
+    for late in holds.too_late_for(batch):
+        held_since = min(hold.placements[0].timestamp for hold in late.holds)
+        yield Problem(
+            About.CLAIM,
+            late.claim,
+            Job.RETENTION,
+            cause,
+            since=max(held_since, batch.attempted.timestamp if batch.attempted else held_since),
+            detail=f"Batch {batch.name} {fate}.",
+            status=batch.status,
+            key=Key(KeyType.CLAIM, late.claim),
+            in_hand_of=is_on_its_way.in_hand_of if is_on_its_way else None,
+            source=batch,
+        )

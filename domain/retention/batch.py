@@ -57,6 +57,7 @@ class Fates(NamedTuple):
     taken_over: tuple[int, ...] = ()
     under_legal_hold: tuple[int, ...] = ()
     unlisted: tuple[int, ...] = ()
+    not_yet_due: tuple[int, ...] = ()
 
 
 class RetentionBatch(JournaledAggregate):
@@ -199,7 +200,7 @@ class RetentionBatch(JournaledAggregate):
         return None
 
     def _accounts_for(self, event: Superseded) -> bool:
-        ids = {*event.taken_over, *event.under_legal_hold, *event.unlisted}
+        ids = {*event.taken_over, *event.under_legal_hold, *event.unlisted, *event.not_yet_due}
         return not ids or ids == self.ids
 
     def _calls_for(self, numbers: tuple[str, ...]) -> bool:

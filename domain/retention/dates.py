@@ -1,6 +1,7 @@
 """The history of one processing date, and which dates no run has seen to (DEP-013)."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 from typing import Any, assert_never
@@ -52,6 +53,26 @@ class Braked(DateEvent):
     limit: Limit
     catch_up: bool
     keep_going: bool
+    has_other_dates: bool = False  # whose claims are counted too, so an approval names no date
+
+
+class Deferred(DateEvent):
+    """A run was asked to stop before it had listed the date, and left it to the next run."""
+
+    TOPIC = "RetentionDate.Deferred"
+    RULES = (rules.MISSED_DATES,)
+
+
+class Abandoned(DateEvent):
+    """The date lay in the future on `today`, so it was run under a wrong clock.
+
+    It is closed unsent. Unlike a completed date, it is still to be run when it comes.
+    """
+
+    TOPIC = "RetentionDate.Abandoned"
+    RULES = (rules.MISSED_DATES,)
+
+    today: date
 
 
 class Missed(DateEvent):
@@ -70,7 +91,7 @@ class Completed(DateEvent):
     RULES = (rules.MISSED_DATES,)
 
 
-AnyDateEvent = Approved | Listed | Braked | Missed | Completed
+AnyDateEvent = Approved | Listed | Braked | Deferred | Abandoned | Missed | Completed
 
 
 class DateStatus(StrEnum):
@@ -79,6 +100,7 @@ class DateStatus(StrEnum):
     BRAKED = "stopped by the brake"
     MISSED = "missed"
     COMPLETED = "completed"
+    ABANDONED = "closed unsent"
 
 
 class DateCause(Cause):
@@ -90,8 +112,7 @@ class DateCause(Cause):
 class RetentionDate(JournaledAggregate):
     """A date is open from when a run takes it on, or finds it missed, until it is completed.
 
-    Any date can be run again, so any event may follow any other, but for the brake: it stops
-    only a run that has listed more than its limit.
+    Any date can be run again, so any event may follow any other.
     """
 
     KIND = "RetentionDate"
@@ -103,6 +124,7 @@ class RetentionDate(JournaledAggregate):
         self.claims_left = 0  # at most, when it was last listed
         self.claims_to_batch = 0  # those of them that were in no batch and under no hold
         self.opened_by: str | None = None  # the run, for as long as the date is open
+        self._is_abandoned = False
 
     @staticmethod
     def create_id(day: date) -> UUID:
@@ -114,6 +136,8 @@ class RetentionDate(JournaledAggregate):
             return DateStatus.BRAKED if isinstance(self.stop, Braked) else DateStatus.MISSED
         if self.is_open:
             return DateStatus.BEGUN
+        if self._is_abandoned:
+            return DateStatus.ABANDONED
         return DateStatus.COMPLETED if self.version else DateStatus.NEVER_RUN
 
     @property
@@ -135,11 +159,14 @@ class RetentionDate(JournaledAggregate):
     def take_on(self, run: str, claims: int, need_no_batch: int = 0) -> None:
         self._note(Listed, run, claims=claims, need_no_batch=need_no_batch)
 
-    def brake(
-        self, run: str, claims: int, limit: Limit, *, catch_up: bool, keep_going: bool
-    ) -> None:
-        options = {"catch_up": catch_up, "keep_going": keep_going}
+    def brake(self, run: str, claims: int, limit: Limit, **options: bool) -> None:
         self._note(Braked, run, claims=claims, limit=limit, **options)
+
+    def defer(self, run: str) -> None:
+        self._note(Deferred, run)
+
+    def abandon(self, run: str, today: date) -> None:
+        self._note(Abandoned, run, today=today)
 
     def miss(self, run: str, claims: int) -> None:
         if not (isinstance(self.stop, Missed) and self.stop.claims == claims):
@@ -154,33 +181,57 @@ class RetentionDate(JournaledAggregate):
     def objection(self, event: AnyDateEvent) -> str | None:
         if isinstance(event, Braked) and event.claims <= event.limit.claims:
             return "its claims are within the limit"
+        if isinstance(event, Abandoned) and event.day <= event.today:
+            return "it is not in the future"
         return None
 
     def evolve(self, event: AnyDateEvent) -> None:
         self.opened_by = self.opened_by or event.run
+        self._is_abandoned = isinstance(event, Abandoned)
         match event:
             case Braked():
                 self.stop = event
             case Missed():
-                self.stop, self.claims_left, self.claims_to_batch = (
-                    event,
-                    event.claims,
-                    event.claims,
-                )
+                self.stop = event
+                self.claims_left = self.claims_to_batch = event.claims
             case Listed():
                 self.stop, self.claims_left = None, event.claims
                 self.claims_to_batch = event.claims - event.need_no_batch
-            case Completed():
-                self.stop, self.claims_left, self.opened_by = None, 0, None
-            case Approved():
+            case Completed() | Abandoned():
+                self.stop, self.opened_by = None, None
+                self.claims_left = self.claims_to_batch = 0
+            case Approved() | Deferred():
                 pass
             case _:
                 assert_never(event)
 
 
-def missed_dates(today: date, completed: Collection[date], open_: Collection[date]) -> list[date]:
-    """Oldest first. A date that is known to be open never grows too old to look at."""
-    first = min((*completed, *open_), default=today)
-    recent = (today - timedelta(days=back) for back in range(1, LOOK_BACK.days + 1))
-    never_completed = {day for day in recent if day > first and day not in completed}
-    return sorted(never_completed | {day for day in open_ if day < today})
+@dataclass(frozen=True)
+class EarlierDates:
+    """How earlier runs left the open dates and the recent ones. Each list is oldest first."""
+
+    today: date
+    statuses: Mapping[date, DateStatus]
+
+    def that_are(self, *statuses: DateStatus) -> list[date]:
+        """Up to today."""
+        return sorted(d for d, s in self.statuses.items() if s in statuses and d <= self.today)
+
+    @property
+    def open(self) -> list[date]:
+        return self.that_are(DateStatus.BEGUN, DateStatus.BRAKED, DateStatus.MISSED)
+
+    @property
+    def not_completed(self) -> list[date]:
+        """Those before today that are open, however old, and the recent ones that were not run."""
+        completed = set(self.that_are(DateStatus.COMPLETED))
+        first = min(self.statuses, default=self.today)
+        recent = (self.today - timedelta(days=back) for back in range(1, LOOK_BACK.days + 1))
+        never_run = {day for day in recent if day > first and day not in completed}
+        return sorted(never_run.union(self.open) - {self.today})
+
+    @property
+    def in_the_future(self) -> list[date]:
+        """A wrong clock's dates. A completed one counts too, or nobody would miss it later."""
+        closed = DateStatus.ABANDONED
+        return sorted(d for d, s in self.statuses.items() if d > self.today and s is not closed)

@@ -66,6 +66,7 @@ def fates_of(
     batches: Sequence[RetentionBatch],
     listed: ListedNow,
     holds: LegalHolds,
+    today: date,
 ) -> Fates | None:
     """What became of each claim of a batch that was never archived; None while any still waits.
 
@@ -78,7 +79,7 @@ def fates_of(
         if batch.is_archived or (position > place and batch.is_open)
         for claim in batch.claims
     }
-    taken_over, under_legal_hold, unlisted = [], [], []
+    taken_over, under_legal_hold, unlisted, not_yet_due = [], [], [], []
     for claim in returned.claims:
         if claim.identity in taken:
             taken_over.append(claim.id)
@@ -86,6 +87,8 @@ def fates_of(
             under_legal_hold.append(claim.id)
         elif claim not in listed and (returned.day in listed.days or claim.id in listed.day_of):
             unlisted.append(claim.id)
+        elif claim not in listed and returned.day > today:  # it was planned under a wrong clock
+            not_yet_due.append(claim.id)
         else:
             return None
-    return Fates(tuple(taken_over), tuple(under_legal_hold), tuple(unlisted))
+    return Fates(*map(tuple, (taken_over, under_legal_hold, unlisted, not_yet_due)))

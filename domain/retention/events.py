@@ -85,6 +85,7 @@ class Superseded(BatchEvent):
     taken_over: tuple[int, ...] = ()
     under_legal_hold: tuple[int, ...] = ()
     unlisted: tuple[int, ...] = ()
+    not_yet_due: tuple[int, ...] = ()
 
 
 class Withdrawn(BatchEvent):

@@ -1,16 +1,32 @@
-"""Legal holds: the claims that retention must leave alone (DEP-012)."""
+"""Legal holds: the claims that retention must leave alone (DEP-012).
 
+Holding too much costs little, and holding too little cannot be undone. So a hold covers every
+number that may mean its claim. `LegalHolds.covering` is the one place that decides this.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from typing import assert_never
+from typing import NamedTuple, assert_never
 from uuid import UUID
 
 from domain import rules
-from domain.claim_numbers import normalised_claim_number
+from domain.claim_numbers import ConnectedNumbers, claim_digits, may_be_same_claim
 from domain.journal.history import Event, JournaledAggregate, stream_id
 from domain.journal.standing import NEEDS_PERSON, Cause
+from domain.retention.batch import RetentionBatch
 from domain.retention.claims import DueClaim
 from domain.text import canonical
+
+
+@dataclass(frozen=True)
+class Deletion:
+    """A claim that left for OnBase in a batch. It is not certain while the batch is in doubt."""
+
+    claim: str
+    batch: str
+    is_certain: bool
 
 
 class HoldEvent(Event):
@@ -24,6 +40,8 @@ class HoldEvent(Event):
 
 
 class Placed(HoldEvent):
+    """Its reason names the matter. A claim has one hold for each."""
+
     TOPIC = "LegalHold.Placed"
 
     account: str
@@ -35,6 +53,17 @@ class Lifted(HoldEvent):
 
     account: str
     reason: str
+    matter: str | None = None  # the reason that the hold was placed with; None lifts them all
+
+
+class Acknowledged(HoldEvent):
+    """An operator has seen to a deletion for which the hold came too late. The hold stays."""
+
+    TOPIC = "LegalHold.Acknowledged"
+
+    account: str
+    reason: str
+    deletion: Deletion
 
 
 class Excluded(HoldEvent):
@@ -46,12 +75,8 @@ class Excluded(HoldEvent):
     day: date
 
 
-AnyHoldEvent = Placed | Lifted | Excluded
-
-
-def covers(held_number: str, claim_number: str) -> bool:
-    """Whether a hold that was placed on one spelling applies to another."""
-    return normalised_claim_number(held_number) == normalised_claim_number(claim_number)
+AnyLegalHoldEvent = Placed | Lifted | Acknowledged
+AnyHoldEvent = AnyLegalHoldEvent | Excluded
 
 
 class HoldStatus(StrEnum):
@@ -75,7 +100,7 @@ class HoldCause(Cause):
 
 
 class LegalHold(JournaledAggregate):
-    """A claim may be held for several reasons. Lifting the hold lifts them all."""
+    """The holds that were placed on one number, as it was written: one for each matter."""
 
     KIND = "LegalHold"
 
@@ -83,6 +108,7 @@ class LegalHold(JournaledAggregate):
         super().__init__()
         self.number = canonical(number)
         self.placements: list[Placed] = []
+        self.acknowledged: set[Deletion] = set()
 
     @staticmethod
     def create_id(number: str) -> UUID:
@@ -98,20 +124,29 @@ class LegalHold(JournaledAggregate):
     def place(self, run: str, account: str, reason: str) -> None:
         self._record(Placed, run, number=self.number, account=account, reason=reason)
 
-    def lift(self, run: str, account: str, reason: str) -> None:
-        self._record(Lifted, run, number=self.number, account=account, reason=reason)
+    def lift(self, run: str, account: str, reason: str, matter: str | None = None) -> None:
+        self._record(Lifted, run, number=self.number, account=account, reason=reason, matter=matter)
 
-    def objection(self, event: Placed | Lifted) -> str | None:
-        if isinstance(event, Lifted) and not self.placements:
+    def acknowledge(self, run: str, account: str, reason: str, deletion: Deletion) -> None:
+        why = {"account": account, "reason": reason}
+        self._record(Acknowledged, run, number=self.number, deletion=deletion, **why)
+
+    def objection(self, event: AnyLegalHoldEvent) -> str | None:
+        if not (self.placements or isinstance(event, Placed)):
             return "it is under no legal hold"
+        if isinstance(event, Lifted) and event.matter and not self.is_placed_for(event.matter):
+            return "it is under no legal hold for that matter"
         return None
 
-    def evolve(self, event: Placed | Lifted) -> None:
+    def evolve(self, event: AnyLegalHoldEvent) -> None:
         match event:
             case Placed():
                 self.placements.append(event)
-            case Lifted():
-                self.placements = []
+                self.acknowledged.clear()  # those who handle the new matter must be told too
+            case Lifted(matter=matter):
+                self.placements = [p for p in self.placements if matter not in (None, p.reason)]
+            case Acknowledged():
+                self.acknowledged.add(event.deletion)
             case _:
                 assert_never(event)
 
@@ -146,44 +181,83 @@ class Exclusion(JournaledAggregate):
         self.day = event.day
 
 
-class LegalHolds:
-    """Every legal hold, as of the events applied so far."""
+class LateHold(NamedTuple):
+    """A held claim that has left for OnBase, and its holds for which nobody has acknowledged it."""
 
-    def __init__(self) -> None:
-        self._alike: dict[str, dict[str, LegalHold]] = {}
-        self._excluded_on: dict[str, dict[tuple[int, str], date]] = {}
+    claim: str
+    batch: RetentionBatch
+    holds: list[LegalHold]
+
+    @property
+    def deletion(self) -> Deletion:
+        return Deletion(self.claim, self.batch.name, self.batch.is_archived)
+
+
+class LegalHolds:
+    """Every legal hold, as of the events applied so far.
+
+    The caller keeps `connected` up to date. It needs only the renumberings of the held claims.
+    """
+
+    def __init__(self, connected: ConnectedNumbers | None = None) -> None:
+        self.connected = connected or ConnectedNumbers()
+        # Both go first by a number's digits, which all numbers that may be one claim share.
+        self._holds: dict[str, dict[str, LegalHold]] = {}
+        self._exclusions: dict[str, dict[tuple[int, str], date]] = {}
 
     def apply(self, event: AnyHoldEvent) -> None:
+        """An event that a hold already has is ignored, as when a run reads back its own."""
         if isinstance(event, Excluded):
-            days = self._excluded_on.setdefault(normalised_claim_number(event.number), {})
+            days = self._exclusions.setdefault(claim_digits(event.number), {})
             days[event.retention_id, event.number] = event.day
-        else:
-            hold = self.of(event.number)
+        elif (hold := self.of(event.number)).version < event.originator_version:
             hold.evolve(event)
             hold.version = event.originator_version
 
     def of(self, number: str) -> LegalHold:
         """The history of exactly this number, which may be blank."""
-        alike = self._alike.setdefault(normalised_claim_number(number), {})
+        alike = self._holds.setdefault(claim_digits(number), {})
         if canonical(number) not in alike:
             alike[canonical(number)] = LegalHold(number)
         return alike[canonical(number)]
 
-    def covering(self, number: str) -> list[LegalHold]:
-        if not self._alike:
-            return []
-        return [
-            hold
-            for hold in self._alike.get(normalised_claim_number(number), {}).values()
-            if hold.placements
-        ]
+    def each_of(self, numbers: Iterable[str]) -> list[LegalHold]:
+        """Like `of`, with a number that is given twice taken once."""
+        return list({hold.number: hold for hold in map(self.of, numbers)}.values())
 
     def in_force(self) -> list[LegalHold]:
-        holds = (hold for alike in self._alike.values() for hold in alike.values())
+        holds = (hold for alike in self._holds.values() for hold in alike.values())
         return sorted((hold for hold in holds if hold.placements), key=lambda hold: hold.number)
 
-    def has_excluded(self, claim: DueClaim) -> bool:
-        return claim.identity in self._excluded_on.get(normalised_claim_number(claim.number), ())
+    def covering(self, number: str) -> list[LegalHold]:
+        """The holds in force on any number that may mean this claim, its own number's first."""
+        if not self._holds:
+            return []
+        covering = {
+            hold.number: hold
+            for each in (number, *self.connected.others(number))
+            for hold in self._holds.get(claim_digits(each), {}).values()
+            if hold.placements and may_be_same_claim(hold.number, each)
+        }
+        return list(covering.values())
 
-    def dates_excluded(self, number: str) -> set[date]:
-        return set(self._excluded_on.get(normalised_claim_number(number), {}).values())
+    def too_late_for(self, batch: RetentionBatch) -> Iterator[LateHold]:
+        """No batch leaves with a claim known to be held, so these holds came, or showed, after."""
+        for claim in batch.numbers if batch.has_left else ():
+            deletion = Deletion(claim, batch.name, batch.is_archived)
+            if holds := [h for h in self.covering(claim) if deletion not in h.acknowledged]:
+                yield LateHold(claim, batch, holds)
+
+    def has_excluded(self, claim: DueClaim) -> bool:
+        return claim.identity in self._exclusions.get(claim_digits(claim.number), ())
+
+    def exclusions_of(self, number: str) -> dict[tuple[int, str], date]:
+        """The dates on which a run left this claim out, by the retention id and number it had."""
+        return {
+            (retention_id, listed_as): day
+            for each in (number, *self.connected.others(number))
+            for (retention_id, listed_as), day in self._exclusions.get(
+                claim_digits(each), {}
+            ).items()
+            if may_be_same_claim(listed_as, each)
+        }

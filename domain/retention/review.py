@@ -1,9 +1,11 @@
 """Whether each archive in a history was allowed, by what that history held at the time."""
 
 from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from domain.claim_numbers import normalised_claim_number
 from domain.journal.history import Event
 from domain.journal.run import Job, Started, Upgraded
 from domain.retention.batch import RetentionBatch
@@ -16,7 +18,7 @@ from domain.retention.holds import AnyHoldEvent, LegalHolds, Placed
 @dataclass
 class _Run:
     brake: Brake | None  # release 1 had none, and did not read close dates
-    is_before_format_3: bool = False
+    has_narrower_rules: bool = False  # before release 3, for close dates and for what a hold covers
     approved: int | None = None
     archived: int = 0  # as OnBase's answers told the run
     found_archived: int = 0  # as an operator found later
@@ -34,7 +36,10 @@ class ArchiveReview:
         self._archived: set[int] = set()  # hashes of claims, to keep them small
         self._documents: dict[int | None, str] = {}
 
-    def note(self, event: Event) -> None:
+    def note(self, event: Event, renumbered: Iterable[str] = ()) -> None:
+        """`renumbered` has the old and new claim numbers, if the event tells of a renumbering."""
+        if renumbered:
+            self._holds.connected.connect(renumbered)
         match event:
             case Upgraded():
                 self._is_guarded = True
@@ -43,8 +48,7 @@ class ArchiveReview:
             case Approved():
                 self._run.approved = event.limit
             case Attempted():
-                holds = (h for number in event.claim_numbers for h in self._holds.covering(number))
-                self._attempts[event.batch] = self._run, [hold.placements[0] for hold in holds]
+                self._attempts[event.batch] = self._run, list(self._holds_on(event.claim_numbers))
             case _ if isinstance(event, AnyHoldEvent):
                 self._holds.apply(event)
 
@@ -64,6 +68,13 @@ class ArchiveReview:
             or _unguarded(batch, run)
         )
 
+    def _holds_on(self, numbers: Iterable[str]) -> Iterator[Placed]:
+        for number in numbers:
+            for hold in self._holds.covering(number):
+                is_own = normalised_claim_number(hold.number) == normalised_claim_number(number)
+                if is_own or not self._run.has_narrower_rules:
+                    yield from hold.placements
+
     def _start(self, event: Started) -> None:
         settings = event.settings.get("retention")
         settings = settings if isinstance(settings, dict) else {}
@@ -71,8 +82,7 @@ class ArchiveReview:
         most = settings.get("max_claims")
         recent = [0 if run.approved is not None else run.archived for run in self._runs]
         brake = Brake(bool(self._archived), most if isinstance(most, int) else None, recent)
-        is_before_format_3 = event.identity.version.startswith(("1.", "2."))
-        self._run = _Run(brake if self._is_guarded else None, is_before_format_3)
+        self._run = _Run(brake if self._is_guarded else None, event.identity.release < 3)
         self._runs.append(self._run)
 
     def _twice(self, batch: RetentionBatch) -> str | None:
@@ -92,13 +102,13 @@ class ArchiveReview:
     def _under_hold(self, at_attempt: list[Placed]) -> str | None:
         """A run reads the holds once more after its attempt, so one lifted by then is no bar."""
         held = [p.number for p in at_attempt if p in self._holds.of(p.number).placements]
-        return f"a legal hold was in force on {', '.join(held)}" if held else None
+        return f"a legal hold was in force on {', '.join(dict.fromkeys(held))}" if held else None
 
 
 def _unguarded(batch: RetentionBatch, run: _Run) -> str | None:
     if run.brake is None:
         return None
-    reading = min if run.is_before_format_3 else max  # of a date such as 12/01/2026
+    reading = min if run.has_narrower_rules else max  # of a date such as 12/01/2026
     closing = {c.number: reading(c.possible_close_dates, default=date.min) for c in batch.claims}
     if early := [number for number, closes in closing.items() if closes > batch.day]:
         return f"{', '.join(early)} had not closed by {batch.day}"

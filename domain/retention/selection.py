@@ -1,6 +1,6 @@
 """Which of the listed claims may be archived. Every guard on a deletion is in `select`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -44,11 +44,17 @@ class Due:
     under_legal_hold: list[DueClaim] = field(default_factory=list)
     waiting: list[DueClaim] = field(default_factory=list)  # safe or not
 
+    @property
+    def need_no_batch(self) -> int:
+        return self.listed - len(self.waiting)
+
 
 @dataclass(frozen=True)
 class Selected:
-    to_run: list[Due]  # oldest first
-    looked_at: list[Due]  # the missed dates, unless the run catches up
+    """The dates whose waiting claims a run archives, and the others that it has listed."""
+
+    to_run: list[Due]  # in the order in which they are run
+    looked_at: list[Due]
     dangers: Mapping[str, RuleError]  # by canonical claim number
     limit: Limit
 
@@ -78,13 +84,15 @@ class Selected:
 def select(
     request: Request,
     listings: Mapping[date, Sequence[DueClaim]],
+    begun: Collection[date],
     batches: Sequence[RetentionBatch],
     holds: LegalHolds,
     brake: Brake,
 ) -> Selected:
     """Raises RuleError for a date in the future (DEP-007).
 
-    `listings` has the request's date and the missed ones, with each claim in only one of them.
+    `listings` has the request's date and earlier ones, with each claim in only one of them.
+    `begun` are the dates that an earlier run began and did not complete.
     `batches` are the unfinished ones, and all that bear a listed id.
     """
     request.require_due()
@@ -113,6 +121,14 @@ def select(
                 if danger := claim.danger_on(day):
                     dangers.setdefault(number, danger)
 
-    to_run = [due for due in dates if request.catch_up or due.day == request.day]  # DEP-013
-    looked_at = [due for due in dates if not request.catch_up and due.day != request.day]
+    def is_run(due: Due) -> bool:  # DEP-013
+        is_finished_now = request.given_date is None and due.day in begun and bool(due.waiting)
+        return request.catch_up or due.day == request.day or is_finished_now
+
+    def would_block_today(due: Due) -> bool:
+        is_unsafe = any(canonical(claim.number) in dangers for claim in due.waiting)
+        return due.day != request.day and not request.catch_up and is_unsafe
+
+    to_run = sorted(filter(is_run, dates), key=would_block_today)  # and otherwise oldest first
+    looked_at = [due for due in dates if not is_run(due)]
     return Selected(to_run, looked_at, dangers, brake.limit(request.approved))  # DEP-010

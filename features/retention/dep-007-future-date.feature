@@ -1,4 +1,4 @@
-@DEP-007 @departure @unrecorded
+@DEP-007 @departure
 Feature: A date in the future is refused
   A mistyped year would delete documents early. A dry run may look ahead.
 

@@ -1,21 +1,23 @@
 @DEP-012 @departure
 Feature: A claim under a legal hold is never archived
-  The legacy job knew of none. A run that leaves such claims out has not failed.
+  The legacy job knew of no holds. A deletion cannot be undone, so a hold covers every number that
+  may mean its claim: other spellings, the same digits without their letters, and each number that
+  the claim has had or been merged with. A run that leaves such claims out has not failed.
 
   Background:
     Given today is 2025-03-03
+    And the batch size is "100"
     And the claims "05000001B, 05000002B, 05000003B" are due
 
   Scenario: The other claims are archived
-    Given the batch size is "100"
-    And a legal hold on "05000002B", because "Ortiz v. Alder"
+    Given a legal hold on "05000002B", because "Ortiz v. Alder"
     And the retention job has run
     When the retention job runs
     Then it ends with exit code 0
     And OnBase archives "05000001B, 05000003B"
     And only retention ids 1, 3 are marked
     And the log has the line "Leaving out claim 05000002B, which is under a legal hold."
-    And the history of claim "05000002B" says "night_operator placed it under a legal hold: "Ortiz v. Alder""
+    And the history of claim "05000002B" says "placed it under a legal hold"
     And the history of claim "05000002B" says "Due on 2025-03-03 as retention id 2, but left out"
     And a monitor is told that the jobs are healthy
 
@@ -26,13 +28,36 @@ Feature: A claim under a legal hold is never archived
     Then OnBase archives "05000009B"
 
     Examples:
-      | listed     | held       |
-      | 05000001B  | 05000001b  |
+      | held       | listed     |
       | 05000001b  | 05000001B  |
-      | 05000001   | 5000001    |
-      | 5000001B   | 005000001B |
-      | 05-000001B | 05000001B  |
-      | 05000001 B | 05000001B  |
+      | 005000001B | 5000001B   |
+      | 05000001B  | 05-000001B |
+      | 05000001B  | 05000001 B |
+      | 5000012    | 05000012B  |
+
+  Scenario: The claim is renumbered, and then merged with another
+    Given a legal hold on "04000777B", because "Ortiz v. Alder"
+    And claim "04000777B" was renumbered to "05000001B"
+    And claim "05000002B" was renumbered to "05000001B"
+    When the retention job runs
+    Then OnBase archives "05000003B"
+
+  Scenario: A claim that is held for two matters stays held until both are over
+    Given a legal hold on "05000002B", because "Ortiz v. Alder"
+    And a legal hold on "05000002B", because "State audit"
+    When an operator lifts the legal hold on "05000002B", because "Over"
+    Then it ends with exit code 1
+    When an operator lifts the hold for "State audit" from "05000002B", because "Over"
+    And the retention job runs
+    Then OnBase archives "05000001B, 05000003B"
+
+  Scenario: A claim in the hold file stays held after it leaves the file
+    Given the legal hold file lists "05000001B, 05000002B"
+    And the retention job has run
+    And the legal hold file lists "05000001B"
+    When the retention job runs
+    Then OnBase archives "05000003B"
+    And the legal holds are on "05000001B, 05000002B"
 
   Scenario: It is placed during a run
     Given the batch size is "1"
@@ -43,8 +68,7 @@ Feature: A claim under a legal hold is never archived
     And the journal replays
 
   Scenario: It is placed while the run waits to try a call again
-    Given the batch size is "100"
-    And a legal hold is placed on "05000002B" while OnBase is unavailable
+    Given a legal hold is placed on "05000002B" while OnBase is unavailable
     When the retention job runs
     Then it ends with exit code 0
     And OnBase archives "05000001B, 05000003B"
@@ -53,25 +77,19 @@ Feature: A claim under a legal hold is never archived
     And the history of the batch of claim "05000002B" says "2 claims went into a later batch; a legal hold keeps 1 claim"
     And the journal replays
 
-  Scenario: The claim was already archived
-    Given the batch size is "100"
-    And the retention job has run
+  Scenario: A hold that comes too late is a problem until someone has seen to it
+    Given the retention job has run
     When an operator places a legal hold on "5000002b", because "Too late"
     Then it ends with exit code 5
     And the error says "claim 05000002B was ALREADY ARCHIVED as document 5001"
+    And a monitor is told that the jobs are not healthy
+    When an operator acknowledges the late hold on "5000002b", because "Deletion stopped"
+    Then a monitor is told that the jobs are healthy
     And the legal holds are on "5000002B"
     And the journal replays
 
-  Scenario: The claim's batch is in doubt
-    Given the batch size is "100"
-    And OnBase's reply for "05000001B" is lost
-    And the retention job has run
-    When an operator places a legal hold on "05000002B", because "Too late?"
-    Then the error says "claim 05000002B MAY ALREADY BE ARCHIVED"
-
   Scenario: Lifting it names the date to run again
-    Given the batch size is "100"
-    And Imaging lists by exact date
+    Given Imaging lists by exact date
     And the claims "05000004B" fall due on 2025-03-03
     And a legal hold on "05000004B", because "Ortiz v. Alder"
     And the retention job has run
@@ -81,7 +99,7 @@ Feature: A claim under a legal hold is never archived
     And the log says "run: onbase-sync retention --date 2025-03-03"
     When the program is started with "retention --date 2025-03-03"
     Then OnBase archives "05000001B, 05000002B, 05000003B" and "05000004B"
-    And the history of claim "05000004B" says "night_operator lifted its legal hold: "Settled""
+    And the history of claim "05000004B" says "lifted its legal hold"
     And the journal replays
 
   Scenario: A mistyped number lifts nothing

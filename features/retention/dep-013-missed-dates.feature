@@ -1,7 +1,8 @@
 @DEP-013 @departure
 Feature: A date that no run completed is not forgotten
   The legacy job asked only for its own date. Nobody knows whether Imaging's listing for a date
-  includes earlier ones, so a run without a date also lists each missed one of the last 92.
+  includes earlier ones. So a run without a date finishes each date that an earlier run began, and
+  reports each of the last 92 that no run began. Every run completes the dates that have nothing left.
 
   Background:
     Given the batch size is "100"
@@ -62,7 +63,7 @@ Feature: A date that no run completed is not forgotten
     When an operator lifts the legal hold on "05000003B", because "Over"
     Then the log says "onbase-sync retention --date 2025-03-05"
 
-  Scenario: A run for a given date looks at no other
+  Scenario: A run for a given date does not search for missed ones
     When the program is started with "retention --date 2025-03-05"
     Then it ends with exit code 0
     And Imaging was last asked for "2025-03-05"
@@ -78,7 +79,7 @@ Feature: A date that no run completed is not forgotten
     When the retention job runs
     Then the error says "no run completed: 2025-03-02, 2025-03-05."
 
-  Scenario: A night on which the run failed
+  Scenario: The next night finishes a date on which the run failed
     Given the program was started with "retention --catch-up"
     And the claims "05000005B" fall due on 2025-03-10
     And today is 2025-03-10
@@ -87,7 +88,20 @@ Feature: A date that no run completed is not forgotten
     And today is 2025-03-11
     When the trouble is over
     And the retention job runs
-    Then the error says "no run completed: 2025-03-10."
+    Then it ends with exit code 0
+    And OnBase archives "05000001B" and "05000002B" and "05000003B" and "05000004B" and "05000005B"
+
+  Scenario: A date that was begun under a wrong clock is closed unsent
+    Given the program was started with "retention --catch-up"
+    And the claims "05000005B" fall due on 2026-03-10
+    And today is 2026-03-10
+    And OnBase is down
+    And the retention job has run
+    And today is 2025-03-10
+    When the trouble is over
+    And the retention job runs
+    Then nothing was sent or marked
+    And the status says "Nothing is stuck."
 
   Scenario: A missed date cannot be listed
     Given Imaging refuses to list 2025-03-02
@@ -123,7 +137,7 @@ Feature: A date that no run completed is not forgotten
     When the trouble is over
     And an operator resolves the batch as not archived, because "Nothing there"
     And the retention job runs
-    Then the error says "no run completed: 2025-03-02, 2025-03-05, 2025-03-09."
+    Then OnBase archives "05000001B" and "05000004B"
 
   Scenario: The brake stops a catch-up, and the operator runs each date by itself
     Given nobody approves a run unasked

@@ -4,6 +4,7 @@ from pytest_bdd import given, then, when
 
 from tests import fakes
 from tests.steps.language import items, phrase
+from tests.world import renumbering
 
 CLAIMS = '"(?P<claims>.+)", because "(?P<reason>.+)"'
 
@@ -36,6 +37,28 @@ def _(world, claims, reason):
 @when(**phrase(f"an operator lifts the legal hold on {CLAIMS}", claims=items))
 def _(world, claims, reason):
     world.run("legal-hold", "remove", *claims, "--reason", reason)
+
+
+@when(**phrase(f'an operator lifts the hold for "(?P<matter>.+)" from {CLAIMS}', claims=items))
+def _(world, matter, claims, reason):
+    world.run("legal-hold", "remove", *claims, "--matter", matter, "--reason", reason).ok()
+
+
+@when(**phrase(f"an operator acknowledges the late hold on {CLAIMS}", claims=items))
+def _(world, claims, reason):
+    world.run("legal-hold", "acknowledge", *claims, "--reason", reason).ok()
+
+
+@given(**phrase('claim "(?P<old>.+)" was renumbered to "(?P<new>.+)"'))
+def _(world, old, new):
+    world.queue(renumbering(len(world.imaging.marks) + 1, old, new))
+    world.run("keywords").ok()
+
+
+@given(**phrase('the legal hold file lists "(?P<claims>.+)"', claims=items))
+def _(world, claims):
+    (world.folder / "holds.csv").write_text("\n".join(["Claim Number", *claims]))
+    world.settings["retention"]["legal_hold_file"] = "holds.csv"
 
 
 @then(**phrase('the legal holds are on "(?P<claims>.+)"', claims=items))

@@ -20,6 +20,7 @@ from application.views.runs import RunView, RunViews
 from domain.journal.history import JournaledAggregate
 from domain.journal.run import SCHEDULED_JOBS, Adopted, Job, Run, RunCause, RunStatus
 from domain.journal.standing import Trouble
+from domain.renumberings import claims_renumbered_by
 from domain.retention.batch import RetentionBatch
 from domain.retention.holds import LegalHold, LegalHolds
 
@@ -72,7 +73,7 @@ class Exceptions:
     """Compares each aggregate's problems before and after every event, up to the period's end."""
 
     def __init__(self, journal: JournalReader, holds: LegalHolds) -> None:
-        """The caller keeps `holds` up to date."""
+        """The caller applies the holds' own events to `holds`."""
         self._journal = journal
         self._runs = RunViews(journal)
         self._holds = holds
@@ -83,14 +84,16 @@ class Exceptions:
 
     def add(self, dated: Dated) -> None:
         step, view = dated.step, dated.step.view
+        if renumbered := claims_renumbered_by(step.event):
+            self._holds.connected.connect(renumbered)
+            if self._holds.covering(renumbered[0]):
+                self._compare_batches_of(renumbered, dated)
         if step.before.trouble != step.after.trouble or isinstance(view, RetentionBatch):
             self._compare(view, dated)
         elif isinstance(view, Run):
             self._follow_run(view, dated)
         elif isinstance(view, LegalHold):
-            now = Search(last_position=step.stored.position)
-            for batch in self._journal.batches_with_claims([view.number]):
-                self._compare(view_of(self._journal, RetentionBatch(batch.name), now), dated)
+            self._compare_batches_of([view.number], dated)
         elif step.after.trouble:  # the same trouble, though its record or status may have changed
             self._compare(view, dated)
 
@@ -116,6 +119,13 @@ class Exceptions:
 
     def _open_cases(self) -> list[_Case]:
         return [case for cases in self._cases.values() for case in cases.values()]
+
+    def _compare_batches_of(self, numbers: list[str], dated: Dated) -> None:
+        """A hold or a renumbering can open or close a problem of a batch that left long ago."""
+        now = Search(last_position=dated.step.stored.position)
+        claims = self._holds.connected.claims_of(numbers)
+        for batch in self._journal.batches_with_claims(claims.numbers):
+            self._compare(view_of(self._journal, RetentionBatch(batch.name), now), dated)
 
     def _compare(self, view: JournaledAggregate, dated: Dated) -> None:
         before, after = self._cases.pop(view.id, {}), dict[str, _Case]()

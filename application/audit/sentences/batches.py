@@ -47,6 +47,7 @@ def _fates(event: batch.Superseded) -> str:
         "{} went into a later batch": event.taken_over,
         "a legal hold keeps {}": event.under_legal_hold,
         "Imaging no longer lists {}": event.unlisted,
+        "its date is in the future, so it leaves {} for then": event.not_yet_due,
     }
     fates = [text.format(counted(len(ids), "claim")) for text, ids in said.items() if ids]
     return "; ".join(fates) or "a later run listed its claims or its date again, and closed it"

@@ -17,6 +17,10 @@ def describe(event: dates.AnyDateEvent) -> str:
                 f"The brake stopped the run: {counted(event.claims, 'claim')} to archive, over the "
                 f"limit of {limit.claims:,} ({limit.basis}). Nothing was sent or marked."
             )
+        case dates.Deferred():
+            return "The run was stopped before it had listed the date, and left it to the next run."
+        case dates.Abandoned():
+            return f"Closed unsent: it was run under a wrong clock, and today is {event.today}."
         case dates.Missed():
             claims = counted(event.claims, "claim")
             return f"No run has completed this date, and Imaging lists {claims} for it alone."

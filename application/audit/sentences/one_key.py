@@ -7,6 +7,7 @@ saw. An event that is not listed here shows only its name.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from application.audit.sentences import describe
@@ -14,7 +15,7 @@ from application.audit.sentences.records import quoted
 from application.ports.journal import JournalReader, Search
 from application.views.fold import Transition
 from application.wording import counted, utc
-from domain.claim_numbers import normalised_claim_number
+from domain.claim_numbers import ClaimNumbers
 from domain.keys import Key, KeyType
 from domain.keywords import events as record
 from domain.keywords.instruction import Instruction
@@ -74,19 +75,16 @@ class OneKey:
     def named(cls, key: str, journal: JournalReader, until: Search) -> Self:
         return cls(canonical(key), journal.connected_numbers([key], until.before).others(key))
 
-    @property
-    def claim_numbers(self) -> list[str]:
-        return [self.value, *self.other_numbers]
+    @cached_property
+    def claim_numbers(self) -> ClaimNumbers:
+        """Every number that may mean this claim, by the rule of what a legal hold covers."""
+        return ClaimNumbers([self.value, *self.other_numbers])
 
     def is_asked(self, key: Key | None) -> bool:
         return key is not None and canonical(key.value) == self.value
 
     def own_claims(self, its: RetentionBatch) -> list[DueClaim]:
-        own = set(map(normalised_claim_number, self.claim_numbers))
-        return [claim for claim in its.claims if normalised_claim_number(claim.number) in own]
-
-    def is_covered_by(self, held_number: str) -> bool:
-        return any(holds.covers(held_number, number) for number in self.claim_numbers)
+        return [claim for claim in its.claims if claim.number in self.claim_numbers]
 
     def key_of_call(self, call: Instruction) -> Key | None:
         """This key as the call spells it, if the call goes by it or renumbers documents to it."""
@@ -130,7 +128,7 @@ class OneKey:
             return self._of_read_back(step, view)
         if isinstance(view, RetentionBatch) and (own := self.own_claims(view)):
             return KeyPart(Key(KeyType.CLAIM, own[0].number), _batch_sentence(step, view, own))
-        if isinstance(step.event, holds.HoldEvent) and self.is_covered_by(step.event.number):
+        if isinstance(step.event, holds.HoldEvent) and step.event.number in self.claim_numbers:
             return KeyPart(Key(KeyType.CLAIM, step.event.number), _hold_sentence(step))
         return None
 
@@ -240,6 +238,8 @@ def _hold_sentence(step: Transition) -> str:
             return f"{event.account} placed it under a legal hold."
         case holds.Lifted():
             return f"{event.account} lifted a legal hold on it."
+        case holds.Acknowledged():
+            return f"{event.account} acknowledged that the legal hold came too late."
     return _plain(step)
 
 

@@ -1,4 +1,4 @@
-"""Each thing that can go wrong with retention: its code, what to look at, and what to run."""
+"""What retention tells an operator. Each error has its code, what to look at, and what to run."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -9,7 +9,6 @@ from application.errors import (
     ErrorLine,
     LockLostError,
     NoReplyError,
-    SyncError,
     UnavailableError,
 )
 from application.remedies import resolve_commands, retention_command
@@ -19,18 +18,13 @@ from domain.errors import RuleError
 from domain.retention.batch import RetentionBatch
 from domain.retention.brake import GROWTH, LEAST_LIMIT, RUNS_REMEMBERED, Basis, Limit
 from domain.retention.claims import DueClaim
-from domain.retention.selection import Due, Request
+from domain.retention.holds import LateHold, LegalHold, LegalHolds
+from domain.retention.selection import Due, Request, Selected
+from domain.text import canonical
 
+START = "Processing Third Party retention document deletion."
 MARK_IGNORED = "Imaging accepts its marks, but goes on listing its claims"
 _DATES_SHOWN = 10
-
-
-class BatchError(SyncError):
-    """One batch failed. `ends_run` if not even --keep-going may try the next."""
-
-    def __init__(self, problem: ErrorLine, *, ends_run: bool) -> None:
-        super().__init__(problem)
-        self.ends_run = ends_run
 
 
 def concerns_one_call(error: CallError) -> bool:
@@ -38,8 +32,13 @@ def concerns_one_call(error: CallError) -> bool:
     return not isinstance(error, UnavailableError | NoReplyError | LockLostError)
 
 
-def braked(request: Request, claims: int, limit: Limit) -> ErrorLine:
-    look, approve = brake_commands(request.day, claims, request.catch_up, request.keep_going)
+# The brake
+
+
+def braked(request: Request, selected: Selected) -> ErrorLine:
+    claims, limit = selected.to_archive, selected.limit
+    day = request.day if len(selected.to_run) == 1 else None
+    look, approve = brake_commands(day, claims, request.catch_up, request.keep_going)
     text = (
         f"the brake stops this run, which would archive {brake_cause(claims, limit)}. Nothing is "
         f"sent or marked. {brake_advice(limit)} To see them: {look}; if they are right: {approve}"
@@ -74,7 +73,9 @@ def brake_advice(limit: Limit) -> str:
     return "Ask Imaging's owners whether so many claims can be due."
 
 
-def brake_commands(day: date, claims: int, catch_up: bool, keep_going: bool) -> tuple[str, str]:
+def brake_commands(
+    day: date | None, claims: int, catch_up: bool, keep_going: bool
+) -> tuple[str, str]:
     """The dry run that shows the claims, and the run that approves them."""
     when = None if catch_up else day
     options = {"catch_up": catch_up, "keep_going": keep_going}
@@ -84,16 +85,30 @@ def brake_commands(day: date, claims: int, catch_up: bool, keep_going: bool) -> 
     )
 
 
+# Dates
+
+
 def missed(dates: Sequence[Due], approve: int | None) -> ErrorLine:
     count = counted(sum(len(due.waiting) for due in dates), "claim")
-    days = ", ".join(str(due.day) for due in dates[:_DATES_SHOWN])
-    more = f" and {len(dates) - _DATES_SHOWN} more" if len(dates) > _DATES_SHOWN else ""
     text = (
         f"Imaging lists {count} only for {counted(len(dates), 'date')} that no run completed: "
-        f"{days}{more}. To see them: {retention_command(catch_up=True)} --dry-run; "
+        f"{_days([due.day for due in dates])}. "
+        f"To see them: {retention_command(catch_up=True)} --dry-run; "
         f"to archive them: {retention_command(catch_up=True, approve=approve)}"
     )
     return ErrorLine(text, "missed-dates")
+
+
+def in_the_future(days: Sequence[date]) -> str:
+    return (
+        f"The journal has {counted(len(days), 'date')} in the future, so this computer's clock is "
+        f"or was wrong: {_days(days)}. A run closes such a date unsent, until it comes."
+    )
+
+
+def _days(days: Sequence[date]) -> str:
+    more = f" and {len(days) - _DATES_SHOWN} more" if len(days) > _DATES_SHOWN else ""
+    return ", ".join(map(str, days[:_DATES_SHOWN])) + more
 
 
 def unreadable_close_dates(claims: Iterable[DueClaim]) -> str | None:
@@ -111,6 +126,43 @@ def unreadable_close_dates(claims: Iterable[DueClaim]) -> str | None:
 def not_listed(day: date, error: CallError) -> ErrorLine:
     text = f"the claims due on {day} could not be listed: {sentence(str(error))}"
     return ErrorLine(f"{text} The next run asks again.", error.code)
+
+
+# Legal holds
+
+
+def placed(hold: LegalHold) -> str:
+    return f'Placed a legal hold on claim {hold.number}: "{hold.placements[-1].reason}".'
+
+
+def left_out(claim: DueClaim, holds: LegalHolds) -> str:
+    line = f"Leaving out claim {claim.number}, which is under a legal hold."
+    held = [hold.number for hold in holds.covering(claim.number)]
+    is_evident = not held or canonical(claim.number) in held
+    return line if is_evident else f"{line} The hold is on {held[0]}."
+
+
+def too_late(late: LateHold) -> ErrorLine:
+    batch = late.batch
+    if batch.is_archived:
+        code, fate = "already-archived", f"was ALREADY ARCHIVED as document {batch.document_id}"
+    else:
+        code, fate = "maybe-archived", "MAY ALREADY BE ARCHIVED, since its batch is in doubt"
+    text = (
+        f"the legal hold is placed, but claim {late.claim} {fate} (batch {batch.name}). "
+        "A hold cannot stop that deletion: tell OnBase's administrator at once."
+    )
+    return ErrorLine(text, code, batch=batch.name)
+
+
+# Batches
+
+
+def reassigned(claim: DueClaim, batch: RetentionBatch) -> str:
+    return (
+        f"Retention id {claim.id} was claim {claim.number} when batch {batch.name} was archived. "
+        "It now names another claim, so that batch does not mark it."
+    )
 
 
 def in_doubt(batch: RetentionBatch, error: CallError | None = None) -> ErrorLine:

@@ -1,29 +1,47 @@
-"""Sending one batch to OnBase, at most once (BR-OB3P-004, DEP-009)."""
+"""The two calls for each batch: it is archived in OnBase at most once, then marked in Imaging."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
-from application.errors import CallError
-from application.ports.remotes import ArchiveService
+from application.errors import CallError, ErrorLine, SyncError
+from application.ports.remotes import ArchiveService, RetentionQueue
 from application.ports.system import Log
-from application.retention import problems
-from application.retention.batching import NextBatch
-from application.retention.log import tell_legal_holds
-from application.retention.plan import Plan
-from application.retention.problems import BatchError
-from application.retention.progress import record_exclusions
+from application.retention import messages
+from application.retention.plan import NextBatch, Plan
 from application.runs import ActiveRun
 from domain import rules
 from domain.errors import RuleError
 from domain.journal.history import Delivery, Step
 from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.claims import DueClaim
+from domain.retention.earlier import OwedMark
+from domain.retention.holds import Exclusion
+
+
+class BatchError(SyncError):
+    """One batch failed. `ends_run` is set if not even --keep-going may try the next."""
+
+    def __init__(self, line: ErrorLine, *, ends_run: bool) -> None:
+        super().__init__(line)
+        self.ends_run = ends_run
+
+
+def record_exclusions(run: ActiveRun, plan: Plan, claims: Iterable[DueClaim], day: date) -> None:
+    """Journals each claim that a legal hold keeps out of a run for the first time."""
+    holds = plan.holds()
+    new = [Exclusion(claim.id, claim.number) for claim in claims if not holds.has_excluded(claim)]
+    for exclusion in new:
+        exclusion.record(run.name, day)
+    run.save(*new)
 
 
 @dataclass
 class Archiver:
+    """Sends one batch after another to OnBase (BR-OB3P-004, DEP-009)."""
+
     run: ActiveRun
     plan: Plan
     connect_onbase: Callable[[], ArchiveService]
@@ -35,8 +53,8 @@ class Archiver:
         if next_.danger:
             name = self._set_aside(next_, next_.danger).name
             command = self.plan.command_for(next_.day)
-            problem = problems.unsafe(name, next_.danger, command, self.plan.request)
-            raise BatchError(problem, ends_run=False)
+            line = messages.unsafe(name, next_.danger, command, self.plan.request)
+            raise BatchError(line, ends_run=False)
 
         claims = next_.claims
         while claims := self._without_legal_holds(claims, next_.day):
@@ -63,12 +81,11 @@ class Archiver:
 
     def _without_legal_holds(self, claims: list[DueClaim], day: date) -> list[DueClaim]:
         holds = self.plan.holds()
-        held = [claim for claim in claims if holds.covering(claim.number)]
-        free = [claim for claim in claims if not holds.covering(claim.number)]
-        if held:
-            tell_legal_holds(held, self.log)
+        if held := [claim for claim in claims if holds.covering(claim.number)]:
+            self.log.info(*(messages.left_out(claim, holds) for claim in held))
             record_exclusions(self.run, self.plan, held, day)
-        return free
+            return [claim for claim in claims if not holds.covering(claim.number)]
+        return claims
 
     def _send(self, batch: RetentionBatch) -> None:
         run, numbers = self.run, batch.numbers
@@ -108,8 +125,8 @@ class Archiver:
                 self._onbase = self.connect_onbase()
                 self._probe(self._onbase)
             except CallError as error:
-                problem = problems.unreached(error, self.plan.command_for(day))
-                raise BatchError(problem, ends_run=True) from error
+                line = messages.unreached(error, self.plan.command_for(day))
+                raise BatchError(line, ends_run=True) from error
         return self._onbase
 
     def _probe(self, onbase: ArchiveService) -> None:
@@ -122,6 +139,60 @@ class Archiver:
 
     def _error(self, batch: RetentionBatch, error: CallError) -> BatchError:
         if batch.status is BatchStatus.IN_DOUBT:  # one to look for in OnBase is enough for a night
-            return BatchError(problems.in_doubt(batch, error), ends_run=True)
-        problem = problems.not_archived(batch, error, self.plan.command_for(batch.day))
-        return BatchError(problem, ends_run=not problems.concerns_one_call(error))
+            return BatchError(messages.in_doubt(batch, error), ends_run=True)
+        line = messages.not_archived(batch, error, self.plan.command_for(batch.day))
+        return BatchError(line, ends_run=not messages.concerns_one_call(error))
+
+
+@dataclass(frozen=True)
+class Marker:
+    """Tells Imaging that a batch is archived (BR-OB3P-005). Each method raises BatchError."""
+
+    run: ActiveRun
+    imaging: RetentionQueue
+    audit_user: str
+    log: Log
+
+    def settle(self, owed: OwedMark) -> None:
+        batch = owed.batch
+        if owed.listed_on is None:
+            fate = "needs no mark" if batch.may_be_marked else "stays unmarked"
+            self.log.warning(
+                f"Batch {batch.name} {fate}: Imaging no longer lists it.", batch=batch.name
+            )
+            batch.withdraw(self.run.name)
+            self.run.save(batch)
+            return
+        self.log.info(
+            f"Batch {batch.name} is already archived as document {batch.document_id}: "
+            "only the mark is left.",
+            batch=batch.name,
+        )
+        self.mark(batch, owed.claims, owed.listed_on)
+
+    def mark(self, batch: RetentionBatch, claims: Sequence[DueClaim], listed_on: date) -> None:
+        run, ids = self.run, [claim.id for claim in claims]
+        try:  # BR-OB3P-008
+            run.call_repeatable(partial(self.imaging.mark_retained, ids, self.audit_user))
+            is_ignored = batch.has_ignored_marks and self._are_listed(ids, listed_on)
+        except CallError as error:
+            batch.fail(run.name, Step.MARK, str(error), error.delivery)
+            run.save(batch)
+            line = messages.not_marked(batch, error)
+            raise BatchError(line, ends_run=not messages.concerns_one_call(error)) from error
+        if is_ignored:
+            cause = messages.MARK_IGNORED
+            batch.fail(run.name, Step.MARK, cause, Delivery.REFUSED, rules.IGNORED_MARK)
+            run.save(batch)
+            raise BatchError(messages.mark_ignored(batch), ends_run=False)
+
+        self.log.info(
+            f"THRDPARTY_RETENTION records marked as processed. ID List: {', '.join(map(str, ids))}",
+            batch=batch.name,
+        )
+        batch.confirm_marked(run.name, ids, self.audit_user)
+        run.save(batch)
+
+    def _are_listed(self, ids: Sequence[int], day: date) -> bool:
+        due = self.run.call_repeatable(partial(self.imaging.due_claims, day))
+        return not set(ids).isdisjoint(claim.id for claim in due)

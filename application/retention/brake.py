@@ -1,0 +1,73 @@
+"""The brake as the journal's earlier runs have set it, and commands that allow for it."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+from itertools import islice
+from typing import TypeVar
+
+from application.ports.journal import JournalReader, Search
+from application.remedies import retention_command
+from domain.journal.history import Event
+from domain.journal.run import Job
+from domain.retention.batch import RetentionBatch
+from domain.retention.brake import RUNS_REMEMBERED, Brake
+from domain.retention.dates import Approved
+from domain.retention.events import Archived, Attempted
+
+E = TypeVar("E", bound=Event)
+
+
+def read_brake(journal: JournalReader | None, max_claims: int | None, run: str) -> Brake:
+    """The brake as it stands for the run of this name."""
+    if journal is None:
+        return Brake(False, max_claims, ())
+    earlier = (each.name for each in journal.runs_of(Job.RETENTION) if each.name != run)
+    recent = [_archived_without_approval(journal, n) for n in islice(earlier, RUNS_REMEMBERED)]
+    return Brake(journal.has_archived(), max_claims, recent)
+
+
+def _archived_without_approval(journal: JournalReader, run: str) -> int:
+    if any(_events_of(journal, run, Approved)):
+        return 0
+    archived = {event.batch for event in _events_of(journal, run, Archived)}
+    attempts = _events_of(journal, run, Attempted)
+    return sum(len(event.claim_numbers) for event in attempts if event.batch in archived)
+
+
+def _events_of(journal: JournalReader, run: str, kind: type[E]) -> Iterator[E]:
+    entries = journal.entries(Search(run=run, kinds=(kind,)))
+    return (event for _, event in entries if isinstance(event, kind))
+
+
+class Reruns:
+    """The commands that run a date again, with the approval that the journal shows them to need."""
+
+    def __init__(self, journal: JournalReader) -> None:
+        self._journal = journal
+
+    def of_batch(self, batch: RetentionBatch) -> str:
+        return self._command(batch.day, max(self._left.get(batch.day, 0), len(batch.claims)))
+
+    def of_date(self, day: date, freed: int = 0) -> str:
+        """`freed` counts the claims that a legal hold had kept out of the date."""
+        return self._command(day, self._left.get(day, 0) + freed)
+
+    def catch_up(self) -> str:
+        approve = self._brake.approval_for(sum(self._left.values()))
+        return retention_command(catch_up=True, approve=approve)
+
+    def _command(self, day: date, claims: int) -> str:
+        return retention_command(day, approve=self._brake.approval_for(claims))
+
+    @cached_property
+    def _left(self) -> dict[date, int]:
+        return {each.day: each.claims_left for each in self._journal.open_dates()}
+
+    @cached_property
+    def _brake(self) -> Brake:
+        """With `max_claims` as the last run had it, since a reader may have no settings."""
+        last = next(self._journal.runs_of(Job.RETENTION), None)
+        settings = last.started.settings if last and last.started else {}
+        most = settings.get("retention", {}).get("max_claims")
+        return read_brake(self._journal, most if isinstance(most, int) else None, run="")

@@ -1,0 +1,16 @@
+"""Which events of the keyword job tell retention that two claim numbers mean one claim."""
+
+from domain.journal.history import Event
+from domain.keys import KeyType
+from domain.keywords.events import HoldsRecord
+from domain.keywords.renames import renamed_by
+from domain.text import canonical
+
+
+def claims_renumbered_by(event: Event) -> list[str]:
+    """The old and new numbers, if the event holds a record that renumbers a claim."""
+    record = event.record if isinstance(event, HoldsRecord) else None
+    if record is None or canonical(record.keyword) != KeyType.CLAIM:
+        return []
+    keys = (*record.all_keys(), *renamed_by(record))
+    return [key.value for key in keys if key.type is KeyType.CLAIM]
