@@ -12,8 +12,8 @@ Feature: A failure ends the run, and later batches are left alone
     And the error says "OnBase said no"
     And OnBase archives "05000001B"
     And only retention id 1 is marked
-    And the status says "not archived: OnBase said no"
-    And the history of claim "05000002B" says "The archive failed (refused): OnBase said no. [BR-OB3P-007]"
+    And the status says "The batch was not archived, so its claims still wait."
+    And the history of the batch of claim "05000002B" says "The archive failed (refused): OnBase said no. [BR-OB3P-007]"
 
   Scenario: The refused batch returns to the next run
     Given the retention job has run
@@ -21,11 +21,11 @@ Feature: A failure ends the run, and later batches are left alone
     And the retention job runs
     Then OnBase archives "05000001B" and "05000002B" and "05000003B"
     And the status says "Nothing is stuck."
-    And the history of claim "05000002B" says "Never archived: 1 claim went into a later batch."
+    And the history of the batch of claim "05000002B" says "Never archived: 1 claim went into a later batch."
 
   Scenario: Imaging stops listing the refused batch
     Given the retention job has run
     And 0 claims are due
     When the retention job runs
-    Then the history of claim "05000002B" says "Never archived: Imaging no longer lists 1 claim."
+    Then the history of the batch of claim "05000002B" says "Never archived: Imaging no longer lists 1 claim."
     And the status says "Nothing is stuck."

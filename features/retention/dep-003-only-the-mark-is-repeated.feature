@@ -29,7 +29,7 @@ Feature: A batch that is archived is never archived again
     When the retention job runs
     Then it ends with exit code 5
     And OnBase archives "05000001B"
-    And the status says "archived, not yet marked: Imaging said no"
+    And the status says "The batch is archived, and Imaging did not take its mark."
 
   Scenario: Imaging keeps rejecting the mark, and has dropped the claim
     Given the claims "05000001B" are due

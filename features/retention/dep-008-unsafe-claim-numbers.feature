@@ -22,4 +22,4 @@ Feature: A blank claim number, or one with a wildcard, never reaches OnBase
     Given the claims "05*" are due
     And the retention job has run
     When the retention job runs
-    Then the status says "Stuck (1): not archived"
+    Then the status says "Critical (1): The batch has a claim that must not be sent"

@@ -25,7 +25,7 @@ Feature: A batch that may have been archived is in doubt until an operator has l
     Then it ends with exit code 0
     And OnBase archives "05000001B" and "05000002B"
     And only retention ids 1, 2 are marked
-    And the history of claim "05000001B" says "night_operator resolved it as archived, document 5001: "Found it""
+    And the history of the batch of claim "05000001B" says "night_operator resolved it as archived, document 5001: "Found it""
 
   Scenario: The operator finds no document
     Given the job crashes just before it calls OnBase for "05000001B"

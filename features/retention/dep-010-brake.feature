@@ -54,7 +54,7 @@ Feature: The brake stops a run that would archive implausibly many claims
     Then it ends with exit code 5
     And the error says "20,000 claims, more than the usual limit of 500"
     And nothing was sent or marked
-    And the status says "stopped by the brake: 20,000 claims"
+    And the status says "would have archived 20,000 claims"
     And the status says "onbase-sync retention --date 2025-03-03 --approve 20000"
     And a monitor is told that the jobs are not healthy
 
@@ -188,4 +188,4 @@ Feature: The brake stops a run that would archive implausibly many claims
     And the retention job has run
     When the program is started with "retention --date 2025-03-02 --approve 1"
     Then it ends with exit code 0
-    And the status says "stopped by the brake: 2 claims"
+    And the status says "would have archived 2 claims"

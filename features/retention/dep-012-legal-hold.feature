@@ -99,7 +99,7 @@ Feature: A claim under a legal hold is never archived
     And the log says "run: onbase-sync retention --date 2025-03-03"
     When the program is started with "retention --date 2025-03-03"
     Then OnBase archives "05000001B, 05000002B, 05000003B" and "05000004B"
-    And the history of claim "05000004B" says "lifted its legal hold"
+    And the history of claim "05000004B" says "night_operator lifted a legal hold on it"
     And the journal replays
 
   Scenario: A mistyped number lifts nothing

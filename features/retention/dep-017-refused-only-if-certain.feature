@@ -22,8 +22,7 @@ Feature: An archive counts as refused only if that is certain
     Given one claim is due, and <outage>
     When the retention job runs
     Then it ends with exit code 5
-    And the status says "Nothing is stuck."
-    And a monitor is told that the jobs are not healthy
+    And the status says "The jobs will try again by themselves."
     When OnBase is back
     And the retention job runs
     Then it ends with exit code 0

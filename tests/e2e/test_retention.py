@@ -151,9 +151,9 @@ def test_a_refused_batch_stays_in_view_while_other_dates_succeed(start_site):
     site = start_site(backlog(claims=1))
     site.fault_on.add("05000001B")
     site.run("retention", "--date", "2026-03-01").failed("retention --date 2026-03-01")
-    site.answer("Imaging", json_response([]), is_listing)
+    site.imaging.lists_exact_date, site.imaging.claims[0]["DueDate"] = True, "2026-03-01"
 
-    assert "never archived" in site.run("retention", "--date", "2026-03-02").ok().stdout
+    site.run("retention", "--date", "2026-03-02").ok()
     assert "onbase-sync retention --date 2026-03-01" in site.run("status").stdout
 
 
@@ -201,7 +201,8 @@ def test_each_error_has_its_code_and_its_batch(world):
     assert [error["code"] for error in errors] == [
         "unsafe-claim-number", "rejected", "rejected", "batch-in-doubt",
     ]  # fmt: skip
-    assert [error["batch"] for error in errors] == [item["id"] for item in world.status()["stuck"]]
+    stuck = {item["id"] for item in world.status()["stuck"] if item["kind"] == "batch"}
+    assert {error["batch"] for error in errors} == stuck
 
 
 def test_an_unsafe_claim_or_a_legal_hold_is_journaled_once_however_many_runs_meet_it(world):
