@@ -1,5 +1,6 @@
 """The commands that errors and `status` tell an operator to run."""
 
+from collections.abc import Sequence
 from datetime import date
 
 KEYWORDS_COMMAND = "onbase-sync keywords"
@@ -23,6 +24,16 @@ def retention_command(
 
 def dismiss_command(record_id: int) -> str:
     return f'onbase-sync dismiss {record_id} --reason "..."'
+
+
+def resend_command(record_ids: Sequence[int]) -> str:
+    return f'onbase-sync resend --record {" ".join(map(str, record_ids))} --reason "..."'
+
+
+def named_records(record_ids: Sequence[int]) -> str:
+    """For example, "records 2, 3 and 7"."""
+    *others, last = map(str, record_ids)
+    return f"records {', '.join(others)} and {last}" if others else f"record {last}"
 
 
 def resolve_commands(batch: str) -> tuple[str, str]:

@@ -16,6 +16,10 @@ class KeyType(StrEnum):
     AGENCY = "AGENCY NUMBER"
     GROUP = "GROUP ACRONYM"
 
+    def is_broader_than(self, other: "KeyType") -> bool:
+        """Whether one such key's documents can bear many of the other, as a policy has claims."""
+        return _PRECEDENCE.index(self) > _PRECEDENCE.index(other)
+
 
 _PRECEDENCE = KeyType.CLAIM, KeyType.PERSON, KeyType.POLICY, KeyType.AGENCY, KeyType.GROUP
 QUERY_TYPES = frozenset(KeyType) - {KeyType.PERSON}
@@ -37,10 +41,6 @@ class Key:
 
     def __hash__(self) -> int:
         return hash(canonical(self.value))
-
-    def is_broader_than(self, kind: KeyType) -> bool:
-        """Whether its documents can bear many keys of that type, as a policy's bear many claims."""
-        return _PRECEDENCE.index(self.type) > _PRECEDENCE.index(kind)
 
     def __str__(self) -> str:
         return f"{self.type.lower()} {self.value}"

@@ -71,7 +71,7 @@ def _to_ending(ending: Finished, run: _OpenRun) -> str | None:
 
 
 def _jobs_that_write(event: AnyEvent, otherwise: Job) -> tuple[Job, ...]:
-    if isinstance(event, record.Dismissed | record.Acknowledged):
+    if isinstance(event, record.Dismissed | record.Acknowledged | record.StraysDismissed):
         return (Job.DISMISS,)
     if isinstance(event, record.Listed | record.Processed | record.Cleared | record.Withdrawn):
         return (Job.KEYWORDS,)

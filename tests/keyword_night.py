@@ -1,59 +1,44 @@
-"""The keyword job as a state machine: whatever Imaging, OnBase, the clock and an operator do."""
+"""The keyword job as a state machine: whatever Imaging, OnBase, the clock and an operator do.
 
+OnBase's documents bear a claim, a policy and keywords, and each call acts on those that it finds
+when it takes effect. These must hold:
+
+- Once the faults stop and the schedule has run, every document is right, or an open problem names
+  a record that explains it.
+- A repair or a resend makes no right document wrong, unless a problem for it is already open.
+- An operator who only does what `status` says ends with every document right.
+- A dry run names the calls that its run makes.
+"""
+
+import random
 import re
 import time
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import replace
 
-from hypothesis import strategies as st
-from hypothesis.stateful import initialize, invariant, precondition, rule
-
-from domain.keys import Keys
-from domain.keywords.records import KeywordUpdate
 from tests import fakes
-from tests.nights import Night, troubles, troubles_at
-from tests.world import change
+from tests.insurer import KINDS, SECURED, Filed, Insurer, Operator, Wish, is_key_change
+from tests.nights import troubles_at
 
 TIMEOUT_S = 60
-# Each document has a claim and a policy, so the two kinds of query overlap.
-DOCUMENTS = [("C1", "P1"), ("C2", "P1"), ("C3", "P2")]
-KEYS = [Keys(claim=claim) for claim, _ in DOCUMENTS] + [Keys(policy="P1"), Keys(policy="P2")]
-
-changes = st.tuples(
-    st.sampled_from(["ADJUSTER", "ADJUSTER", "EXAMINER"]),
-    st.lists(st.sampled_from([*KEYS, *KEYS[:1] * 3]), min_size=1, max_size=2, unique=True),
-    st.sampled_from([*["CLAIMS"] * 4, "UNMAPPED"]),
+CLAIMS, POLICY, BOTH = ("CLAIMS",), ("POLICY",), ("CLAIMS", "POLICY")
+FILED = [
+    Filed("C1", "P1", CLAIMS),
+    Filed("C1", "P1", POLICY),
+    Filed("C2", "P1", CLAIMS),
+    Filed("C3", "P2", BOTH),
+    Filed("C4", "P2", CLAIMS),
+]
+_DISTURBANCES = (
+    *("correct", "unmap", "dismiss", "hide", "show", "list_again", "back_fill", "step_clock"),
+    *("correct", "resend", "resend", "reuse_number", *["lose_calls", "repair"] * 3),
 )
-picks = st.integers(0, 99)
-disturbances = st.tuples(
-    st.sampled_from(
-        [
-            "correct",
-            "correct",
-            "dismiss",
-            "hide",
-            "show",
-            "list_again",
-            "back_fill",
-            "resend",
-            "step_clock",
-        ]
-    ),
-    picks,
-    changes,
-)
-late_calls = st.tuples(
-    st.sampled_from([fakes.crash, fakes.lose_reply, fakes.forwarded_503]),
-    st.sampled_from([3, TIMEOUT_S - 1]),
-)
-
-
-def writes(record):
-    return [(u.keys.query.value, record.keyword, record.new_value) for u in record.updates]
-
-
-def author(value):
-    return int(value[1:].partition(".")[0])
+_TROUBLES = [
+    *troubles_at("call", "mark") * 3,
+    *troubles_at("clear", "list"),
+    *((f"{when} write", a) for when in ("before", "after") for a in (fakes.crash, fakes.disk_full)),
+]
 
 
 def among(items, pick):
@@ -61,79 +46,99 @@ def among(items, pick):
     return [sorted(items)[pick % len(items)]] if items else []
 
 
-class KeywordNight(Night):
-    struck, disturbed = Counter(), Counter()  # over all examples
+class KeywordNight:
+    """One history, which its seed decides. Only the timing of overlapping calls may vary."""
 
-    def __init__(self):
-        super().__init__()
-        self.records = {}  # each id's present change
-        self.ever_asked = set()  # every write that Imaging ever queued
-        self.hidden = set()
-        self.given_up = set()
-        self.serial = 0
+    def __init__(self, world, seed):
+        self.world = world
+        self.random = chance = random.Random(seed)
+        self.struck, self.disturbed = Counter(), Counter()
+        self.hidden, self.ever_hidden = set(), set()
+        # With many key changes, most calls are out of date; so some histories have few, or none.
+        self.kinds = [kind for kind in KINDS if " by " in kind] * chance.choice([1, 2, 5, 1000])
+        self.kinds += [kind for kind in KINDS if " by " not in kind]
+        world.settings["keywords"] |= {
+            "asynchronous": chance.random() < 0.5,
+            "urgent": chance.choice([[], [SECURED]]),
+            "timeout_s": TIMEOUT_S,
+        }
+        self.insurer = Insurer(
+            world,
+            FILED,
+            counts_documents=chance.random() < 0.6,
+            reads_back=chance.random() < 0.7,  # not always, since a repair could hide a wrong order
+        )
+        self.operator = Operator(self.insurer, self.run_without_faults)
 
-    @initialize(asynchronous=st.booleans(), urgent=st.sampled_from([[], ["EXAMINER"]]))
-    def start(self, asynchronous, urgent):
-        chosen = {"asynchronous": asynchronous, "urgent": urgent, "timeout_s": TIMEOUT_S}
-        self.world.settings["keywords"] |= chosen
+    def play(self, steps):
         self.run([], "keywords").ok()
+        if self.insurer.reads_back:
+            self.run([], "confirm").ok()
+        for _ in range(steps):
+            for name in self.random.choices(_DISTURBANCES, k=self.random.randint(1, 3)):
+                self.disturb(name)
+            for _ in range(self.random.randint(1, 3)):
+                self.insurer.want(self.wish())
+            if self.world.settings["keywords"]["urgent"] and self.random.random() < 0.2:
+                self.run_long_enough_to_list_again()
+            else:
+                self.run_once()
+        self.finish()
 
-    @rule(
-        backlog=st.lists(changes, max_size=3),
-        disturbances=st.lists(disturbances, min_size=1, max_size=3),
-        keep_going=st.sampled_from([True, True, False]),
-        slow_key=st.sampled_from(KEYS),
-        failing_call=st.none() | st.tuples(st.sampled_from(troubles_at("call")), st.integers(0, 2)),
-        late_call=st.none() | late_calls,
-        others=st.just([]) | troubles("clear", "list", "call", "mark"),
-    )
-    def run_once(
-        self, backlog, disturbances, keep_going, slow_key, failing_call, late_call, others
-    ):
-        for name, pick, content in disturbances:
-            self.disturbed[name] += len(getattr(self, name)(pick, content))
-        for content in backlog:
-            self.queue(max(self.records, default=0) + 2, content)  # leaves ids to back-fill
-        arguments = ("keywords", *["--keep-going"] * keep_going)
-        promised = re.findall(
-            "Would ask OnBase to (.*)", self.run([], *arguments, "--dry-run").stdout
+    def wish(self):
+        chance = self.random
+        return Wish(
+            chance.choice(self.kinds),
+            document=chance.randrange(100),
+            other=chance.randrange(100),
+            groups=chance.choice([CLAIMS, CLAIMS, BOTH]),
+            names_policy=chance.random() < 0.7,
+            has_two_updates=chance.random() < 0.25,
         )
 
-        planned = [*others, *([(*failing_call, 1)] if failing_call else [])]
-        if late_call:
-            planned.append(
-                (("before call", self.world.onbase.late(late_call[1], late_call[0])), 0, 1)
-            )
+    def disturb(self, name):
+        self.disturbed[name] += len(getattr(self, name)(self.random.randrange(100), self.wish()))
+
+    def run(self, troubles, *arguments):
+        for (point, action), skip, times in troubles:
+            self.world.faults.add(point, action, skip=skip, times=times)
+        outcome = self.world.run(*arguments)
+        self.world.faults.planned.clear()
+        assert "unexpected" not in outcome.stderr, outcome.stderr
+        return outcome
+
+    def run_once(self):
+        chance, onbase = self.random, self.world.onbase
+        arguments = ("keywords", *["--keep-going"] * (chance.random() < 0.7))
+        dry_run = self.run([], *arguments, "--dry-run")
+        promised = re.findall("Would ask OnBase to (.*)", dry_run.stdout)
+
+        troubles = chance.choices(_TROUBLES, k=chance.randint(0, 3))
+        planned = [(trouble, chance.randrange(4), chance.randint(1, 3)) for trouble in troubles]
+        if chance.random() < 0.25:
+            meanwhile = chance.choice([fakes.crash, fakes.lose_reply, fakes.forwarded_503])
+            late = onbase.late(chance.choice([3, TIMEOUT_S - 1]), meanwhile)
+            planned.append((("before call", late), chance.randrange(2), 1))
         # A slow call takes effect, and is answered, after calls that started later.
-        self.world.faults.add("before call", lambda: time.sleep(0.004), slow_key.query.value)
-        self.world.faults.add("before call", self.no_record_is_marked_early)
-        before, struck = {id(update) for update in self.world.onbase.updates}, []
+        slow_key = chance.choice(["C1", "C2", "C3", "P1"])
+        self.world.faults.add("before call", lambda: time.sleep(0.004), slow_key)
+        before, struck = {id(update) for update in onbase.updates}, []
         self.run([self.counted(trouble, struck) for trouble in planned], *arguments)
 
-        made = [str(u.instruction) for u in self.world.onbase.updates if id(u) not in before]
+        made = [str(update.instruction) for update in onbase.updates if id(update) not in before]
         self.struck.update(struck)
         if struck:
-            assert set(made) <= set(promised)
+            assert set(made) <= set(promised), (made, promised)
         else:
             in_order = sorted if self.world.settings["keywords"]["asynchronous"] else list
-            assert in_order(made) == in_order(promised), (made, promised, self.world.outcome)
+            assert in_order(made) == in_order(promised), (made, promised)
 
-    @precondition(lambda self: self.world.settings["keywords"]["urgent"])
-    @rule(
-        backlog=st.lists(changes, min_size=2, max_size=3),
-        arrivals=st.lists(disturbances, max_size=3),
-    )
-    def run_long_enough_to_list_again(self, backlog, arrivals):
+    def run_long_enough_to_list_again(self):
         def meanwhile():
-            for name, pick, content in arrivals:
-                if name in ("hide", "show", "back_fill"):
-                    getattr(self, name)(pick, content)
-                else:
-                    self.queue(max(self.records) + 2, content)
+            self.disturb(self.random.choice(["hide", "show", "back_fill"]))
+            self.insurer.want(self.wish())
 
-        for content in backlog:
-            self.queue(max(self.records, default=0) + 2, content)
-        self.world.faults.add("before list", meanwhile, skip=1, times=1)
+        self.world.faults.add("before clear", meanwhile, skip=1, times=1)
         self.world.faults.add("after write", lambda: self.world.shutdown.sleep(16))
         self.run([], "keywords", "--keep-going")
 
@@ -142,115 +147,129 @@ class KeywordNight(Night):
         (point, action), skip, times = trouble
         return (point, lambda: struck.append(point) or action()), skip, times
 
-    def queue(self, record_id, content):
-        keyword, keys, group = content
-        self.serial += 1
-        record = change(record_id, keyword, to=f"V{record_id}.{self.serial % 2}", dtg=group)
-        self.records[record_id] = replace(record, updates=tuple(KeywordUpdate(k, 1) for k in keys))
-        self.ever_asked.update(writes(self.records[record_id]))
-        self.world.queue(self.records[record_id])
-        return [record_id]
+    def run_without_faults(self, *arguments):
+        if arguments[0] not in ("confirm", "resend"):
+            return self.run([], *arguments)
+        with self.doing_no_harm():
+            return self.run([], *arguments)
 
     # What happens between runs. Each returns what it disturbed.
 
-    def correct(self, pick, content):
-        """A change that is still to be sent; one that OnBase has in full is no longer Imaging's."""
-        stuck = self.dismissable() & set(self.world.imaging.records)
-        return [self.queue(i, (*content[:2], "CLAIMS")) for i in among(stuck, pick)]
+    def correct(self, pick, wish):
+        """Any record that has stayed in Imaging's queue, whatever OnBase has been sent of it."""
+        imaging = self.world.imaging
+        queued = set(imaging.records) - set(imaging.marks) - self.ever_hidden
+        return [i for chosen in among(queued, pick) for i in self.insurer.rewrite(chosen, wish)]
+
+    def unmap(self, _, wish):
+        """Queues a record that cannot be decided."""
+        if KINDS[wish.kind][0] in ("CLAIM NUMBER", "POLICY NUMBER"):
+            return []
+        record_id = self.insurer.next_id
+        self.insurer.want(replace(wish, groups=("UNMAPPED",)))
+        return [record_id]
 
     def dismiss(self, pick, _):
-        chosen = among(self.dismissable(), pick)
+        """The operator gives up a record early, having made its change by hand."""
+        problems = {
+            problem["id"]: problem
+            for problem in self.operator.problems()
+            if "dismiss" in " ".join(problem["commands"])
+            and not is_key_change(self.insurer.records[problem["id"]])
+        }
+        chosen = among(problems, pick)
         for record_id in chosen:
-            self.run([], "dismiss", record_id, "--reason", "Given up").ok()
-            self.given_up.add(record_id)
+            self.let_late_calls_land()
+            self.operator.see_to(problems[record_id])
         return chosen
 
     def hide(self, pick, _):
         chosen = among(self.world.imaging.records, pick)
         for record_id in chosen:
             del self.world.imaging.records[record_id]
-            self.hidden.add(record_id)
+        self.hidden.update(chosen)
+        self.ever_hidden.update(chosen)
         return chosen
 
     def show(self, pick, _):
         chosen = among(self.hidden, pick)
         self.hidden.difference_update(chosen)
-        self.world.queue(*(self.records[i] for i in chosen))
+        self.world.queue(*(self.insurer.records[i] for i in chosen))
         return chosen
 
     def list_again(self, pick, _):
         chosen = among(set(self.world.imaging.marks) - set(self.world.imaging.records), pick)
-        self.world.queue(*(self.records[i] for i in chosen))
+        self.world.queue(*(self.insurer.records[i] for i in chosen))
         return chosen
 
-    def back_fill(self, pick, content):
-        unused = set(range(1, max(self.records, default=0))) - set(self.records)
-        return [self.queue(i, content) for i in among(unused, pick)]
+    def back_fill(self, pick, wish):
+        unused = set(range(1, self.insurer.next_id - 2)) - set(self.insurer.records)
+        return [i for chosen in among(unused, pick) for i in self.insurer.rewrite(chosen, wish)]
 
-    def resend(self, pick, _):
-        chosen = among(self.world.imaging.marks, pick)
-        for record_id in chosen:
-            self.run([], "resend", "--record", record_id, "--reason", "Again")
-        return chosen
+    def reuse_number(self, pick, _):
+        """The manual assumes that a number's renumbering has been sent before it is used again."""
+        unsent = {*self.world.imaging.records, *self.hidden}
+        return [] if unsent else self.insurer.file_under_a_freed_number(pick)
 
-    def step_clock(self, pick, _):
-        self.world.clock.error_s += (-120, 120, 3600)[pick % 3]
+    def lose_calls(self, pick, _):
+        """OnBase accepts one or two of its next three calls, and never applies them."""
+        if not self.insurer.reads_back:
+            return []
+        self.insurer.documents.catch_up()
+        fates = iter([bool((pick % 6 + 1) & bit) for bit in (1, 2, 4)])
+        self.insurer.documents.loses = lambda: next(fates, False)
         return [pick]
 
-    def dismissable(self):
-        stuck = self.world.status()["stuck"]
-        return {item["id"] for item in stuck if any("dismiss" in c for c in item["commands"])}
+    def resend(self, pick, wish):
+        chosen = sorted(set(self.world.imaging.marks))[-1 - pick % 6 :][: 1 + wish.other % 6]
+        if chosen:
+            self.run_without_faults("resend", "--reason", "Again", "--record", *chosen)
+        return chosen[:1]
+
+    def repair(self, pick, _):
+        if not self.insurer.reads_back:
+            return []
+        self.run_without_faults("confirm", "--repair")
+        return [pick]
+
+    def step_clock(self, pick, _):
+        self.world.clock.error_s += (-120, 120, 3600, 8 * 86_400)[pick % 4]
+        return [pick]
+
+    def let_late_calls_land(self):
+        self.world.clock.skipped_s += TIMEOUT_S
+        self.insurer.documents.catch_up()
 
     # What always holds
 
-    @property
-    def received(self):
-        return [(sent.key.value, sent.keyword, sent.value) for sent in self.world.instructions]
+    @contextmanager
+    def doing_no_harm(self):
+        self.let_late_calls_land()
+        wrong, lost = self.insurer.wrong(), self.insurer.documents.lost
+        open_before = {problem["id"] for problem in self.operator.problems()}
+        yield
+        harmed = self.insurer.wrong() - wrong
+        if self.insurer.documents.lost == lost:  # a lost call is read back like any other
+            unsent = {*self.world.imaging.records, *self.hidden}
+            assert not self.unexplained(harmed, open_before | unsent), "a repair or resend did harm"
 
-    @invariant()
-    def no_older_value_lands_on_a_newer_one(self):
-        """So each document ends on the value of the highest record id sent for it."""
-        newest = Counter()
-        for key, keyword, value in self.received:
-            for document in (document for document in DOCUMENTS if key in document):
-                assert author(value) >= newest[document, keyword]
-                newest[document, keyword] = author(value)
+    def unexplained(self, wrong, record_ids):
+        return {each for each in wrong if not self.insurer.records_to_blame(*each) & record_ids}
 
-    def is_accounted_for(self, record):
-        """Each write was sent, or replaced by a higher id's, or given up by an operator."""
-        replaced = {(k, keyword) for k, keyword, v in self.ever_asked if author(v) > record.id}
-        unsent = set(writes(record)) - set(self.received)
-        return record.id in self.given_up or all(write[:2] in replaced for write in unsent)
+    def finish(self):
+        insurer, operator = self.insurer, self.operator
+        insurer.documents.catch_up()
+        insurer.documents.loses = lambda: False
+        self.struck["lost call"] = insurer.documents.lost
+        while self.show(0, None):
+            pass
+        operator.let_the_schedule_run()
+        problems = operator.problems()
+        named = set().union(*map(operator.records_named_by, problems))
+        assert not self.unexplained(insurer.wrong(), named), f"silently wrong, beside {problems}"
 
-    @invariant()
-    def no_record_is_marked_early(self):
-        imaging = self.world.imaging
-        done = set(imaging.marks) - set(imaging.records) - self.hidden
-        assert all(self.is_accounted_for(self.records[i]) for i in done)
-
-    def teardown(self):
-        """Once all troubles end and the operator has had each word, nothing is left or lost."""
-        with self.folder:
-            if not self.records:
-                return
-            for _ in range(len(self.records) + 3):
-                outcome = self.run([], "keywords", "--keep-going")
-                if outcome.exit_code == 0 and not self.world.status()["stuck"]:
-                    break
-                while self.dismiss(0, None):
-                    pass
-            assert self.world.imaging.records == {}
-            self.no_older_value_lands_on_a_newer_one()
-            self.no_change_was_dropped_unseen()
-            self.audit()
-
-    def no_change_was_dropped_unseen(self):
-        history = self.world.read("history", "--json").ok().objects
-        seen = {row["record"] for row in history}
-        attempts = {
-            (r["key"], r["keyword"], r["record"]) for r in history if r["event"] == "Attempted"
-        }
-        for record in self.records.values():
-            if record.id in seen and record.id not in self.given_up:
-                for key, keyword, _ in set(writes(record)) - set(self.received):
-                    assert any((key, keyword) == a[:2] and a[2] > record.id for a in attempts)
+        operator.finish()
+        assert not insurer.wrong(), "wrong after the operator did all that status said"
+        assert self.world.imaging.records == {}
+        self.world.read("replay").ok()
+        self.world.read("verify").ok()

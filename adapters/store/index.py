@@ -13,13 +13,15 @@ from adapters.store.database import Database, Transaction
 from domain.claim_numbers import claim_digits
 from domain.journal.history import Delivery, Event, Step
 from domain.journal.purge import ClaimsRemoved, Purged
-from domain.journal.run import Adopted, Finished, Job, ReadUpTo, Started
+from domain.journal.run import Adopted, DoubtsOutwaited, Finished, Job, ReadUpTo, Started
 from domain.journal.standing import Standing, Wait
-from domain.keys import KeyType
+from domain.keys import Key, KeyType
 from domain.keywords import events as record
+from domain.keywords.decision import Verdict
 from domain.keywords.readback.events import ReadBackEvent
 from domain.keywords.records import Record
-from domain.keywords.renames import keys_among, renamed_by
+from domain.keywords.relation import Effect, Family
+from domain.keywords.renames import is_key_keyword, keys_among, renamed_by
 from domain.retention import events as batch
 from domain.retention.dates import Completed
 from domain.retention.holds import HoldEvent
@@ -54,8 +56,9 @@ def create_index(database: Database, transaction: Transaction) -> None:
         "CREATE INDEX event_tags_by_tag ON event_tags (tag, position)",
         "CREATE TABLE outstanding (stream TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL, "
         f"waiting_since BIGINT, is_securing INTEGER) {database.keyed_table}",
-        "CREATE TABLE record_changes (position BIGINT NOT NULL PRIMARY KEY, "
-        f"record BIGINT NOT NULL, trait TEXT NOT NULL) {database.keyed_table}",
+        "CREATE TABLE record_changes (position BIGINT NOT NULL, trait TEXT NOT NULL, "
+        f"record BIGINT NOT NULL, PRIMARY KEY (position, trait)) {database.keyed_table}",
+        "CREATE INDEX record_changes_by_record ON record_changes (record)",
         "CREATE INDEX record_changes_by_trait ON record_changes (trait, record)",
         "CREATE TABLE snapshots (stream TEXT NOT NULL PRIMARY KEY, state TEXT NOT NULL)",
     ):
@@ -83,7 +86,7 @@ def index_events(
     )
     transaction.run_many(
         "INSERT INTO record_changes (position, record, trait) VALUES (?, ?, ?)",
-        [(position, *entry.change) for position, entry in entries if entry.change],
+        [(position, *change) for position, entry in entries for change in entry.changes],
     )
 
 
@@ -137,6 +140,7 @@ DOUBT_TAG = "doubt"
 LEGAL_HOLD_TAG = "legal-hold"
 PURGE_TAG = "purge"
 PURGED_CLAIMS_TAG = "purged-claims"
+OUTWAITED_TAG = "doubts-outwaited"
 READ_UP_TO_TAG = "read-up-to"
 RESTORE_TAG = "restore"
 
@@ -154,6 +158,11 @@ def claim_tag(number: str) -> str:
 
 def renumbering_tag(number: str) -> str:
     return f"renumbered:{_escaped(claim_digits(number))}"
+
+
+def key_change_tag(key: Key) -> str:
+    """On a record that takes documents from this key, or to it."""
+    return f"key-change:{key.type.name}:{_escaped(key.value)}"
 
 
 def rule_tag(rule: str) -> str:
@@ -180,8 +189,10 @@ def succeeded_tag(job: Job) -> str:
     return f"succeeded:{job}"
 
 
-def call_trait(keyword: str, key_type: KeyType) -> str:
-    return f"{key_type.name}:{_escaped(keyword)}"
+def call_trait(among: Key | Family) -> str:
+    if isinstance(among, Key):
+        return f"by:{among.type.name}:{_escaped(among.value)}"
+    return f"{among.key_type.name}:{_escaped(among.policy)}:{_escaped(among.keyword)}"
 
 
 def _escaped(name: str) -> str:
@@ -197,12 +208,14 @@ class IndexEntry(NamedTuple):
     run: str
     micros: int
     tags: frozenset[str]
-    change: tuple[int, str] | None = None  # the record's id, and a trait by which it is found
+    changes: frozenset[tuple[int, str]] = (
+        frozenset()
+    )  # a record's id, with each trait that finds it
 
 
 def index_entry(event: Event) -> IndexEntry:
     tags = frozenset([*map(rule_tag, event.rules), *_tags_of(event)])
-    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), tags, _change_in(event))
+    return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), tags, _changes_in(event))
 
 
 def claims_renumbered_by(event: Event) -> list[str]:
@@ -240,6 +253,8 @@ def _tags_of(event: Event) -> list[str]:
             return [succeeded_tag(event.job)]
         case Adopted(may_lack_events=True):
             return [RESTORE_TAG]
+        case DoubtsOutwaited():
+            return [OUTWAITED_TAG]
         case Purged():
             return [PURGE_TAG]
         case ClaimsRemoved():
@@ -253,7 +268,7 @@ def _tags_of_record(event: record.RecordEvent) -> list[str]:
     if isinstance(event, record.HoldsRecord) and (change := event.record):
         keys = (*change.all_keys(), *renamed_by(change))
         renumbered = map(renumbering_tag, _claims_renumbered_by(change))
-        return [*(key_tag(key.value) for key in keys), *renumbered]
+        return [*(key_tag(key.value) for key in keys), *renumbered, *_key_change_tags(change)]
     match event:
         case record.Cleared():  # format 1 kept only the record's keys
             return [key_tag(key.value) for key in event.keys]
@@ -266,12 +281,26 @@ def _tags_of_record(event: record.RecordEvent) -> list[str]:
     return []
 
 
-def _change_in(event: Event) -> tuple[int, str] | None:
-    """Set for each event after which an older record must take care (OPS-013)."""
-    if isinstance(event, record.Attempted):
-        return event.record_id, call_trait(event.instruction.keyword, event.instruction.key.type)
-    if isinstance(event, record.Dismissed | record.Acknowledged):
-        return event.record_id, DISMISSED_TRAIT
-    if isinstance(event, record.Skipped) and event.key is None:
-        return event.record_id, "no call"
-    return None
+def _key_change_tags(listed: Record) -> list[str]:
+    if not is_key_keyword(listed.keyword):
+        return []
+    keys = (*(key for key in listed.query_keys() if key), *renamed_by(listed))
+    return [key_change_tag(key) for key in keys if key.type == canonical(listed.keyword)]
+
+
+def _changes_in(event: Event) -> frozenset[tuple[int, str]]:
+    """For each event after which an older record must take care (OPS-013)."""
+    traits: Iterable[str]
+    match event:
+        case record.Attempted(instruction=call):
+            families = Effect.of(event.record_id, call, None).families()
+            traits = (call_trait(call.key), *map(call_trait, families))
+        case record.Decided(decision=decision):
+            has_no_documents = decision.verdict is Verdict.NO_DOCUMENTS
+            unsent = event.record.query_keys() if has_no_documents else decision.without_documents
+            traits = (call_trait(key) for key in unsent if key)
+        case record.Dismissed() | record.Acknowledged():
+            traits = [DISMISSED_TRAIT]
+        case _:
+            return frozenset()
+    return frozenset((event.record_id, trait) for trait in traits)

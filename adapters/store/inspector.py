@@ -66,9 +66,11 @@ def _index_between(transaction: Transaction, first: int, last: int) -> dict[int,
     tags: defaultdict[int, list[str]] = defaultdict(list)
     for position, tag in rows("tag", "event_tags"):
         tags[position].append(tag)
-    changes = {p: (record, trait) for p, record, trait in rows("record, trait", "record_changes")}
+    changes: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+    for position, record, trait in rows("record, trait", "record_changes"):
+        changes[position].append((record, trait))
     index = {
-        p: IndexEntry(topic, run, at, frozenset(tags.pop(p, ())), changes.pop(p, None))
+        p: IndexEntry(topic, run, at, frozenset(tags.pop(p, ())), frozenset(changes.pop(p, ())))
         for p, topic, run, at in rows("topic, run, micros", "event_index")
     }
     return index | {p: IndexEntry("", "", 0, frozenset()) for p in (*tags, *changes)}

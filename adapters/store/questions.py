@@ -15,22 +15,12 @@ from domain.claim_numbers import ConnectedNumbers
 from domain.journal.purge import ClaimsRemoved, Purged
 from domain.journal.run import Job, ReadUpTo, Run, Started
 from domain.journal.seal import Sealed
-from domain.keys import KeyType
+from domain.keys import Key
 from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.relation import Family
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from domain.retention.dates import Completed, RetentionDate
-
-# Trait by trait, of which there are few: an index by record alone would slow every write.
-_HIGHEST_RECORD = """
-    WITH RECURSIVE traits (trait) AS (
-        SELECT MIN(trait) FROM record_changes
-        UNION ALL
-        SELECT (SELECT MIN(c.trait) FROM record_changes c WHERE c.trait > t.trait)
-        FROM traits t WHERE t.trait IS NOT NULL
-    )
-    SELECT MAX((SELECT MAX(record) FROM record_changes c WHERE c.trait = t.trait)) FROM traits t
-"""
 
 
 class SqlReader(SqlEvents):
@@ -92,22 +82,23 @@ class SqlReader(SqlEvents):
         )
         return Waiting(count, *(None if at is None else index.time_at(at) for at in oldest))
 
-    def records_naming(self, keys: Iterable[str]) -> list[KeywordSync]:
-        return self._tagged(KeywordSync, map(index.key_tag, keys))
+    def records_changing(self, key: Key) -> list[KeywordSync]:
+        return self._tagged(KeywordSync, [index.key_change_tag(key)])
 
-    def records_in_doubt_since(self, time: datetime) -> list[KeywordSync]:
-        doubts = self.entries(TagSearch(tag=index.DOUBT_TAG, since=time))
-        return self._load_all(KeywordSync, {stored.stream for stored, _ in doubts})
+    def records_in_doubt(self) -> list[KeywordSync]:
+        waits = self.entries(TagSearch(tag=index.OUTWAITED_TAG), newest_first=True, limit=1)
+        since = next((stored.position for stored, _ in waits), 0)
+        return self._tagged(KeywordSync, [index.DOUBT_TAG], after=since)
 
     def highest_record(self) -> int | None:
-        highest: int | None = self._rows(_HIGHEST_RECORD)[0][0]
+        highest: int | None = self._rows("SELECT MAX(record) FROM record_changes")[0][0]
         return highest
 
-    def newer_callers(self, record_id: int, keyword: str, key_type: KeyType) -> Iterator[int]:
-        return self._records_above(record_id, index.call_trait(keyword, key_type))
+    def callers(self, among: Key | Family) -> Iterator[int]:
+        return self._records_with(index.call_trait(among))
 
-    def newer_dismissals(self, record_id: int) -> Iterator[int]:
-        return self._records_above(record_id, index.DISMISSED_TRAIT)
+    def dismissed_records(self) -> Iterator[int]:
+        return self._records_with(index.DISMISSED_TRAIT)
 
     def outstanding_read_backs(self) -> list[ReadBack]:
         return self._outstanding(ReadBack)
@@ -119,10 +110,11 @@ class SqlReader(SqlEvents):
         latest = self.entries(TagSearch(tag=index.READ_UP_TO_TAG), newest_first=True, limit=1)
         return next((event.position for _, event in latest if isinstance(event, ReadUpTo)), 0)
 
-    def _records_above(self, record_id: int, trait: str) -> Iterator[int]:
-        sql = "SELECT MAX(record) FROM record_changes WHERE trait = ? AND record > ? AND record < ?"
+    def _records_with(self, trait: str) -> Iterator[int]:
+        sql = "SELECT record FROM record_changes WHERE trait = ? AND record < ? "
         below = 2**63 - 1
-        while (below := self._rows(sql, [trait, record_id, below])[0][0]) is not None:
+        while rows := self._rows(f"{sql} ORDER BY record DESC LIMIT 1", [trait, below]):
+            [(below,)] = rows
             yield below
 
     # Retention
@@ -192,12 +184,13 @@ class SqlReader(SqlEvents):
         sql = f"SELECT stream FROM outstanding WHERE kind = ? AND waiting_since {waiting}"
         return self._load_all(kind, [stream for (stream,) in self._rows(sql, [kind.KIND])])
 
-    def _tagged(self, kind: type[A], tags: Iterable[str]) -> list[A]:
+    def _tagged(self, kind: type[A], tags: Iterable[str], after: int = 0) -> list[A]:
         rows = select_among(
             self._database,
             f"SELECT DISTINCT e.stream FROM event_tags t CROSS JOIN {self._database.events} e "
-            "WHERE e.position = t.position AND t.tag IN ({}) AND e.topic LIKE ?",
+            "WHERE e.position = t.position AND t.tag IN ({}) AND t.position > ? AND e.topic LIKE ?",
             list(set(tags)),
+            after,
             f"{kind.KIND}.%",
         )
         return self._load_all(kind, {stream for (stream,) in rows})

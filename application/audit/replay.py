@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -124,7 +124,7 @@ class Replay:
     def _decide(self, record: Record, settings: DecisionSettings) -> Decision | RuleError:
         self.counts["decisions"] += 1
         try:
-            return decide(record, replace(settings, **self._changes) if self._changes else settings)
+            return decide(record, settings.changed(self._changes) if self._changes else settings)
         except RuleError as error:
             return error
 

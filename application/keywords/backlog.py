@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from application.keywords.log import KeywordLog
+from application.keywords.newer_calls import NewerCalls
 from application.ports.journal import JournalReader
+from domain.keywords.flags import Flags
 from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
 
@@ -35,6 +37,7 @@ class Backlog:
         self._taken: set[int] = set()
         outstanding = journal.outstanding_records() if journal else []
         self._unfinished = {sync.record_id: sync for sync in outstanding if sync.is_open}
+        self._corrected = {sync.record_id for sync in outstanding if sync.state.calls.open_strays}
         for sync in self._unfinished.values():
             sync.note_interruptions(run)
         save(*self._unfinished.values())
@@ -45,21 +48,17 @@ class Backlog:
         self._unfinished.pop(record_id, None)
         return self.pending.pop(record_id)
 
-    def current(self, stored: KeywordSync) -> KeywordSync:
-        """The same record with its newest events, which a dry run does not store."""
-        return self._unfinished.get(stored.record_id, stored)
-
-    def note_cleared(self, records: list[Record]) -> list[KeywordSync]:
+    def note_cleared(self, records: list[Record], flags: Flags) -> list[KeywordSync]:
         """Returns them unsaved."""
         cleared = self._recall([record.id for record in records])
         for sync, record in zip(cleared, records, strict=True):
             self.log.cleared(record)
-            sync.clear(self.run, record)
+            sync.clear(self.run, record, flags)
             self.pending.pop(record.id, None)
             self._unfinished.pop(record.id, None)
         return cleared
 
-    def note_listing(self, records: list[Record]) -> None:
+    def note_listing(self, records: list[Record], flags: Flags) -> None:
         if self.journal and not self._taken:
             waiting = self.journal.waiting_records()
             self._unfinished = {sync.record_id: sync for sync in waiting} | self._unfinished
@@ -68,7 +67,9 @@ class Backlog:
         while chunk := list(islice(fresh, _A_WRITE)):
             syncs = self._recall([record.id for record in chunk])
             for sync, record in zip(syncs, chunk, strict=True):
-                sync.note_listed(self.run, record)
+                sync.note_listed(self.run, record, flags)
+                if sync.state.stray_calls:
+                    self._corrected.add(record.id)
                 self._add(Pending(sync, record, is_listed=True))
             self._save(*syncs)
 
@@ -80,6 +81,20 @@ class Backlog:
     def note_reopened(self, syncs: Iterable[KeywordSync]) -> None:
         for sync in syncs:
             self._note_unlisted(sync)
+
+    def note_replaced_strays(self) -> None:
+        """Ends the problem of each stray call whose target a newer call has set since.
+
+        It reads the records anew, so all of the run's events must be stored first.
+        """
+        if not self._corrected:
+            return
+        newer = NewerCalls(self.journal)
+        for sync in map(newer.record, sorted(self._corrected)):
+            for call in list(sync.state.calls.open_strays):
+                if later := newer.replacement_of(sync.state.effect_of(call)):
+                    sync.note_stray_replaced(self.run, call, later.record_id)
+            self._save(sync)
 
     def _waits_for_a_resend(self, record: Record) -> bool:
         """Another change under its id would end the resend, and leave an older value standing."""

@@ -15,8 +15,7 @@ from application.ports.remotes import KeywordQueue, KeywordService
 from application.ports.system import Clock, Shutdown
 from application.runs import ActiveRun
 from domain.journal.history import Delivery
-from domain.keywords.conflicts import reach_of_call
-from domain.keywords.instruction import Instruction
+from domain.keywords.relation import Effect
 
 MAX_RECORDS_AHEAD = 16  # of the marks
 
@@ -70,15 +69,19 @@ class Dispatch:
 
     def carry_out(self, work: Work) -> bool:
         """Returns once the record's calls are on their way; False if the run is ending."""
+        key_changes = self._plan.key_changes
         if not self._admit(
-            lambda: self._has_room() and self._calls.has_room_for_record(work.reach)
+            lambda: self._has_room() and self._calls.has_room_for_record(work, key_changes)
         ):
             return False
         # Every request is built before the first is sent.
         for instruction, call in [(i, self._onbase.prepare(i)) for i in self._plan.calls_for(work)]:
-            attempt = Attempt(work, instruction, reach_of_call(instruction))
-            has_room = partial(self._calls.has_room_for_call, attempt.reach)
-            if not (self._admit(has_room) and self._outwait_doubts(instruction)) or work.has_failed:
+            attempt = Attempt(work, instruction, work.sync.state.effect_of(instruction))
+            has_room = partial(self._calls.has_room_for_call, attempt.effect, key_changes)
+            if (
+                not (self._admit(has_room) and self._outwait_doubts(attempt.effect))
+                or work.has_failed
+            ):
                 break
             work.sync.attempt(self._run.name, instruction)
             self._run.save(work.sync)
@@ -109,13 +112,14 @@ class Dispatch:
         self.was_stopped |= self._shutdown.requested
         return not (self._failures.ends_run or self.was_stopped)
 
-    def _outwait_doubts(self, call: Instruction) -> bool:
+    def _outwait_doubts(self, call: Effect) -> bool:
         if self._doubts.ahead_of(call) is None:
             return True
         self.drain()  # nothing is left unrecorded during the sleep
         if not self._is_ending() and (doubt := self._doubts.ahead_of(call)):
             self._log.waiting(*doubt)
             self._shutdown.sleep(doubt[1])
+            self._doubts.end_if_over()
         return self._admit(lambda: True)
 
     def _wait_until(self, is_ready: Callable[[], bool]) -> None:
@@ -138,7 +142,7 @@ class Dispatch:
         if error:
             delivery = Delivery.IN_DOUBT if attempt.was_in_doubt else error.delivery
             self._log.call_failed(work.record.id, call, str(error))
-            self._failures.call_failed(work.record.id, work.reach, call, error)
+            self._failures.call_failed(work.footprint, call, error)
             work.sync.fail_call(run, call, str(error), delivery, is_outage=error.is_outage)
             work.has_failed = True
         else:
@@ -148,7 +152,7 @@ class Dispatch:
             )
         self._run.save(work.sync)
         if attempt.was_in_doubt:
-            self._doubts.add(call)
+            self._doubts.add(attempt.effect)
         self._watch(self._onbase_watch, attempt)
 
     def _finish(self, work: Work) -> None:

@@ -38,7 +38,7 @@ class PreviewKeywords:
         log, failures = KeywordLog(self.log), Failures(keep_going=keep_going, is_dry_run=True)
         with journal_if_any(self.open_journal) as journal:
             backlog = Backlog(DRY_RUN, journal, lambda *_: None, log)
-            backlog.note_listing(records)
+            backlog.note_listing(records, self.decision_settings.flags)
             log.listed(len(records))
             plan = Plan(backlog, self.decision_settings, failures, log, self.urgent, limit)
             would = show_plan(plan, onbase)

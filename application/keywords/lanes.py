@@ -5,22 +5,25 @@ so no aggregate and no journal write is ever shared.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
 
 from application.errors import CallError, RejectedError
+from application.keywords.failures import ENDS_THE_RUN
 from application.keywords.plan import Work
 from application.keywords.throttle import Throttle
 from application.ports.remotes import KeywordCall, Pace
 from application.runs import ActiveRun
 from domain.journal.history import Delivery
-from domain.keywords.conflicts import Blockers, Reach
 from domain.keywords.instruction import Instruction
+from domain.keywords.overtaking import Conflicts
+from domain.keywords.relation import Effect, KeyChanges, Relation, relate_by_id
 
 _LEAD_S = 0.03  # how long before its turn a call is journaled, so that the write costs no time
+_MOST_PAIRS = 100  # of effects to compare; beyond that, it is quicker to wait for the replies
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Attempt:
 
     work: Work
     instruction: Instruction
-    reach: Reach
+    effect: Effect
     has_departed: bool = False
     was_in_doubt: bool = False  # on any try
     handle: int | None = None
@@ -67,14 +70,19 @@ class CallLane:
         self._threads = ThreadPoolExecutor(self._width, "onbase")
         self._news = Event()
 
-    def has_room_for_record(self, reach: Reach) -> bool:
-        return self._has_room and not any(reach.must_follow(a.work.reach) for a in self.in_flight)
+    def has_room_for_record(self, work: Work, key_changes: KeyChanges) -> bool:
+        """Its turn must wait for any record in flight whose failure could hold it back."""
+        ahead = {attempt.work for attempt in self.in_flight}
+        return self._has_room and all(
+            _may_overtake(work.footprint.effects, other.footprint.effects, key_changes)
+            for other in ahead
+        )
 
-    def has_room_for_call(self, reach: Reach) -> bool:
+    def has_room_for_call(self, effect: Effect, key_changes: KeyChanges) -> bool:
         return (
             self._has_room
             and self._throttle.remaining_s <= _LEAD_S
-            and not any(reach.must_follow(attempt.reach) for attempt in self.in_flight)
+            and _may_overtake([effect], [each.effect for each in self.in_flight], key_changes)
         )
 
     def send(self, attempt: Attempt, call: KeywordCall) -> None:
@@ -124,7 +132,7 @@ class CallLane:
 
 
 class MarkLane:
-    """Marks go out one at a time, in order. None passes a failed one that it conflicts with."""
+    """Marks go out one at a time, in order. Only an independent one passes a failed one."""
 
     def __init__(self, run: ActiveRun, *, keep_going: bool) -> None:
         self.queued: deque[tuple[Mark, Future[None]]] = deque()
@@ -132,7 +140,8 @@ class MarkLane:
         self._keep_going = keep_going
         self._thread = ThreadPoolExecutor(1, "imaging")
         self._is_open = True
-        self._unmarked = Blockers()  # touched by the lane's thread alone
+        # Touched by the lane's thread alone, which must not read the journal for key changes.
+        self._unmarked = Conflicts(KeyChanges())
 
     def send(self, mark: Mark, call: Callable[[], None]) -> None:
         # An outcome waits for the next poll. Woken now, the run would hold up the next mark.
@@ -152,8 +161,7 @@ class MarkLane:
         self._thread.shutdown()
 
     def _send(self, mark: Mark, call: Callable[[], None]) -> None:
-        reach = mark.work.reach
-        if self._is_open and self._unmarked.ahead_of(reach) is None:
+        if self._is_open and not (self._unmarked and any(self._unmarked.of(mark.work.footprint))):
             mark.was_tried = True
             try:
                 self._run.call_repeatable(call)
@@ -161,6 +169,15 @@ class MarkLane:
                 mark.error = error
             if mark.error is None or mark.mark_was_rejected:
                 return
-        self._unmarked.add(reach, mark.work.record.id)
-        if not self._keep_going:
-            self.close()  # or a later record would be marked before this one
+        self._unmarked.add(mark.work.footprint, mark.work.record.id)
+        # Without --keep-going, no later record may be marked before this one.
+        if not self._keep_going or isinstance(mark.error, ENDS_THE_RUN):
+            self.close()
+
+
+def _may_overtake(effects: Sequence[Effect], ahead: Sequence[Effect], changes: KeyChanges) -> bool:
+    return len(effects) * len(ahead) <= _MOST_PAIRS and all(
+        relate_by_id(effect, other, changes) is Relation.INDEPENDENT
+        for effect in effects
+        for other in ahead
+    )

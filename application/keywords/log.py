@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from application.ports.system import Log
 from application.remedies import dismiss_command
 from application.wording import counted
+from domain.catalogue import records_counted_as
+from domain.journal.standing import Ending
 from domain.keys import KeyType
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
 from domain.keywords.instruction import Instruction
-from domain.keywords.ordering import Ruling
+from domain.keywords.ordering import Obstacle, Ruling
 from domain.keywords.records import Record
+from domain.keywords.relation import Effect
 from domain.keywords.sync import KeywordSync
 
 _SKIPPED = {
@@ -20,6 +23,7 @@ _SKIPPED = {
     ),
     Verdict.NO_DOCUMENTS: "No documents to update",
 }
+_ACCEPTED = "OnBase accepted this update in an earlier run"
 
 
 class KeywordLog:
@@ -55,7 +59,7 @@ class KeywordLog:
             f"New value: {values.new_value or ''}",
         )
 
-    def decided(self, sync: KeywordSync, record: Record, replaced: Iterable[Ruling]) -> None:
+    def decided(self, sync: KeywordSync, record: Record, skipped: Iterable[Ruling]) -> None:
         state = sync.state
         decision = state.decision
         self.begin(record, decision)
@@ -63,24 +67,26 @@ class KeywordLog:
             self._write(record.id, f"Repair: {counted(len(state.instructions), 'lost call')}")
         else:
             self._decision(record, decision)
-        for stray in state.stray_calls:
+        for stray in state.calls.open_strays:
             self._log.warning(
-                f"Record {record.id} has changed since it asked OnBase to {stray}. Nothing undoes "
-                "that, or sends an older value that it replaced: check the keyword by hand.",
+                f"Record {record.id} has changed since it asked OnBase to {stray}, and no longer "
+                "asks for that. Nothing undoes the call, so put those documents right by hand. "
+                f"Then: {dismiss_command(record.id)}",
                 record=record.id,
             )
-        newer = {ruling.call: f"Record {ruling.newer.record_id}" for ruling in replaced}
+        why = {ruling.call: _why_skipped(ruling) for ruling in skipped}
         for call in state.calls.split(state.instructions)[1]:
-            if state.calls[call].accepted and call not in newer:
-                self._call(record.id, call, "OnBase accepted this update in an earlier run")
-            else:
-                who = newer.get(call, "A later record")
-                self._call(record.id, call, f"{who} has already sent a newer value")
+            earlier = (
+                _ACCEPTED
+                if state.calls[call].is_standing
+                else "A later record has already sent a newer value"
+            )
+            self._call(record.id, call, why.get(call, earlier))
 
     def _decision(self, record: Record, decision: Decision) -> None:
         if decision.verdict in _SKIPPED:
             self._write(record.id, _SKIPPED[decision.verdict])
-        elif record.total_documents:
+        elif any(call.document_count is not None for call in decision.instructions):
             updates, documents = len(decision.instructions), record.total_documents
             self._write(
                 record.id, f"Updates with documents: {updates}, total documents: {documents}"
@@ -91,7 +97,7 @@ class KeywordLog:
             update = f"Update: {key.type} {key.value}" if key else "Update: no key"
             self._write(record.id, f"{update}, documents: 0", "No document to update")
 
-    def waiting(self, in_doubt: Instruction, seconds: float) -> None:
+    def waiting(self, in_doubt: Effect, seconds: float) -> None:
         self._log.info(
             f"Waiting {seconds:.3g} s: a call in doubt for {in_doubt.key} may still be at work."
         )
@@ -155,14 +161,31 @@ class KeywordLog:
             block.clear()
 
 
+def _why_skipped(ruling: Ruling) -> str:
+    if ruling.newer is None:
+        return _ACCEPTED
+    if ruling.obstacle is Obstacle.TO_BE_REPLACED:
+        return f"Record {ruling.newer.record_id} is about to send a newer value"
+    return f"Record {ruling.newer.record_id} has already sent a newer value"
+
+
 def summary(counts: Counter[str]) -> str:
+    """First the calls, and then the records."""
     skips = {reason: counts[f"skipped ({reason})"] for reason in SkipReason}
     reasons = ", ".join(f"{reason}: {number}" for reason, number in skips.items() if number)
-    parts = [
-        f"{counts['sent']} sent",
-        f"{sum(skips.values())} skipped" + (f" ({reasons})" if reasons else ""),
-        f"{counts['failed']} failed",
-        f"{counts['processed']} marked",
-        *(f"{counts[name]} {name}" for name in ("held", "cleared", "withdrawn") if counts[name]),
+    calls = [
+        f"{counted(counts['sent'], 'call')} sent",
+        f"{sum(skips.values()):,} skipped" + (f" ({reasons})" if reasons else ""),
+        f"{counts['failed']:,} failed",
     ]
-    return ", ".join(parts)
+    marked = f"{counted(counts['processed'], 'record')} marked"
+    endings = {
+        e: counts[records_counted_as(e)] for e in (Ending.SENT, Ending.SKIPPED, Ending.DISMISSED)
+    }
+    # A resend or a repair also ends records, and does not mark them.
+    if counts["processed"] and counts["processed"] == sum(endings.values()):
+        marked += f" ({', '.join(f'{n:,} {ending}' for ending, n in endings.items() if n)})"
+    others = (
+        f"{counts[name]:,} {name}" for name in ("held", "cleared", "withdrawn") if counts[name]
+    )
+    return f"{', '.join(calls)}; {', '.join((marked, *others))}"

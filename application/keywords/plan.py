@@ -3,31 +3,38 @@
 from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from application.keywords.backlog import Backlog
 from application.keywords.failures import ID_REUSED, Failures
 from application.keywords.log import KeywordLog
-from application.keywords.newer_changes import NewerChanges
+from application.keywords.newer_calls import NewerCalls
+from application.keywords.resend_plan import ResendPlan
 from domain.errors import RuleError
-from domain.keywords.conflicts import Reach, reach_of
 from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.instruction import Instruction
 from domain.keywords.ordering import AFTER_A_RESTORE, Ruling
+from domain.keywords.overtaking import Footprint, ids_to_hurry
 from domain.keywords.records import Record
+from domain.keywords.relation import KeyChanges
 from domain.keywords.sync import MARKS_HAD_NO_EFFECT, KeywordSync
-from domain.keywords.urgency import ids_to_hurry
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Work:
     """One record on its way through a run."""
 
     sync: KeywordSync
     record: Record
-    reach: Reach
+    settings: DecisionSettings
     is_listed: bool
     is_held: bool = False
     has_failed: bool = False
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        """Not needed at all while calls go one at a time, and nothing has failed."""
+        return Footprint.of(self.record, self.settings)
 
 
 @dataclass
@@ -39,8 +46,8 @@ class Plan:
     urgent: Collection[str] = ()
     limit: int | None = None  # of listed records that are not held
     _order: deque[int] = field(default_factory=deque)
-    _newer: NewerChanges | None = None
-    _resent: set[int] = field(default_factory=set)
+    _newer: NewerCalls = field(init=False)
+    _resend: ResendPlan = field(init=False)
     _counted: int = 0
     _retried: set[int] = field(default_factory=set)
 
@@ -54,7 +61,11 @@ class Plan:
     def __iter__(self) -> Iterator[Work]:
         while self._order and not self.is_at_limit and not self.failures.ends_run:
             pending = self.backlog.take(self._order.popleft())
-            yield Work(pending.sync, pending.record, reach_of(pending.record), pending.is_listed)
+            yield Work(pending.sync, pending.record, self.settings, pending.is_listed)
+
+    @property
+    def key_changes(self) -> KeyChanges:
+        return self._newer.key_changes
 
     @property
     def is_at_limit(self) -> bool:
@@ -63,18 +74,21 @@ class Plan:
 
     def revise(self) -> None:
         """After each listing. Of records that a later one adds, only the hurried join this run."""
-        pending, journal = self.backlog.pending, self.backlog.journal
-        records = (p.record for p in pending.values())
-        hurried = ids_to_hurry(records, self.urgent) if self.urgent else set()  # OPS-016
+        pending = self.backlog.pending
+        self._newer = NewerCalls(self.backlog.journal, (p.sync for p in pending.values()))
+        self.failures.blockers.reconsider(self.key_changes)
+
+        hurried: set[int] = set()
+        if self.urgent:  # OPS-016
+            records = (p.record for p in pending.values())
+            hurried = ids_to_hurry(records, self.urgent, self.settings, self.key_changes)
         others = (i for i in self._order if i in pending and i not in hurried)
         self._order = deque([*sorted(hurried), *sorted(others)])  # BR-OBKS-003
-        resent = [
-            (p.sync, self._calls_of(p.record))
-            for p in pending.values()
-            if p.sync.state.is_resend and not p.sync.state.dismissed
-        ]
-        self._resent = {sync.record_id for sync, _ in resent}
-        self._newer = NewerChanges(journal, resent, self.backlog.current) if journal else None
+
+        resent = (p for p in pending.values() if p.sync.state.is_resend)
+        self._resend = ResendPlan.of(
+            self._newer, [(p.sync, self._calls_left(p.sync, p.record)) for p in resent]
+        )
 
     def calls_for(self, work: Work) -> list[Instruction]:
         """Holds, decides, skips or fails the record, and says so. What is returned may be sent."""
@@ -82,7 +96,7 @@ class Plan:
         calls, was_stuck = [], state.failure is not None or state.is_withdrawn_unsent
         if state.is_withdrawn_unsent:
             self.log.failed(work.record, ID_REUSED)
-            self.failures.id_reused(sync.record_id, work.reach)
+            self.failures.id_reused(work.footprint)
             work.has_failed = True
         elif work.is_listed and state.marks_have_no_effect:
             sync.fail_for_returning(self.backlog.run)
@@ -91,7 +105,7 @@ class Plan:
             work.has_failed = True
         elif state.is_settled:
             self.log.settled(sync, work.record)
-        elif (behind := self.failures.hold(work.reach)) is not None:
+        elif (behind := self._hold(work)) is not None:
             sync.hold(self.backlog.run, work.record, behind)
             self.log.held(work.record, behind)
             work.is_held = True
@@ -103,27 +117,42 @@ class Plan:
                 self._retried.add(sync.record_id)
         return calls
 
+    def _hold(self, work: Work) -> int | None:
+        return self.failures.hold(work.footprint) if self.failures.blockers else None
+
     def _decide(self, work: Work) -> list[Instruction]:
-        sync, run, rulings = work.sync, self.backlog.run, list[Ruling]()
+        sync, run = work.sync, self.backlog.run
         try:
             if not sync.state.is_repair:
-                sync.decide(run, work.record, self.settings)  # OP-004
-            if self._newer:
-                sync.keep_order(run, rulings := list(self._newer.rulings(sync, sync.unsent)))
-                if sync.state.calls.due and self._newer.is_barred_by_restore(sync):
-                    sync.fail_order(run, AFTER_A_RESTORE)
+                sync.decide(run, work.record, self._settings_for(work.record))  # OP-004
+            sync.keep_order(run, rulings := self._rulings_on(sync))  # OPS-013
+            if sync.state.calls.due and self._newer.is_barred_by_restore(sync):
+                sync.fail_order(run, AFTER_A_RESTORE)
         except RuleError as error:
             self.log.failed(work.record, str(error))
-            rivals = {ruling.newer.record_id for ruling in rulings if not ruling.is_skip}
-            is_alone = sync.state.is_resend and not rivals <= self._resent
-            self.failures.undecidable(sync.record_id, work.reach, error, is_resent_alone=is_alone)
+            self.failures.undecidable(work.footprint, error)
             work.has_failed = True
             return []
         self.log.decided(sync, work.record, rulings)
         return sync.unsent
 
-    def _calls_of(self, record: Record) -> frozenset[Instruction]:
+    def _rulings_on(self, sync: KeywordSync) -> list[Ruling]:
+        if not sync.state.is_resend:
+            return self._newer.rulings(sync, sync.unsent)
+        planned = self._resend.rulings[sync.record_id]
+        return [ruling for ruling in planned if sync.state.calls[ruling.call].due]
+
+    def _settings_for(self, record: Record) -> DecisionSettings:
+        return self.settings.with_changed_keys_of(record, self.key_changes)
+
+    def _calls_left(self, sync: KeywordSync, record: Record) -> list[Instruction]:
+        """What a resend of the record has still to send, under today's settings."""
         try:
-            return frozenset(decide(record, self.settings).instructions)
+            calls = (
+                ()
+                if sync.state.is_settled
+                else decide(record, self._settings_for(record)).instructions
+            )
         except RuleError:  # it fails at its turn
-            return frozenset()
+            return []
+        return [call for call in calls if not sync.state.calls[call].accepted]

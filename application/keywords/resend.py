@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from application.dry_run import DRY_RUN
 from application.errors import ErrorLine, SyncError
@@ -11,22 +12,32 @@ from application.keywords.dispatch import Dispatcher
 from application.keywords.dry_run import show_plan
 from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog, summary
-from application.keywords.newer_changes import NewerChanges
+from application.keywords.newer_calls import NewerCalls
 from application.keywords.plan import Plan
+from application.keywords.resend_plan import Resending, ResendPlan, whole_resend, why_not_resend
 from application.ports.journal import JournalReader, OpenReader, Search
 from application.ports.remotes import KeywordService
 from application.ports.system import Log
+from application.remedies import resend_command
 from application.runs import ActiveRun, Runs
 from application.wording import counted, sentence
-from domain.errors import ImpossibleHistoryError, RuleError
+from domain import rules
+from domain.errors import RuleError
 from domain.journal.run import Job, Run
 from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.events import Attempted, Decided, Processed
 from domain.keywords.instruction import Instruction
-from domain.keywords.ordering import AFTER_A_RESTORE
 from domain.keywords.sync import KeywordSync
 
 LostCalls = Mapping[int, Sequence[Instruction]]  # by record id
+
+
+class _Choice(NamedTuple):
+    """Which of the records that were asked for will go."""
+
+    going: list[KeywordSync]
+    left_out: list[ErrorLine]  # those that should have gone, and cannot
+    notes: list[str]  # on those that there is no need to send
 
 
 @dataclass(frozen=True)
@@ -43,21 +54,23 @@ class Resend:
 
     def __call__(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
         with self.open_journal() as journal:  # a mistyped id leaves no trace
-            self._reopen(journal, DRY_RUN, records, of_run, reason, say=lambda _: None)
+            self._choose(journal, records, of_run)
         asked = {"records": list(records), "of_run": of_run, "reason": reason}
         with self.runs.start(Job.RESEND, self.settings | asked, summary) as run:
             onbase, backlog = self.connect_onbase(), self._backlog(run)
-            syncs = self._reopen(run.journal, run.name, records, of_run, reason, say=self.log.info)
-            self._send(run, onbase, backlog, syncs)
+            failures = Failures(keep_going=True)
+            syncs = self._reopen(
+                self._choose(run.journal, records, of_run), run.name, reason, failures
+            )
+            self._send(run, onbase, backlog, syncs, failures)
 
     def preview(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
         self.log.info("Dry run: nothing is sent or journaled.")
         log, failures = KeywordLog(self.log), Failures(keep_going=True, is_dry_run=True)
         with self.open_journal() as journal:
             backlog = Backlog(DRY_RUN, journal, lambda *_: None, log)
-            backlog.note_reopened(
-                self._reopen(journal, DRY_RUN, records, of_run, reason, say=self.log.info)
-            )
+            choice = self._choose(journal, records, of_run)
+            backlog.note_reopened(self._reopen(choice, DRY_RUN, reason, failures))
             would = show_plan(
                 Plan(backlog, self.decision_settings, failures, log), self.connect_onbase()
             )
@@ -69,38 +82,39 @@ class Resend:
             raise SyncError(*problems)
 
     def repair(self, find_lost: Callable[[JournalReader], LostCalls], reason: str) -> None:
-        """`find_lost` is asked under the keyword job's lock.
+        """Sends lost calls again. `find_lost` is asked under the keyword job's lock.
 
-        A call is left alone if the ordering rule stops it, or its record is not finished.
+        A call goes only if it is independent of every newer call, and its record is finished.
         """
         with self.runs.start(Job.REPAIR, self.settings | {"reason": reason}, summary) as run:
             onbase, backlog = self.connect_onbase(), self._backlog(run)
-            newer, syncs = NewerChanges(run.journal), []
+            newer, syncs = NewerCalls(run.journal), []
             for record_id, lost in find_lost(run.journal).items():
-                sync = run.journal.load(KeywordSync(record_id))
-                stopped = {ruling.call: ruling.cause for ruling in newer.rulings(sync, lost)}
-                if newer.is_barred_by_restore(sync, lost):
-                    stopped = dict.fromkeys(lost, AFTER_A_RESTORE)
-                for cause in dict.fromkeys(stopped.values()):
+                sync = newer.record(record_id)
+                unfinished = sync.why_not_reopen(lost)
+                obstacles = {call: unfinished or newer.why_not_repair(sync, call) for call in lost}
+                for cause in dict.fromkeys(filter(None, obstacles.values())):
                     self.log.warning(f"Record {record_id} is not repaired: {sentence(cause)}")
-                try:
-                    if free := [call for call in lost if call not in stopped]:
-                        sync.reopen(run.name, self.runs.identity.account, reason, free)
-                        syncs.append(sync)
-                except ImpossibleHistoryError as objection:
-                    self.log.warning(f"Record {record_id} is not repaired: {objection}.")
-            self._send(run, onbase, backlog, syncs)
+                if free := [call for call in lost if not obstacles[call]]:
+                    sync.reopen(run.name, self.runs.identity.account, reason, free)
+                    syncs.append(sync)
+            self._send(run, onbase, backlog, syncs, Failures(keep_going=True))
 
     def _backlog(self, run: ActiveRun) -> Backlog:
         """Before any record is read, since it adds to the histories of a killed run."""
         return Backlog(run.name, run.journal, run.save, KeywordLog(self.log))
 
     def _send(
-        self, run: ActiveRun, onbase: KeywordService, backlog: Backlog, syncs: list[KeywordSync]
+        self,
+        run: ActiveRun,
+        onbase: KeywordService,
+        backlog: Backlog,
+        syncs: list[KeywordSync],
+        failures: Failures,
     ) -> None:
         run.save(*syncs)
         backlog.note_reopened(syncs)
-        plan = Plan(backlog, self.decision_settings, Failures(keep_going=True), backlog.log)
+        plan = Plan(backlog, self.decision_settings, failures, backlog.log)
         with (
             self.log.progress("Records", len(plan)) as advance,
             self.dispatcher.open(run, plan, onbase, None) as dispatch,
@@ -111,42 +125,95 @@ class Resend:
                 advance(1)
 
     def _reopen(
-        self,
-        journal: JournalReader,
-        run: str,
-        records: Sequence[int],
-        of_run: str | None,
-        reason: str,
-        say: Callable[[str], None],
+        self, choice: _Choice, run: str, reason: str, failures: Failures
     ) -> list[KeywordSync]:
-        """All or none: an older record must not go again without the newer one that follows it."""
-        syncs = [
-            KeywordSync(i) for i in sorted(_records_of(journal, of_run) if of_run else set(records))
-        ]
+        for note in choice.notes:
+            self.log.info(note)
+        for problem in choice.left_out:
+            self.log.info(
+                f"Leaving out record {problem.record}, which cannot go. The error says why."
+            )
+        failures.left_out(choice.left_out)
+        for sync in choice.going:
+            sync.reopen(run, self.runs.identity.account, reason)
+        return choice.going
+
+    def _choose(
+        self, journal: JournalReader, records: Sequence[int], of_run: str | None
+    ) -> _Choice:
+        """Raises SyncError if none can go, or if an id or a setting seems to be a mistake."""
+        ids = sorted(_records_of(journal, of_run) if of_run else set(records))
+        syncs = [KeywordSync(record_id) for record_id in ids]
         journal.load_each(syncs)
-        reopened, problems = [], []
-        for sync in syncs:
-            state, name = sync.state, f"record {sync.record_id}"
-            if of_run and (
-                state.is_repair or state.dismissed or not isinstance(state.ending, Processed)
-            ):
-                say(f"Leaving out {name}, which is unfinished, dismissed or withdrawn.")
-                continue
-            try:
-                sync.reopen(run, self.runs.identity.account, reason)
-                if state.record and decide(state.record, self.decision_settings).instructions:
-                    reopened.append(sync)
-                elif not of_run:
-                    say(f"Leaving out {name}, which has nothing to send.")
-            except (ImpossibleHistoryError, RuleError) as error:
-                text = f"cannot resend {name}: {sentence(str(error))} Nothing was sent."
-                problems.append(ErrorLine(text, "cannot-resend", record=sync.record_id))
-        if problems or not reopened:
+        newer = NewerCalls(journal, syncs)
+        decided, notes = self._decide(newer, syncs, is_whole_run=bool(of_run))
+
+        never = {sync.record_id: why_not_resend(newer, sync, calls) for sync, calls in decided}
+        plan = ResendPlan.of(newer, [each for each in decided if not never[each[0].record_id]])
+        choice, calls_of = _Choice([], [], notes), partial(self._calls_if_any, newer)
+        for sync, _ in decided:
+            if cause := never[sync.record_id]:
+                choice.left_out.append(_left_out(sync, cause))
+            elif ruling := plan.obstacle_to(sync.record_id):
+                choice.left_out.append(
+                    _left_out(sync, ruling.cause, whole_resend(newer, sync, calls_of))
+                )
+            else:
+                choice.going.append(sync)
+        if not choice.going:
             nothing = ErrorLine(
                 "none of those records has anything to send again.", "cannot-resend"
             )
-            raise SyncError(*problems or [nothing])
-        return reopened
+            raise SyncError(*choice.left_out or [nothing])
+        return choice
+
+    def _decide(
+        self, newer: NewerCalls, syncs: list[KeywordSync], *, is_whole_run: bool
+    ) -> tuple[list[Resending], list[str]]:
+        """Those that have calls under today's settings, and notes on the others."""
+        decided: list[Resending] = []
+        notes, mistakes = [], []
+        for sync in syncs:
+            state, name = sync.state, f"record {sync.record_id}"
+            is_processed = isinstance(state.ending, Processed) and not state.is_repair
+            if is_whole_run and (state.dismissed or not is_processed):
+                notes.append(f"Leaving out {name}, which is unfinished, dismissed or withdrawn.")
+                continue
+            try:
+                calls = self._calls_of(newer, sync)
+            except RuleError as error:
+                text = f"cannot resend {name}: {sentence(str(error))} Nothing was sent."
+                mistakes.append(ErrorLine(text, "cannot-resend", record=sync.record_id))
+                continue
+            if calls:
+                decided.append((sync, calls))
+            elif not is_whole_run:
+                notes.append(f"Leaving out {name}, which has nothing to send.")
+        if mistakes:
+            raise SyncError(*mistakes)
+        return decided, notes
+
+    def _calls_if_any(self, newer: NewerCalls, sync: KeywordSync) -> Sequence[Instruction]:
+        try:
+            return self._calls_of(newer, sync)
+        except RuleError:
+            return ()
+
+    def _calls_of(self, newer: NewerCalls, sync: KeywordSync) -> Sequence[Instruction]:
+        if objection := sync.why_not_reopen():
+            raise RuleError(objection, rules.RESEND)
+        record = sync.state.record
+        assert record
+        settings = self.decision_settings.with_changed_keys_of(record, newer.key_changes)
+        return decide(record, settings).instructions
+
+
+def _left_out(sync: KeywordSync, cause: str, together: list[int] | None = None) -> ErrorLine:
+    remedy = "Where it is still right, set the keyword by hand."
+    if together and together != [sync.record_id]:
+        remedy = f"It can go with the newer records: {resend_command(together)}"
+    text = f"record {sync.record_id} is left out: {sentence(cause)} {remedy}"
+    return ErrorLine(text, "newer-value", record=sync.record_id)
 
 
 def _records_of(journal: JournalReader, run: str) -> Iterable[int]:

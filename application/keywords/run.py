@@ -61,19 +61,22 @@ class SyncKeywords:
                         dispatch.drain()
                         self._list_again(run, plan)
                         listed_at = clock.monotonic_s()
+                dispatch.drain()
+                backlog.note_replaced_strays()
 
     def _clear_and_list(self, run: ActiveRun, backlog: Backlog) -> int:
+        flags = self.decision_settings.flags
         run.history.ask_to_clear()  # BR-OBKS-002
         run.save(run.history)
         cleared = backlog.note_cleared(
-            run.call_while_unavailable(self.imaging.clear_invalid_persons)
+            run.call_while_unavailable(self.imaging.clear_invalid_persons), flags
         )
         run.history.confirm_cleared(len(cleared))
         run.save(*cleared, run.history)
 
         counting = self.decision_settings.count_documents
         records = run.call_repeatable(partial(self.imaging.unprocessed, count_documents=counting))
-        backlog.note_listing(records)
+        backlog.note_listing(records, flags)
         return len(records)
 
     def _list_again(self, run: ActiveRun, plan: Plan) -> None:

@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
+from application.keywords.newer_calls import NewerCalls
+from application.keywords.resend_plan import whole_resend
 from application.ports.journal import JournalReader
 from application.remedies import (
     KEYWORDS_COMMAND,
     dismiss_command,
+    named_records,
+    resend_command,
     resolve_commands,
     retention_command,
 )
@@ -33,11 +37,12 @@ class Adviser:
     def __init__(self, journal: JournalReader, problems: Iterable[Problem]) -> None:
         self._jobs_with_stuck_work = {p.job for p in problems if p.about is not About.RUN}
         self._reruns = Reruns(journal)
+        self._newer = NewerCalls(journal)
 
     def __call__(self, problem: Problem) -> Advice:
         match problem.cause, problem.source:
             case RecordCause() as cause, KeywordSync() as sync:
-                return _for_record(cause, sync)
+                return self._for_record(cause, sync)
             case ReadBackCause() as cause, ReadBack() as read_back:
                 return _for_read_back(cause, read_back)
             case BatchCause() as cause, RetentionBatch() as batch:
@@ -49,6 +54,21 @@ class Adviser:
             case RunCause(), _:
                 return self._for_run(problem)
         raise TypeError(f"there is no advice for {problem.cause!r}")
+
+    def _for_record(self, cause: RecordCause, sync: KeywordSync) -> Advice:
+        if cause is RecordCause.NEWER_VALUE and (together := whole_resend(self._newer, sync)):
+            text = "Resend it with the newer records. Or set the keyword by hand, and dismiss it."
+            return Advice(text, (resend_command(together), dismiss_command(sync.record_id)))
+        text, commands = _usual_for_record(cause, sync)
+        state = sync.state
+        effects = [*map(state.effect_of, state.calls.open_strays)] or state.intended_effects
+        newer = sorted({i for effect in effects for i in self._newer.records_by_either_key(effect)})
+        if newer:
+            text += (
+                f" It changes a key, so check {named_records(newer)} too, which may have missed "
+                "its documents or hit them by mistake."
+            )
+        return Advice(text, commands)
 
     def _for_run(self, problem: Problem) -> Advice:
         command, ending = f"onbase-sync {problem.job}", "This ends when the job next succeeds."
@@ -103,7 +123,7 @@ class Adviser:
         )
 
 
-def _for_record(cause: RecordCause, sync: KeywordSync) -> Advice:
+def _usual_for_record(cause: RecordCause, sync: KeywordSync) -> Advice:
     run, dismiss = KEYWORDS_COMMAND, dismiss_command(sync.record_id)
     match cause:
         case RecordCause.OUTAGE:
@@ -130,6 +150,9 @@ def _for_record(cause: RecordCause, sync: KeywordSync) -> Advice:
                 "Check imaging.routes.mark with Imaging's owners. Each run repeats only the mark."
             )
             return Advice(text, (CHECK_COMMAND, run))
+        case RecordCause.STRAY_CALL:
+            text = "Nothing undoes that call, so put its documents right by hand. Then dismiss it."
+            return Advice(text, (dismiss,))
         case RecordCause.WITHDRAWN:
             text = "If its change still holds, set the keyword by hand. Then dismiss it."
             return Advice(text, (dismiss,))

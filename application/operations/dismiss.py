@@ -10,8 +10,6 @@ from application.ports.system import Log
 from application.runs import Runs
 from domain.errors import ImpossibleHistoryError
 from domain.journal.run import Job
-from domain.keywords.conflicts import query_keys
-from domain.keywords.flags import resolve
 from domain.keywords.sync import KeywordSync
 from domain.text import is_blank
 
@@ -31,10 +29,8 @@ class Dismiss:
         with self.runs.start(Job.DISMISS, {}) as run:
             dismissed = self._dismiss(run.journal, run.name, ids, reason)
             run.save(*(sync for sync, _ in dismissed))
-        for sync, given_up in dismissed:
-            is_owed_a_mark = sync.state.ending is None
-            rest = " The next run marks it without sending." if is_owed_a_mark else ""
-            for line in (f"Record {sync.record_id} is dismissed.{rest}", *given_up):
+        for sync, lines in dismissed:
+            for line in lines:
                 self.log.info(line, record=sync.record_id)
 
     def _dismiss(
@@ -44,7 +40,7 @@ class Dismiss:
         journal.load_each(syncs)
         dismissed, problems = [], []
         for sync in syncs:
-            dismissed.append((sync, _left_unsent(sync)))
+            dismissed.append((sync, _what_is_dismissed(sync)))
             try:
                 sync.dismiss(run, self.runs.identity.account, reason)
             except ImpossibleHistoryError as objection:
@@ -58,18 +54,28 @@ class Dismiss:
         return dismissed
 
 
+def _what_is_dismissed(sync: KeywordSync) -> list[str]:
+    state, name = sync.state, f"Record {sync.record_id}"
+    if strays := state.calls.open_strays:
+        rest = " Its corrected change is not given up." if sync.is_open else ""
+        heading = f"{name}: the calls that it no longer asks for are dismissed.{rest}"
+        return [heading, *(f"  Seen to: the call to {call}" for call in strays)]
+    rest = " The next run marks it without sending." if state.ending is None else ""
+    return [f"{name} is dismissed.{rest}", *_left_unsent(sync)]
+
+
 def _left_unsent(sync: KeywordSync) -> list[str]:
     """What the operator may have to set by hand."""
     record = sync.state.record
     if record is None:
         return []
     keyword = record.keyword or "an unnamed keyword"
-    value = resolve(keyword, record.new_value)
+    value = sync.state.resolve(record.new_value)
     if record.defect:
         change = f"a change of {keyword} that cannot be read"
     else:
         change = f"deleting {keyword}" if is_blank(value) else f'{keyword} = "{value}"'
     accepted = {call.instruction.key for call in sync.state.calls.entries if call.accepted}
     due = [call.key for call in sync.unsent]
-    keys = [*due] if due else [key for key in query_keys(record) if key not in accepted]
+    keys = [*due] if due else [key for key in record.query_keys() if key not in accepted]
     return [f"  Given up: {change} for {key or 'no usable key'}" for key in dict.fromkeys(keys)]

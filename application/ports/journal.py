@@ -16,8 +16,9 @@ from domain.journal.purge import Purged
 from domain.journal.run import Job, Run
 from domain.journal.seal import Sealed, Stored
 from domain.journal.standing import Wait
-from domain.keys import KeyType
+from domain.keys import Key
 from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.relation import Family
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from domain.retention.dates import RetentionDate
@@ -97,20 +98,23 @@ class KeywordQuestions(Protocol):
 
     def waiting(self) -> Waiting: ...
 
-    def records_naming(self, keys: Iterable[str]) -> list[KeywordSync]:
-        """Those that ever named one of the keys, also as the old or new value of a key's change."""
+    def records_changing(self, key: Key) -> list[KeywordSync]:
+        """Those that ever asked to take documents from this key, or to it."""
 
-    def records_in_doubt_since(self, time: datetime) -> list[KeywordSync]:
-        """Those with a call that was recorded as being in doubt at that time or later."""
+    def records_in_doubt(self) -> list[KeywordSync]:
+        """Those that have had a call in doubt since a run last waited out all doubts."""
 
     def highest_record(self) -> int | None:
         """The highest id of a record that an older one may have to respect."""
 
-    def newer_callers(self, record_id: int, keyword: str, key_type: KeyType) -> Iterator[int]:
-        """The higher ids that tried to set the keyword by that type of key, highest first."""
+    def callers(self, among: Key | Family) -> Iterator[int]:
+        """The ids that tried a call by that key, or of that family. Highest first, read as needed.
 
-    def newer_dismissals(self, record_id: int) -> Iterator[int]:
-        """The higher ids that an operator dismissed, highest first."""
+        For a key, it also gives those that made no call because it had no documents.
+        """
+
+    def dismissed_records(self) -> Iterator[int]:
+        """The ids that an operator dismissed. Highest first, read as needed."""
 
     def outstanding_read_backs(self) -> list[ReadBack]: ...
 

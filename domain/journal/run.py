@@ -112,6 +112,13 @@ class ClearingAnswered(Event):
     records: int
 
 
+class DoubtsOutwaited(Event):
+    """The whole timeout has passed since every call that is in doubt so far."""
+
+    TOPIC = "Run.DoubtsOutwaited"
+    RULES = (rules.LATE_CALLS,)
+
+
 class ReadUpTo(Event):
     """No call up to this position still waits for its first read-back."""
 
@@ -145,7 +152,16 @@ class Finished(Event):
     code: str | None = None
 
 
-AnyRunEvent = Started | Upgraded | Adopted | ReadUpTo | ClearingAsked | ClearingAnswered | Finished
+AnyRunEvent = (
+    Started
+    | Upgraded
+    | Adopted
+    | ReadUpTo
+    | DoubtsOutwaited
+    | ClearingAsked
+    | ClearingAnswered
+    | Finished
+)
 
 
 class RunStatus(StrEnum):
@@ -235,6 +251,9 @@ class Run(JournaledAggregate):
     def confirm_cleared(self, records: int) -> None:
         self._record(ClearingAnswered, self.name, records=records)
 
+    def note_doubts_outwaited(self) -> None:
+        self._record(DoubtsOutwaited, self.name)
+
     def read_up_to(self, position: int) -> None:
         self._record(ReadUpTo, self.name, position=position)
 
@@ -278,7 +297,7 @@ class Run(JournaledAggregate):
                 self.unanswered_clearings += 1
             case ClearingAnswered():
                 self.unanswered_clearings -= 1
-            case Upgraded() | Adopted() | ReadUpTo():
+            case Upgraded() | Adopted() | ReadUpTo() | DoubtsOutwaited():
                 pass
             case _:
                 assert_never(event)

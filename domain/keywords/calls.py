@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
 from enum import StrEnum
 
 from domain.keys import Key
 from domain.keywords.instruction import Instruction
+from domain.keywords.renames import is_key_keyword
+from domain.text import canonical
 
 
 class CallStatus(StrEnum):
@@ -22,6 +23,23 @@ class CallStatus(StrEnum):
     NOT_CONFIRMED = "not confirmed"
 
 
+class Stray(StrEnum):
+    """How a call stands that went out, and that its record no longer asks for (OPS-006)."""
+
+    TO_BE_REPLACED = "to be replaced"  # by the corrected record's own call for that target
+    OPEN = "open"  # a problem for a person
+    SETTLED = "settled"
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What its record was when a call was made. Imaging may correct the record afterwards."""
+
+    group: str
+    prior_value: str | None
+    is_secured_flag: bool
+
+
 @dataclass(slots=True)
 class Call:
     """A record that lists an update twice sends it twice, hence the counts."""
@@ -31,11 +49,14 @@ class Call:
     accepted: int = 0  # for the present change
     is_unanswered: bool = False
     is_in_doubt: bool = False
-    doubted_at: datetime | None = None  # when a doubt was last recorded, whatever came after
+    was_in_doubt: bool = False  # ever, whatever came after
     reached: int | None = None  # the last version at which OnBase accepted it, or may have
     finished: int | None = None  # the version of the record's first ending after that
     was_refused: bool = False  # on its last attempt; it certainly did not arrive then
     replaced_by: int | None = None  # the newer record for which it was skipped
+    is_standing: bool = False  # accepted for this change, which has sent no other value since
+    origin: Origin | None = None
+    stray: Stray | None = None
 
     @property
     def status(self) -> CallStatus:
@@ -61,6 +82,7 @@ class Calls:
         self._by_key: dict[Key, list[Call]] = {}
         for call in self.entries:
             self._by_key.setdefault(call.instruction.key, []).append(call)
+        self.open_strays = {c.instruction: c for c in self.entries if c.stray is Stray.OPEN}
 
     def __getitem__(self, instruction: Instruction) -> Call:
         """One that the record never had is blank."""
@@ -95,13 +117,16 @@ class Calls:
         for call in self.to(key):
             if call.due:
                 call.was_refused, call.replaced_by = False, newer
+                self._settle_strays_under(call.instruction)
             self.due, call.due = self.due - call.due, 0
 
-    def attempt(self, instruction: Instruction, version: int) -> None:
+    def attempt(self, instruction: Instruction, version: int, origin: Origin) -> None:
         if instruction.value != self.last_value:  # should the record change back, it is due again
-            self.forget_acceptances()
+            self.start_afresh()
             self.last_value = instruction.value
         call = self._entry(instruction)
+        call.instruction, call.origin = instruction, origin  # with today's count and policy
+        self.set_stray(call, None)
         if call.is_unanswered:  # format 1 has no Interrupted
             call.is_in_doubt, call.reached = True, version - 1
         else:
@@ -110,18 +135,19 @@ class Calls:
 
     def accept(self, instruction: Instruction, version: int) -> None:
         call = self._answered(instruction)
-        call.is_in_doubt = False
+        call.is_in_doubt, call.is_standing = False, True
         call.accepted, call.reached = call.accepted + 1, version
+        self._settle_strays_under(instruction)
         if call.due:
             call.due, self.due = call.due - 1, self.due - 1
 
     def refuse(self, instruction: Instruction) -> None:
         self._answered(instruction).was_refused = True
 
-    def doubt(self, instruction: Instruction, version: int, time: datetime) -> None:
+    def doubt(self, instruction: Instruction, version: int) -> None:
         call = self._answered(instruction)
-        call.is_in_doubt = True
-        call.reached, call.doubted_at = version, time
+        call.is_in_doubt = call.was_in_doubt = True
+        call.reached = version
 
     def finish(self, version: int) -> None:
         self.expect()
@@ -136,6 +162,40 @@ class Calls:
         for call in self.entries:
             call.accepted = 0
 
+    def start_afresh(self) -> None:
+        """For another value or another change, of which OnBase has accepted nothing yet."""
+        for call in self.entries:
+            call.accepted, call.is_standing = 0, False
+
+    # Calls that the record no longer asks for
+
+    def set_stray(self, call: Call, stray: Stray | None) -> None:
+        call.stray = stray
+        if stray is Stray.OPEN:
+            self.open_strays[call.instruction] = call
+        elif self.open_strays:
+            self.open_strays.pop(call.instruction, None)
+
+    def give_up_replacing(self, outcome: Stray) -> None:
+        """For the stray calls whose replacements are not due after all."""
+        for call in self.entries:
+            if call.stray is Stray.TO_BE_REPLACED and not any(
+                other.due and _replaces(other.instruction, call.instruction)
+                for other in self.to(call.instruction.key)
+            ):
+                self.set_stray(call, outcome)
+
+    def dismiss_strays(self) -> None:
+        """Their documents were put right, so each is due again should the record change back."""
+        for call in list(self.open_strays.values()):
+            call.accepted, call.is_standing = 0, False
+            self.set_stray(call, Stray.SETTLED)
+
+    def _settle_strays_under(self, instruction: Instruction) -> None:
+        for call in self.to(instruction.key):
+            if call.stray and _replaces(instruction, call.instruction):
+                self.set_stray(call, Stray.SETTLED)
+
     def _answered(self, instruction: Instruction) -> Call:
         call = self._entry(instruction)
         if call.is_unanswered:
@@ -148,3 +208,12 @@ class Calls:
             self.entries.append(call)
             self._by_key.setdefault(instruction.key, []).append(call)
         return call
+
+
+def _replaces(later: Instruction, earlier: Instruction) -> bool:
+    """For two calls of one record by one key. After a key change, its key finds nothing."""
+    return (
+        later.custom_query == earlier.custom_query
+        and canonical(later.keyword) == canonical(earlier.keyword)
+        and not is_key_keyword(earlier.keyword)
+    )

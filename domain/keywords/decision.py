@@ -14,6 +14,7 @@ from domain.keys import Key, danger_in
 from domain.keywords.flags import Flags, default_flags, flags_for, resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import KeywordUpdate, Record
+from domain.keywords.relation import KeyChanges
 from domain.text import canonical, is_blank, outside_xml, same_value, upper
 
 # Stored with each decision. Raise it when `decide` starts to answer differently.
@@ -24,20 +25,27 @@ RULES_VERSION = 1
 class DecisionSettings:
     """All that bears on a decision, besides the record. Groups are keyed in their canonical form.
 
-    `new_keys` are those of the record's keys that an earlier record gives to documents. Imaging
-    may have counted before the documents had such a key, so its count of 0 is not believed.
+    For `changed_keys`, a count of 0 is not believed. Imaging may have counted before an earlier
+    record gave the documents such a key, or after a later one took it away.
     """
 
     count_documents: bool
     custom_queries: dict[str, str]
     flags: Flags = field(default_factory=default_flags)
-    new_keys: tuple[Key, ...] = ()
+    changed_keys: tuple[Key, ...] = ()
 
     def narrowed_to(self, record: Record) -> "DecisionSettings":
         """The same settings for this record, less the other groups' queries and the other flags."""
         group = canonical(record.doc_type_group)
         queries = {g: query for g, query in self.custom_queries.items() if g == group}
         return replace(self, custom_queries=queries, flags=flags_for(record.keyword, self.flags))
+
+    def with_changed_keys_of(self, record: Record, key_changes: KeyChanges) -> "DecisionSettings":
+        if not self.count_documents:
+            return self
+        empty = (update.keys.query for update in record.updates if update.document_count == 0)
+        keys = tuple(key for key in empty if key and key_changes.may_hide_documents(key, record.id))
+        return replace(self, changed_keys=keys) if keys else self
 
     def changed(self, changes: dict[str, Any]) -> "DecisionSettings":
         """For a what-if. Its flags add to these, or replace them one by one."""
@@ -70,10 +78,10 @@ def decide(record: Record, settings: DecisionSettings) -> Decision:
     prior_value = resolve(keyword, record.prior_value, settings.flags)  # step 1
     new_value = resolve(keyword, record.new_value, settings.flags)
     is_unchanged = same_value(prior_value, new_value)
-    new_keys = frozenset(settings.new_keys)
+    changed_keys = frozenset(settings.changed_keys)
 
     def has_documents(update: KeywordUpdate) -> bool:
-        return bool(update.document_count) or update.keys.query in new_keys
+        return bool(update.document_count) or update.keys.query in changed_keys
 
     if settings.count_documents and any(map(has_documents, record.updates)):  # step 4
         verdict, rule = Verdict.SEND, rules.DOCUMENT_COUNT
@@ -98,6 +106,11 @@ def decide(record: Record, settings: DecisionSettings) -> Decision:
     return Decision(
         prior_value, new_value, verdict, cited, tuple(instructions), tuple(without_documents)
     )
+
+
+def value_sent(resolved: str | None) -> str | None:
+    """In capitals (INF-008). None deletes the keyword (BR-OBKS-007)."""
+    return None if resolved is None or is_blank(resolved) else upper(resolved)
 
 
 def _keyword_of(record: Record, settings: DecisionSettings) -> str:
@@ -132,7 +145,7 @@ def _instruction(
     if danger := danger_in(key.value):
         raise RuleError(f"an update's {key.type.lower()} {danger}", rules.UNSAFE_KEY)
 
-    value = None if new_value is None or is_blank(new_value) else upper(new_value)
+    value = value_sent(new_value)
     for name, text in (("keyword", keyword), ("new value", value)):
         if text and (character := outside_xml(text)):
             cause = f"its {name} holds {character}, which XML cannot carry"

@@ -7,6 +7,7 @@ from domain import rules
 from domain.journal.history import Delivery, Event, Step
 from domain.keys import Key
 from domain.keywords.decision import Decision, DecisionSettings
+from domain.keywords.flags import Flags
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import Record
 
@@ -17,6 +18,13 @@ class SkipReason(StrEnum):
     UPDATE_WITHOUT_DOCUMENTS = "update without documents"
     ALREADY_SENT = "already sent"
     NEWER_VALUE = "newer value sent"
+    NEWER_FOLLOWS = "newer value to follow"
+    REPEAT = "unsafe to repeat"
+
+    @property
+    def is_for_order(self) -> bool:
+        """Whether the decision called for a call, which the order of changes then ruled out."""
+        return self in (SkipReason.NEWER_VALUE, SkipReason.NEWER_FOLLOWS, SkipReason.REPEAT)
 
 
 class RecordEvent(Event):
@@ -32,11 +40,15 @@ def _rename_policy(stored: dict[str, Any]) -> None:
 
 
 class Listed(RecordEvent):
-    """Imaging listed it for the first time, with another change, or again after an ending."""
+    """Imaging listed it for the first time, with another change, or again after an ending.
+
+    `flags` has the entry of its keyword, if that is a flag. Before format 3 it is None.
+    """
 
     TOPIC = "KeywordSync.Listed"
 
     record: Record
+    flags: Flags | None = None
 
 
 class Decided(RecordEvent):
@@ -173,6 +185,7 @@ class Cleared(RecordEvent):
 
     keys: tuple[Key, ...]
     record: Record | None = None
+    flags: Flags | None = None
 
 
 class Withdrawn(RecordEvent):
@@ -194,8 +207,28 @@ class Acknowledged(RecordEvent):
     reason: str
 
 
+class StrayReplaced(RecordEvent):
+    """Record `newer` has set the keyword on the documents of one of this record's stray calls."""
+
+    TOPIC = "KeywordSync.StrayReplaced"
+    RULES = (rules.CHANGED_QUEUE,)
+
+    instruction: Instruction
+    newer: int
+
+
+class StraysDismissed(RecordEvent):
+    """An operator has seen to the calls that went out before Imaging corrected the record."""
+
+    TOPIC = "KeywordSync.StraysDismissed"
+    RULES = (rules.DISMISSAL,)
+
+    account: str
+    reason: str
+
+
 class Reopened(RecordEvent):
-    """A finished record goes again: its `lost` calls for a repair, or else decided afresh."""
+    """A record goes again: its `lost` calls for a repair, or else decided afresh."""
 
     TOPIC = "KeywordSync.Reopened"
     RULES = (rules.RESEND,)
@@ -229,6 +262,8 @@ AnyRecordEvent = (
     | Cleared
     | Withdrawn
     | Acknowledged
+    | StrayReplaced
+    | StraysDismissed
     | Reopened
     | Closed
 )

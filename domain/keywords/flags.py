@@ -39,9 +39,9 @@ def default_flags() -> Flags:
     }
 
 
-def flags_for(keyword: str | None, flags: Flags) -> Flags:
+def flags_for(keyword: str | None, flags: Flags | None) -> Flags:
     """The part of the table that bears on one keyword, which is all that an event stores."""
-    name = canonical(keyword)
+    name, flags = canonical(keyword), default_flags() if flags is None else flags
     return {name: flags[name]} if name in flags else {}
 
 

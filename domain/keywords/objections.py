@@ -1,5 +1,6 @@
 """What cannot happen next to an Imaging record. Commands ask, and so does a replay."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from domain.journal.history import Step
@@ -21,6 +22,8 @@ from domain.keywords.events import (
     Sent,
     Skipped,
     SkipReason,
+    StrayReplaced,
+    StraysDismissed,
     Withdrawn,
 )
 from domain.keywords.instruction import Instruction
@@ -48,8 +51,10 @@ def objection_to(event: AnyRecordEvent, state: RecordState) -> str | None:
             return _unless_open(state)
         case Acknowledged():
             return None if state.is_withdrawn_unsent else "it was not withdrawn unsent"
+        case StrayReplaced() | StraysDismissed():
+            return _to_settling(event, state)
         case Reopened():
-            return _to_reopening(event, state)
+            return objection_to_reopening(state, event.lost)
         case Closed():
             return None if state.reopened and state.is_settled else "no resend of it is complete"
         case Listed() | Decided() | Failed() | Held() | Cleared():
@@ -84,21 +89,30 @@ def _to_dismissal(state: RecordState) -> str | None:
     return None if state.failure else "it has not failed"
 
 
-def _to_reopening(event: Reopened, state: RecordState) -> str | None:
-    is_resent_again = state.is_resend and not event.lost
-    if state.is_open and not is_resent_again:
+def _to_settling(event: StrayReplaced | StraysDismissed, state: RecordState) -> str | None:
+    strays = state.calls.open_strays
+    if isinstance(event, StraysDismissed):
+        return None if strays else "it has no stray call"
+    is_possible = event.instruction in strays and event.newer > event.record_id
+    return None if is_possible else "no newer call can have replaced that one"
+
+
+def objection_to_reopening(state: RecordState, lost: Sequence[Instruction] = ()) -> str | None:
+    """`lost` holds the calls of a repair, and is empty for a resend."""
+    may_be_resent = not lost and (state.is_resend or state.is_stopped_by_newer)
+    if state.is_open and not may_be_resent:
         return "it is not finished, so the keyword job still has it"
     if isinstance(state.ending, Cleared):
         return "Imaging cleared it, since its person does not exist"
     if state.is_withdrawn_unsent:
         return "Imaging withdrew it unsent"
-    if any(not state.calls[call].reached for call in event.lost):
+    if any(not state.calls[call].reached for call in lost):
         return "it never made that call"
     return None if state.record else _UNSEEN
 
 
 def _may_skip(event: Skipped, state: RecordState) -> bool:
-    if event.reason is SkipReason.NEWER_VALUE:
+    if event.reason.is_for_order:
         is_newer = event.newer is None or event.newer > event.record_id
         return is_newer and any(call.due for call in state.calls.to(event.key))
     if state.decision is None or not state.is_open:

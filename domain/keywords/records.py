@@ -52,6 +52,12 @@ class Record:
         holders = (self.keys, *(update.keys for update in self.updates))
         return tuple(dict.fromkeys(key for keys in holders for key in keys.by_precedence()))
 
+    def query_keys(self) -> list[Key | None]:
+        """One for each update. Where its own is unusable, the record's shows what was meant."""
+        own = _usable(self.keys.query)
+        keys = [_usable(update.keys.query) or own for update in self.updates]
+        return [own] if self.defect and not keys else keys
+
     def is_same_change(self, other: "Record | None") -> bool:
         """Equal, apart from document counts and the order of the updates."""
         if other is None or (self.queued and other.queued and self.queued != other.queued):
@@ -60,3 +66,7 @@ class Record:
             replace(self, updates=()) == replace(other, updates=())
             and Counter(u.keys for u in self.updates) == Counter(u.keys for u in other.updates)
         )
+
+
+def _usable(key: Key | None) -> Key | None:
+    return None if key is None or danger_in(key.value) else key

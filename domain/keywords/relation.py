@@ -9,10 +9,12 @@ The run, the dry run, resend, repair and read-back all ask it. It rests on two t
   the call names or sets. The call may then find other documents than it was meant for.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from domain.keys import QUERY_TYPES, Key, KeyType
 from domain.keywords.instruction import Instruction
@@ -41,6 +43,22 @@ class KeyChange:
     @property
     def keys(self) -> tuple[Key, ...]:
         return tuple(key for key in (self.old, self.new) if key)
+
+
+class Family(NamedTuple):
+    """The effects on one keyword by one type of key, as far as they are on one policy.
+
+    Effects by different types of key may overlap although they share no key. Filing them by family
+    finds those without comparing every pair, in memory and in the journal's index alike.
+    """
+
+    keyword: str
+    key_type: KeyType
+    policy: str
+
+
+_ANY_POLICY, _UNKNOWN_POLICY = "*", ""  # no usable key is a wildcard, or blank
+_TYPES_WITH_A_POLICY = KeyType.CLAIM, KeyType.POLICY
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +100,7 @@ class Effect:
     @property
     def overwrites_any_key(self) -> bool:
         """Whether it replaces keys that it does not name, as a claim number set by policy does."""
-        return self.keyword in QUERY_TYPES and self.key.is_broader_than(KeyType(self.keyword))
+        return self.keyword in QUERY_TYPES and self.key.type.is_broader_than(KeyType(self.keyword))
 
     def sets_the_same_as(self, other: "Effect") -> bool:
         return self.keyword == other.keyword and self.value == other.value
@@ -91,6 +109,33 @@ class Effect:
         if self.keyword != key.type:
             return False
         return self.overwrites_any_key or bool(self.key_change and key in self.key_change.keys)
+
+    def families(self, key_changes: "KeyChanges | None" = None) -> Iterator[Family]:
+        """Those that it belongs to. Without `key_changes`, it is taken to be up to date."""
+        yield Family(self.keyword, self.key.type, _ANY_POLICY)
+        if self.key.type in _TYPES_WITH_A_POLICY:
+            yield Family(self.keyword, self.key.type, self._certain_policy(key_changes))
+
+    def overlapping_families(self, key_changes: "KeyChanges") -> Iterator[Family]:
+        """Those whose effects, by other types of key, may be on some of the same documents."""
+        policy = self._certain_policy(key_changes)
+        for kind in sorted(QUERY_TYPES - {self.key.type}):
+            if policy and kind in _TYPES_WITH_A_POLICY:
+                yield Family(self.keyword, kind, policy)
+                yield Family(self.keyword, kind, _UNKNOWN_POLICY)
+            else:
+                yield Family(self.keyword, kind, _ANY_POLICY)
+
+    def families_that_overwrite_its_key(self) -> Iterator[Family]:
+        """For a call by claim, for example, those that set a claim number by policy."""
+        for kind in sorted(QUERY_TYPES):
+            if kind.is_broader_than(self.key.type):
+                yield Family(self.key.type.value, kind, _ANY_POLICY)
+
+    def _certain_policy(self, key_changes: "KeyChanges | None") -> str:
+        if self.policy is None or (key_changes and key_changes.is_out_of_date(self)):
+            return _UNKNOWN_POLICY
+        return canonical(self.policy.value)
 
 
 class KeyChanges:
@@ -120,13 +165,19 @@ class KeyChanges:
             self._looked_up[key] = sorted(every, key=lambda effect: effect.record_id)
         return self._looked_up[key]
 
+    def after(self, record_id: int, key: Key) -> Iterator[Effect]:
+        """Those of higher ids, oldest first."""
+        changes = self.of(key)
+        first = bisect_right(changes, record_id, key=lambda change: change.record_id)
+        return (changes[index] for index in range(first, len(changes)))
+
     def outdating(self, effect: Effect) -> Effect | None:
         """A newer key change that makes the effect out of date, if there is one.
 
         Imaging queues a change once for each doc type group, and those copies do not count.
         """
         for key in effect.keys:
-            for change in self._after(effect.record_id, key):
+            for change in self.after(effect.record_id, key):
                 if not (change.key == effect.key and change.sets_the_same_as(effect)):
                     return change
         return None
@@ -136,18 +187,17 @@ class KeyChanges:
 
     def lie_between(self, older: Effect, newer: Effect) -> bool:
         """Whether a record between the two changes which documents the older one's key finds."""
-        return any(c.record_id < newer.record_id for c in self._after(older.record_id, older.key))
+        first = next(self.after(older.record_id, older.key), None)
+        return first is not None and first.record_id < newer.record_id
 
-    def give(self, key: Key, before: int) -> bool:
-        """Whether a record with a lower id than `before` gives documents this key."""
-        changes = (c.key_change for c in self.of(key) if c.record_id < before)
-        return any(change and change.new == key for change in changes)
-
-    def _after(self, record_id: int, key: Key) -> Iterator[Effect]:
-        for change in reversed(self.of(key)):
-            if change.record_id <= record_id:
-                return
-            yield change
+    def may_hide_documents(self, key: Key, record_id: int) -> bool:
+        """Whether an earlier record gives documents the key, or a later one takes it from them."""
+        return any(
+            (change.new == key and effect.record_id < record_id)
+            or (change.old == key and effect.record_id > record_id)
+            for effect in self.of(key)
+            if (change := effect.key_change)
+        )
 
 
 class Relation(Enum):
@@ -171,6 +221,12 @@ def relate(older: Effect, newer: Effect, key_changes: KeyChanges) -> Relation:
     if is_same_value or _find_other_documents(older, newer, key_changes):
         return Relation.INDEPENDENT
     return Relation.MAY_OVERLAP
+
+
+def relate_by_id(one: Effect, other: Effect, key_changes: KeyChanges) -> Relation:
+    """For two effects in either order."""
+    is_older = one.record_id <= other.record_id
+    return relate(one, other, key_changes) if is_older else relate(other, one, key_changes)
 
 
 def _have_same_target(older: Effect, newer: Effect, key_changes: KeyChanges) -> bool:

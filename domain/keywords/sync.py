@@ -1,6 +1,6 @@
 """The life of one Imaging record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 from uuid import UUID
 
@@ -12,15 +12,22 @@ from domain.keys import Key
 from domain.keywords import events
 from domain.keywords.decision import RULES_VERSION, Decision, DecisionSettings, Verdict, decide
 from domain.keywords.events import AnyRecordEvent, SkipReason
+from domain.keywords.flags import Flags, flags_for
 from domain.keywords.instruction import Instruction
-from domain.keywords.objections import objection_to
-from domain.keywords.ordering import Ruling
+from domain.keywords.objections import objection_to, objection_to_reopening
+from domain.keywords.ordering import Obstacle, Ruling
 from domain.keywords.records import Record
 from domain.keywords.state import MOST_MARKS, RecordState, RecordStatus
 
 MARKS_HAD_NO_EFFECT = (
     f"Imaging still lists it, unchanged, after accepting {MOST_MARKS} marks in a row"
 )
+
+_SKIPPED_AS = {
+    Obstacle.REPLACED: SkipReason.NEWER_VALUE,
+    Obstacle.TO_BE_REPLACED: SkipReason.NEWER_FOLLOWS,
+    Obstacle.REPEAT: SkipReason.REPEAT,
+}
 
 
 class KeywordSync(JournaledAggregate):
@@ -71,14 +78,15 @@ class KeywordSync(JournaledAggregate):
 
     # What Imaging does
 
-    def note_listed(self, run: str, record: Record) -> None:
+    def note_listed(self, run: str, record: Record, flags: Flags | None = None) -> None:
         """Another change waits until an operator has spoken of one that was withdrawn unsent."""
         state, is_same = self.state, record.is_same_change(self.state.record)
         if (state.ending or not is_same) and (is_same or not state.is_withdrawn_unsent):
-            self._note(events.Listed, run, record=record)
+            self._note(events.Listed, run, record=record, flags=flags_for(record.keyword, flags))
 
-    def clear(self, run: str, record: Record) -> None:
-        self._note(events.Cleared, run, keys=record.all_keys(), record=record)
+    def clear(self, run: str, record: Record, flags: Flags | None = None) -> None:
+        own_flags = flags_for(record.keyword, flags)
+        self._note(events.Cleared, run, keys=record.all_keys(), record=record, flags=own_flags)
 
     def withdraw(self, run: str) -> None:
         self._note(events.Withdrawn, run, unsent=not self.state.is_settled)
@@ -109,15 +117,14 @@ class KeywordSync(JournaledAggregate):
             self._skip(run, SkipReason.ALREADY_SENT, rules.NO_REPEAT, accepted.key)
         return decision
 
-    def keep_order(self, run: str, rulings: Iterable[Ruling]) -> None:
-        """Skips the calls that newer ones have replaced; or records a failure, and raises it."""
-        replaced = []
+    def keep_order(self, run: str, rulings: Sequence[Ruling]) -> None:
+        """Skips the calls that need not go; or records why one cannot, and raises that."""
         for ruling in rulings:
             if not ruling.is_skip:
                 self.fail_order(run, ruling.cause)
-            replaced.append((ruling.call.key, ruling.newer.record_id))
-        for key, newer in replaced:
-            self._skip(run, SkipReason.NEWER_VALUE, rules.NEWEST_WINS, key, newer)
+        for key, ruling in {ruling.call.key: ruling for ruling in rulings}.items():
+            newer = ruling.newer.record_id if ruling.newer else None
+            self._skip(run, _SKIPPED_AS[ruling.obstacle], rules.NEWEST_WINS, key, newer)
 
     def fail_order(self, run: str, cause: str) -> NoReturn:
         self._fail_once(run, Step.DECIDE, cause, rules.NEWEST_WINS)
@@ -157,6 +164,9 @@ class KeywordSync(JournaledAggregate):
             if call.is_unanswered:
                 self._note(events.Interrupted, run, instruction=call.instruction)
 
+    def note_stray_replaced(self, run: str, call: Instruction, newer: int) -> None:
+        self._note(events.StrayReplaced, run, instruction=call, newer=newer)
+
     # Marking
 
     def confirm_marked(self, run: str) -> None:
@@ -171,13 +181,16 @@ class KeywordSync(JournaledAggregate):
     # What an operator does
 
     def dismiss(self, run: str, account: str, reason: str) -> None:
-        is_over = self.state.is_withdrawn_unsent and not self.state.reopened
-        self._note(
-            events.Acknowledged if is_over else events.Dismissed,
-            run,
-            account=account,
-            reason=reason,
-        )
+        """Settles the problem that `trouble` shows, and no other that may lie behind it."""
+        kind: type[Event] = events.Dismissed
+        if self.state.calls.open_strays:
+            kind = events.StraysDismissed
+        elif self.state.is_withdrawn_unsent and not self.state.reopened:
+            kind = events.Acknowledged
+        self._note(kind, run, account=account, reason=reason)
+
+    def why_not_reopen(self, lost: Sequence[Instruction] = ()) -> str | None:
+        return objection_to_reopening(self.state, lost)
 
     def reopen(self, run: str, account: str, reason: str, lost: Iterable[Instruction] = ()) -> None:
         self._note(events.Reopened, run, account=account, reason=reason, lost=tuple(lost))

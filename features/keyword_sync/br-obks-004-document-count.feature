@@ -1,5 +1,7 @@
 @BR-OBKS-004
 Feature: With counting on, only changes that have documents are sent
+  There is one departure. A count of 0 is not believed for a key that an earlier change gives to
+  documents, or a later one takes from them, since Imaging may have counted while they lacked it.
 
   Scenario: A claim with no documents
     Given document counting is on
@@ -22,6 +24,15 @@ Feature: With counting on, only changes that have documents are sent
     Then OnBase is called for "7000002A"
     And the log has the line "No document to update"
     And the history of record 1 says "No call for claim number 7000001A: it has no documents. [BR-OBKS-004]"
+
+  Scenario: A claim is renumbered, and then secured under its new number
+    Given document counting is on
+    And these changes are queued:
+      | id | claim    | keyword            | from     | to       | documents |
+      | 1  | 7000001A | CLAIM NUMBER       | 7000001A | 7000002A | 2         |
+      | 2  | 7000002A | CLAIM SECURED FLAG | O        | R        | 0         |
+    When the keyword job runs
+    Then OnBase is sent the values "7000002A, Y"
 
   Scenario: With counting off, the count is not looked at
     Given document counting is off

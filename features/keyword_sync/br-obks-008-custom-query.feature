@@ -24,4 +24,4 @@ Feature: The doc type group selects OnBase's custom query
     And only record 1 is marked
     And the history of record 2 says "[BR-OBKS-008]"
     And record 3 still waits
-    And the history of claim "7000002A" says "changed from "Lee" to "Okafor". Could not be decided"
+    And the history of record 2 says "changed from "Lee" to "Okafor". Could not be decided"

@@ -1,42 +1,56 @@
 @OPS-003 @departure
 Feature: A run can keep going past a failed record, without ever reordering a keyword
-  A later record is held if it could touch the same keyword on the same document as a failed or held one.
+  A later record is held if the documents could end otherwise were it to overtake a failed or held
+  one: it may set the same keyword on the same documents, or one of the two changes the other's key.
+  A later call with the same keyword, custom query and key goes, and the older one is then skipped.
 
-  Scenario Outline: Record 1 fails to set the adjuster of claim 7000001A
+  Scenario Outline: Record 1 fails to set the adjuster of claim 7000001A, on policy 800123
     Given the custom queries are "CLAIMS|Claims Query"
     And these changes are queued:
-      | id | doc type group | claim    | policy   | keyword   |
-      | 1  | LEGAL          | 7000001A |          | ADJUSTER  |
-      | 2  | CLAIMS         | <claim>  | <policy> | <keyword> |
+      | id | doc type group | claim    | policy   | keyword   | to      |
+      | 1  | LEGAL          | 7000001A | 800123   | ADJUSTER  | Old     |
+      | 2  | CLAIMS         | <claim>  | <policy> | <keyword> | <value> |
     When the keyword job runs and keeps going
     Then it ends with exit code 5
     And record 2 is <fate>
 
     Examples:
-      | claim    | policy | keyword      | fate   | because                                    |
-      | 7000001A |        | ADJUSTER     | held   | same keyword, same claim                   |
-      | 7000001a |        | adjuster     | held   | letter case makes no difference            |
-      | 7000002A |        | ADJUSTER     | marked | another claim                              |
-      | 7000001A |        | EXAMINER     | marked | another keyword                            |
-      |          | 800123 | ADJUSTER     | held   | the policy's documents may be that claim's |
-      |          | 800123 | CLAIM NUMBER | held   | it changes what record 1 searches by       |
+      | claim    | policy | keyword      | value    | fate   | because                                    |
+      | 7000001A |        | ADJUSTER     | New      | held   | the two groups may share documents         |
+      | 7000001A |        | ADJUSTER     | Old      | marked | the same value                             |
+      | 7000002A |        | ADJUSTER     | New      | marked | another claim                              |
+      | 7000001A |        | EXAMINER     | New      | marked | another keyword                            |
+      |          | 800123 | ADJUSTER     | New      | held   | the policy's documents include the claim's |
+      |          | 800999 | ADJUSTER     | New      | marked | not that claim's policy                    |
+      | 7000001A |        | CLAIM NUMBER | 7000009A | held   | it changes what record 1 searches by       |
+
+  Scenario: A value that OnBase refuses does not hold up the next one for that claim
+    Given these changes are queued:
+      | id | claim    | to   |
+      | 1  | 7000001A | Bad  |
+      | 2  | 7000001A | Good |
+    And OnBase refuses the next call
+    When the keyword job runs and keeps going
+    And the keyword job runs
+    Then OnBase is sent the values "GOOD"
+    And record 1 is skipped
 
   Scenario: A held record holds others in turn
     Given the custom queries are "CLAIMS|Claims Query"
     And these changes are queued:
-      | id | doc type group | claim    | policy |
-      | 1  | LEGAL          | 7000001A |        |
-      | 2  | CLAIMS         |          | 800123 |
-      | 3  | CLAIMS         | 7000002A |        |
+      | id | doc type group | claim    | policy | to     |
+      | 1  | LEGAL          | 7000001A | 800123 | Okafor |
+      | 2  | CLAIMS         |          | 800123 | Patel  |
+      | 3  | CLAIMS         | 7000002A | 800123 | Reyes  |
     When the keyword job runs and keeps going
     Then the history of record 3 says "so as not to overtake record 1"
 
   Scenario: An update with no documents still counts
     Given the custom queries are "CLAIMS|Claims Query"
     And these changes are queued:
-      | id | doc type group | claim    | documents |
-      | 1  | LEGAL          | 7000001A | 1         |
-      | 2  | CLAIMS         | 7000001A | 0         |
+      | id | doc type group | claim    | to     | documents |
+      | 1  | LEGAL          | 7000001A | Okafor | 1         |
+      | 2  | CLAIMS         | 7000001A | Patel  | 0         |
     When the keyword job runs and keeps going
     Then record 2 is held
 

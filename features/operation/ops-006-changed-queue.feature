@@ -10,6 +10,24 @@ Feature: A record that changes, returns or vanishes between runs is noticed
     And the keyword job runs
     Then OnBase is sent the values "OKAFOR, PATEL"
 
+  Scenario: It was corrected to another claim, after its call had gone out
+    Nothing undoes the first call, so it is a problem until someone has seen to it.
+
+    Given these changes are queued:
+      | id | claim    | keyword            | from | to |
+      | 1  | 7000001A | CLAIM SECURED FLAG | R    | O  |
+    And Imaging refuses to mark record 1
+    And the keyword job has run
+    When the trouble is over
+    And these changes have been queued since:
+      | id | claim    | keyword            | from | to |
+      | 1  | 7000002A | CLAIM SECURED FLAG | R    | O  |
+    And the keyword job runs
+    Then OnBase is called for "7000001A, 7000002A"
+    And the status says "set CLAIM SECURED FLAG to "N" on the documents of claim number 7000001A"
+    When an operator dismisses record 1, because "Secured again by hand"
+    Then a monitor is told that the jobs are healthy
+
   Scenario: It changed, and then changed back
     Given 1 change is queued
     And Imaging refuses to mark record 1

@@ -1,7 +1,8 @@
 @OPS-014 @departure
 Feature: A call in doubt is given time to finish, before another value follows it
-  OnBase may still be at work on a call that was never answered. So a conflicting call with another
-  value waits until the timeout has passed since the doubt was last recorded.
+  OnBase may still be at work on a call that was never answered. So before the first call that could
+  be undone by it, the job waits for the whole timeout. It does not trust the time of day for this,
+  since a clock can be wrong. One wait ends every doubt that came before it.
 
   Background:
     Given the timeout is 60 seconds
@@ -46,7 +47,6 @@ Feature: A call in doubt is given time to finish, before another value follows i
   Scenario Outline: No wait where none is needed
     Given OnBase spends 3 seconds on the next call, and its reply is lost
     And the keyword job has run
-    And <seconds> seconds pass
     And these changes are queued:
       | id | claim   | to      |
       | 2  | <claim> | <value> |
@@ -55,72 +55,26 @@ Feature: A call in doubt is given time to finish, before another value follows i
     And the job did not wait
 
     Examples:
-      | seconds | claim    | value | because               |
-      | 61      | 7000001A | New   | the timeout has passed |
-      | 0       | 7000002A | New   | another claim         |
-      | 0       | 7000001A | Old   | the same value        |
+      | claim    | value | because        |
+      | 7000002A | New   | another claim  |
+      | 7000001A | Old   | the same value |
 
-  Scenario: A clock that was set back does not lengthen the wait
+  Scenario Outline: The job waits once, whatever the clock says
     Given OnBase spends 3 seconds on the next call, and its reply is lost
     And the keyword job has run
-    And the clock is -3600 seconds wrong
+    And the clock is <error> seconds wrong
     And these changes are queued:
       | id | claim    | to  |
       | 2  | 7000001A | New |
-    When the keyword job runs
-    Then the job waited up to 60 seconds
-
-  Scenario Outline: A clock that has jumped ahead does not shorten it
-    Given the clock is <first> seconds wrong
-    And OnBase spends 3 seconds on the next call, and <meanwhile>
     And the keyword job has run
-    And the clock is <second> seconds wrong
-    And the keyword job has run
-    And the clock is <third> seconds wrong
     And these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
+      | id | claim    | to     |
+      | 3  | 7000001A | Newest |
     When the keyword job runs
-    Then OnBase is sent the values "OLD, OLD, NEW"
+    Then OnBase is sent the values "OLD, OLD, NEW, NEWEST"
     And the job waited up to 60 seconds
 
     Examples:
-      | first | second | third | meanwhile         |
-      | -120  | 0      | 0     | its reply is lost |
-      | -120  | -120   | 0     | its reply is lost |
-      | 0     | 3600   | 7200  | its reply is lost |
-      | 0     | -120   | 0     | the job is killed |
-
-  Scenario: A jump is forgotten once the timeout has passed
-    Given the clock is -120 seconds wrong
-    And OnBase spends 3 seconds on the next call, and its reply is lost
-    And the keyword job has run
-    And the clock is 0 seconds wrong
-    And the keyword job has run
-    And 61 seconds pass
-    And these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    When the keyword job runs
-    Then the job did not wait
-
-  Scenario: The clock jumps ahead during the run that must wait
-    Given OnBase spends 3 seconds on the next call, and its reply is lost
-    And the keyword job has run
-    And the clock becomes 120 seconds wrong during the next listing
-    And these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    When the keyword job runs
-    Then the job waited up to 60 seconds
-
-  Scenario: The clock is behind only for the end of the run that meets the doubt
-    Given the clock becomes -120 seconds wrong during the next listing
-    And OnBase spends 3 seconds on the next call, and its reply is lost
-    And the keyword job has run
-    And the clock is 0 seconds wrong
-    And these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    When the keyword job runs
-    Then the job waited up to 60 seconds
+      | error |
+      | -3600 |
+      | 3600  |

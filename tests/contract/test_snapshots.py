@@ -28,7 +28,7 @@ def test_a_few_events_are_read_and_give_what_all_would(stuck, monkeypatch):
         [quick] = journal.outstanding_records()
         assert len(read) <= 10 < quick.version
         whole = journal.load(KeywordSync(1), quick.version)
-    assert (quick.state, quick.open_since) == (whole.state, whole.open_since)
+    assert (quick.state, quick.trouble_since) == (whole.state, whole.trouble_since)
 
     stuck.faults.planned.clear()
     stuck.run("keywords").ok()

@@ -46,7 +46,8 @@ def _(world, noted, record, standing):
 
 @given('the code "T" no longer secures a claim')
 def _(monkeypatch):
-    monkeypatch.setitem(flags._IS_YES, "CLAIM SECURED FLAG", lambda code: code == "R")
+    """As if this release's rule were not the one that made the history."""
+    monkeypatch.setattr(flags.Flag, "translate", lambda _, code: "Y" if code == "R" else "N")
 
 
 @given(

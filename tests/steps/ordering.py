@@ -52,6 +52,11 @@ def _(world, count, answer):
         world.faults.add("before call", answer, change(record_id).keys.claim)
 
 
+@given("OnBase refuses the next call")
+def _(world):
+    world.faults.add("before call", fakes.refuse("OnBase"), times=1)
+
+
 @given("record 1 has 10 updates, none of which gets through")
 def _(world):
     claims = [f"8{n:06}A" for n in range(10)]
@@ -78,15 +83,6 @@ def _(world, times):
 @given(**phrase(r"the clock is (?P<seconds>-?\d+) seconds wrong", seconds=int))
 def _(world, seconds):
     world.clock.error_s = seconds
-
-
-@given(
-    **phrase(
-        r"the clock becomes (?P<seconds>-?\d+) seconds wrong during the next listing", seconds=int
-    )
-)
-def _(world, seconds):
-    world.faults.add("before list", lambda: setattr(world.clock, "error_s", seconds), times=1)
 
 
 @given(**phrase(r"(?P<seconds>\d+) seconds pass", seconds=int))

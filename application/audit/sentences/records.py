@@ -15,6 +15,8 @@ SKIPPED = {
     SkipReason.UPDATE_WITHOUT_DOCUMENTS: "it has no documents",
     SkipReason.ALREADY_SENT: "OnBase accepted the same call in an earlier run",
     SkipReason.NEWER_VALUE: "a later record has already sent a newer value",
+    SkipReason.NEWER_FOLLOWS: "a later record is about to send a newer value",
+    SkipReason.REPEAT: "OnBase has accepted the same call before, and a repeat could do harm",
 }
 
 
@@ -36,6 +38,8 @@ def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for 
             return f"Imaging listed it: {change(listed)}{queued}"
         case record.Decided():
             return _decided(event)
+        case record.Skipped(newer=int(newer), reason=SkipReason.NEWER_FOLLOWS):
+            return f"No call for {event.key}: record {newer} is being resent with a newer value."
         case record.Skipped(newer=int(newer)):
             return f"No call for {event.key}: record {newer} has already sent a newer value."
         case record.Skipped():
@@ -78,6 +82,15 @@ def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for 
             return "It was unfinished, and Imaging no longer lists it."
         case record.Acknowledged():
             return f'{event.account} dismissed it, withdrawn unsent as it was: "{event.reason}".'
+        case record.StrayReplaced(instruction=call):
+            return (
+                f"Record {event.newer} has since set {call.keyword} for {call.key}, which replaces "
+                "the call that this record no longer asks for."
+            )
+        case record.StraysDismissed():
+            return (
+                f'{event.account} dismissed the calls that it no longer asks for: "{event.reason}".'
+            )
         case record.Reopened(lost=lost):
             what = f"to repair {counted(len(lost), 'lost call')}" if lost else "to send it again"
             return f'{event.account} reopened it {what}: "{event.reason}".'

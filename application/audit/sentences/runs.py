@@ -13,6 +13,7 @@ from domain.journal.run import (
     AnyRunEvent,
     ClearingAnswered,
     ClearingAsked,
+    DoubtsOutwaited,
     Finished,
     Job,
     ReadUpTo,
@@ -38,6 +39,8 @@ def describe(event: AnyRunEvent | Sealed) -> str:
             return "Asking Imaging to clear the records of persons who do not exist."
         case ClearingAnswered():
             return f"Imaging cleared {counted(event.records, 'record')}."
+        case DoubtsOutwaited():
+            return "The timeout has passed, so no earlier call in doubt can still be at work."
         case ReadUpTo():
             return f"The next read-back begins after event {event.position:,}."
         case Adopted():

@@ -1,13 +1,11 @@
 """What the journal holds that bears on a call's finding, or on its repair."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from application.keywords.confirm.due import AcceptedCall
-from application.keywords.newer_changes import NewerChanges
+from application.keywords.newer_calls import NewerCalls
 from application.ports.journal import JournalReader, Search
 from domain.keys import Key
-from domain.keywords.conflicts import query_keys
 from domain.keywords.events import Decided, Failed, Held, Listed
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.finding import Known
@@ -32,16 +30,14 @@ def known_about(journal: JournalReader, call: AcceptedCall, followed: Sequence[K
     after: list[Record] = []
     for position, record in records_of(journal, sent.key):
         (before if position < call.position else after).append(record)
-    # A ruling names one rival, so a renumbering would hide those that went by other types of key.
-    by_no_key = replace(sent, key=Key(sent.key.type, ""))
     sync = journal.load(KeywordSync(call.record_id))
-    newer = [ruling.newer for ruling in NewerChanges(journal).rulings(sync, [sent, by_no_key])]
+    newer = [past.effect for past, _ in NewerCalls(journal).related_to(sync.state.effect_of(sent))]
     since_moved = [(move, r) for move in followed for _, r in records_of(journal, move.new)]
     by_wider_keys = [
         record
         for key in wider_keys(sync.state.record, sent.key)
         for position, record in records_of(journal, key)
-        if position < call.position and key in query_keys(record)
+        if position < call.position and key in record.query_keys()
     ]
     return known_from(sent, call.record_id, before, after, newer, since_moved, by_wider_keys)
 

@@ -1,0 +1,240 @@
+"""Finds in the journal what newer records have done that bears on an older call (OPS-013)."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from functools import cached_property, partial
+
+from application.ports.journal import JournalReader
+from domain.keys import Key
+from domain.keywords.instruction import Instruction
+from domain.keywords.ordering import (
+    AFTER_A_RESTORE,
+    PastEffect,
+    Ruling,
+    past_effects,
+    rule_on,
+    unless_a_repeat,
+)
+from domain.keywords.relation import Effect, Family, KeyChanges, Relation, relate
+from domain.keywords.renames import is_key_keyword
+from domain.keywords.sync import KeywordSync
+
+_Filed = dict[Key | Family, list[PastEffect]]
+
+
+class NewerCalls:
+    """Reads each history once, so one instance serves one listing, or one pass of `confirm`.
+
+    Records in `in_hand` are taken as they are, since a dry run stores none of their new events.
+    A dry run may also have no journal at all.
+    """
+
+    def __init__(self, journal: JournalReader | None, in_hand: Iterable[KeywordSync] = ()) -> None:
+        self._journal = journal
+        self._highest = journal.highest_record() if journal else None
+        self._in_hand = {sync.record_id: sync for sync in in_hand}
+        self._filed: dict[int, _Filed] = {}
+        self._by_key: dict[Key, _NewestFirst] = {}
+        self._by_family: dict[Family, _NewestFirst] = {}
+        self._dismissals = _NewestFirst(journal.dismissed_records() if journal else iter(()))
+        self._dismissed: _Filed = defaultdict(list)
+        self._is_ignored: Callable[[Effect], bool] = lambda _: False
+        self.key_changes = KeyChanges(_key_changes_of(self._in_hand.values()), self._look_up)
+
+    def ignoring(self, is_ignored: Callable[[Effect], bool]) -> "NewerCalls":
+        """The same, as if some calls had not been made. It shares what has been read."""
+        narrowed = copy(self)
+        narrowed._is_ignored, narrowed._by_family = is_ignored, {}
+        return narrowed
+
+    def by_key(self, key: Key, after: int) -> Iterator[PastEffect]:
+        """What higher ids did, or left unsent, by this key to any keyword. Lowest id first."""
+        if self._journal is None or self._highest is None or after >= self._highest:
+            return
+        if key not in self._by_key:
+            self._by_key[key] = _NewestFirst(self._journal.callers(key))
+        found = self._by_key[key]
+        for record_id in found.unread_above(after):
+            found.effects += self._effects_of(record_id).get(key, ())
+        yield from found.above(after)
+
+    def related_to(self, effect: Effect) -> Iterator[tuple[PastEffect, Relation]]:
+        """Newer effects that are not independent of this one; none, if all of them are.
+
+        Those by its own key come first. Of those by other types of key, only the newest are given.
+        """
+        if self._highest is None or effect.record_id >= self._highest:
+            return  # an ordinary record, for which nothing is looked up
+        for past in self._candidates(effect):
+            if past.effect.record_id > effect.record_id and not self._is_ignored(past.effect):
+                relation = relate(effect, past.effect, self.key_changes)
+                if relation is not Relation.INDEPENDENT:
+                    yield past, relation
+
+    def replacement_of(self, effect: Effect) -> Effect | None:
+        """A newer call with the same target that OnBase has accepted."""
+        newer = (p.effect for p in self.by_key(effect.key, effect.record_id) if p.is_accepted)
+        same = (e for e in newer if relate(effect, e, self.key_changes) is Relation.SAME_TARGET)
+        return next(same, None)
+
+    def records_by_either_key(self, effect: Effect) -> list[int]:
+        """For a key change that went wrong: the newer records that may have missed its documents,
+        or hit them by mistake."""
+        keys = effect.key_change.keys if effect.key_change else ()
+        by_key = (past.effect for key in keys for past in self.by_key(key, effect.record_id))
+        dismissed = (past.effect for past in self._dismissed_above(effect.record_id, keys))
+        return sorted({newer.record_id for newer in (*by_key, *dismissed)})
+
+    def ruling_on(self, sync: KeywordSync, call: Instruction) -> Ruling | None:
+        """None if nothing newer stands in the call's way."""
+        newer = self.related_to(sync.state.effect_of(call))
+        return rule_on(call, newer, partial(self._had_finished, sync))
+
+    def rulings(self, sync: KeywordSync, calls: Iterable[Instruction]) -> list[Ruling]:
+        """One for each of the record's calls that must not be sent."""
+        rulings = (
+            unless_a_repeat(call, sync.state, self.ruling_on(sync, call))
+            for call in dict.fromkeys(calls)
+        )
+        return [ruling for ruling in rulings if ruling]
+
+    def why_not_repair(self, sync: KeywordSync, call: Instruction) -> str | None:
+        """A repair goes only if it is independent of every newer call."""
+        effect = sync.state.effect_of(call)
+        if sync.state.calls[call].stray:
+            return f"Imaging has corrected the record since its call for {call.key}"
+        if obstacle := self.why_never_again(effect):
+            return obstacle
+        if self._is_before_a_restore(sync, sync.state.calls[call].reached):
+            return AFTER_A_RESTORE
+        ruling = self.ruling_on(sync, call)
+        return ruling.cause if ruling else None
+
+    def why_never_again(self, effect: Effect) -> str | None:
+        """A key change, and a call that is out of date, are never repaired or resent."""
+        if effect.key_change:
+            return f"it changes the {effect.keyword}, and its old key may find other documents now"
+        if change := self.key_changes.outdating(effect):
+            return (
+                f"its call for {effect.key} is out of date, since record {change.record_id} "
+                f"changes the {change.keyword} of {change.key}"
+            )
+        return None
+
+    def is_barred_by_restore(self, sync: KeywordSync) -> bool:
+        """For a change that was corrected or listed again, whose place in the order is old.
+
+        Any other change was listed all along, so the runs that were lost kept it in order.
+        """
+        state = sync.state
+        has_come_back = state.listed > state.appeared and not state.reopened
+        return has_come_back and self._is_before_a_restore(sync, state.appeared)
+
+    def record(self, record_id: int) -> KeywordSync:
+        blank = KeywordSync(record_id)
+        return self._in_hand.get(record_id) or (
+            self._journal.load(blank) if self._journal else blank
+        )
+
+    def _candidates(self, effect: Effect) -> Iterator[PastEffect]:
+        after, changed = effect.record_id, effect.key_change.keys if effect.key_change else ()
+        keys = list(dict.fromkeys((effect.key, *changed)))
+        for key in keys:
+            yield from self.by_key(key, after)
+        for change in self.key_changes.after(after, effect.key):
+            yield from self._effects_of(change.record_id).get(change.key, ())
+        families = [
+            *effect.overlapping_families(self.key_changes),
+            *effect.families_that_overwrite_its_key(),
+        ]
+        for family in families:
+            yield from self._newest_of(family, after)
+        yield from self._dismissed_above(after, (*keys, *families))
+
+    def _newest_of(self, family: Family, after: int) -> list[PastEffect]:
+        """The newest two with different values stand for all, as any value differs from one."""
+        assert self._journal
+        if family not in self._by_family:
+            self._by_family[family] = _NewestFirst(self._journal.callers(family))
+        found = self._by_family[family]
+        unread, kept = found.unread_above(after), found.effects
+        while len(kept) < 2 and (record_id := next(unread, None)) is not None:
+            for past in self._effects_of(record_id).get(family, ()):
+                is_another_value = all(past.effect.value != each.effect.value for each in kept)
+                if is_another_value and not self._is_ignored(past.effect):
+                    kept.append(past)
+        return kept
+
+    def _dismissed_above(self, after: int, places: Sequence[Key | Family]) -> Iterator[PastEffect]:
+        """A dismissal does not name the record's keys, so the index cannot find it by them."""
+        for record_id in self._dismissals.unread_above(after):
+            for place, effects in self._effects_of(record_id).items():
+                self._dismissed[place] += (past for past in effects if not past.effect.custom_query)
+        for place in places:
+            yield from (p for p in self._dismissed.get(place, ()) if p.effect.record_id > after)
+
+    def _effects_of(self, record_id: int) -> _Filed:
+        if record_id not in self._filed:
+            filed = self._filed[record_id] = defaultdict(list)
+            for past in past_effects(self.record(record_id).state):
+                filed[past.effect.key].append(past)
+                for family in past.effect.families():
+                    filed[family].append(past)
+        return self._filed[record_id]
+
+    def _look_up(self, key: Key) -> Iterator[Effect]:
+        stored = self._journal.records_changing(key) if self._journal else ()
+        return _key_changes_of(sync for sync in stored if sync.record_id not in self._in_hand)
+
+    def _had_finished(self, older: KeywordSync, newer: PastEffect) -> bool:
+        if self._journal is None or newer.finished is None:
+            return False
+        finished = self._journal.position_of(KeywordSync(newer.effect.record_id), newer.finished)
+        appeared = self._journal.position_of(older, older.state.appeared)  # none in a dry run
+        return finished is not None and (appeared is None or appeared > finished)
+
+    def _is_before_a_restore(self, sync: KeywordSync, version: int | None) -> bool:
+        if self._journal is None or self._last_restore is None or version is None:
+            return False
+        position = self._journal.position_of(sync, version)
+        return position is not None and position < self._last_restore
+
+    @cached_property
+    def _last_restore(self) -> int | None:
+        restores = self._journal.restores() if self._journal else []
+        return restores[-1].stored.position if restores else None
+
+
+class _NewestFirst:
+    """Some records' effects, which are read from the highest id down, only as far as needed."""
+
+    def __init__(self, record_ids: Iterator[int]) -> None:
+        self.effects: list[PastEffect] = []
+        self._record_ids = record_ids
+        self._next: int | None = None
+
+    def unread_above(self, record_id: int) -> Iterator[int]:
+        while True:
+            if self._next is None:
+                self._next = next(self._record_ids, None)
+            if self._next is None or self._next <= record_id:
+                return
+            unread, self._next = self._next, None
+            yield unread
+
+    def above(self, record_id: int) -> Iterator[PastEffect]:
+        """Lowest id first."""
+        count = bisect_left(self.effects, -record_id, key=lambda past: -past.effect.record_id)
+        return (self.effects[index] for index in reversed(range(count)))
+
+
+def _key_changes_of(syncs: Iterable[KeywordSync]) -> Iterator[Effect]:
+    """Those that they have made, and those that they still ask for."""
+    for sync in syncs:
+        state = sync.state
+        made = [c.instruction for c in state.calls.entries if c.reached or c.is_unanswered]
+        yield from (state.effect_of(call) for call in made if is_key_keyword(call.keyword))
+        if state.record and is_key_keyword(state.record.keyword):
+            yield from state.intended_effects

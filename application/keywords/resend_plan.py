@@ -1,0 +1,113 @@
+"""Which records of a resend can go, and which of their calls are skipped (OPS-015)."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from application.keywords.newer_calls import NewerCalls
+from domain.keys import Key
+from domain.keywords.instruction import Instruction
+from domain.keywords.ordering import Obstacle, Ruling
+from domain.keywords.relation import Effect, Relation, relate
+from domain.keywords.sync import KeywordSync
+
+_MOST_RECORDS = 20  # in a resend that `status` suggests
+
+Resending = tuple[KeywordSync, Sequence[Instruction]]  # a record, with the calls that it is to make
+
+
+@dataclass
+class ResendPlan:
+    """Takes the records from the newest to the oldest, in one pass.
+
+    An older call may overwrite a newer one only if that newer record goes again after it. So when
+    a record's turn comes here, it is already known which of the newer ones will.
+    """
+
+    newer: NewerCalls
+    rulings: dict[int, list[Ruling]] = field(default_factory=dict)  # by record
+    _to_follow: set[tuple[int, str, Key]] = field(default_factory=set)
+    _next_for: dict[tuple[str, Key, str | None], Effect] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._in_the_way = self.newer.ignoring(
+            lambda past: (past.record_id, past.keyword, past.key) in self._to_follow
+        )
+
+    @classmethod
+    def of(cls, newer: NewerCalls, records: Iterable[Resending]) -> "ResendPlan":
+        plan = cls(newer)
+        for sync, calls in sorted(records, key=lambda each: each[0].record_id, reverse=True):
+            plan._add(sync, calls)
+        return plan
+
+    def obstacle_to(self, record_id: int) -> Ruling | None:
+        """What keeps the record from going, if anything does."""
+        return next((ruling for ruling in self.rulings[record_id] if not ruling.is_skip), None)
+
+    def _add(self, sync: KeywordSync, calls: Sequence[Instruction]) -> None:
+        effects = {call: sync.state.effect_of(call) for call in calls}
+        rulings = (self._ruling_on(sync, call, effect) for call, effect in effects.items())
+        self.rulings[sync.record_id] = [ruling for ruling in rulings if ruling]
+        if self.obstacle_to(sync.record_id):
+            return
+        skipped = {ruling.call for ruling in self.rulings[sync.record_id]}
+        for call, effect in effects.items():
+            self._to_follow.add((effect.record_id, effect.keyword, effect.key))
+            if call not in skipped:
+                self._next_for[_target_of(effect)] = effect
+
+    def _ruling_on(self, sync: KeywordSync, call: Instruction, effect: Effect) -> Ruling | None:
+        following = self._next_for.get(_target_of(effect))
+        if following and relate(effect, following, self.newer.key_changes) is Relation.SAME_TARGET:
+            return Ruling(Obstacle.TO_BE_REPLACED, call, following)
+        return self._in_the_way.ruling_on(sync, call)
+
+
+def why_not_resend(
+    newer: NewerCalls, sync: KeywordSync, calls: Sequence[Instruction]
+) -> str | None:
+    """What keeps a record out of any resend, whichever others go with it."""
+    for call in calls:
+        if obstacle := newer.why_never_again(sync.state.effect_of(call)):
+            return obstacle
+        ruling = newer.ruling_on(sync, call) if sync.state.ending is None else None
+        if ruling and ruling.obstacle is Obstacle.LATE_ID:
+            return ruling.cause
+    return None
+
+
+def _calls_last_decided(sync: KeywordSync) -> Sequence[Instruction]:
+    return sync.state.decision.instructions if sync.state.decision else ()
+
+
+def whole_resend(
+    newer: NewerCalls,
+    sync: KeywordSync,
+    calls_of: Callable[[KeywordSync], Sequence[Instruction]] = _calls_last_decided,
+) -> list[int] | None:
+    """The records that one resend must name for this one to go; None if no resend can send it.
+
+    By default it goes by each record's stored decision, since `status` may have no settings.
+    """
+    records: list[Resending] = []
+    joining: list[KeywordSync] = [sync]
+    while joining:
+        for each in joining:
+            calls = calls_of(each)
+            if not calls or each.why_not_reopen() or why_not_resend(newer, each, calls):
+                return None
+            records.append((each, calls))
+        plan, named = ResendPlan.of(newer, records), {each.record_id for each, _ in records}
+        obstacles = [r for rulings in plan.rulings.values() for r in rulings if not r.is_skip]
+        if not obstacles:
+            return sorted(named)
+        missing = {ruling.newer.record_id for ruling in obstacles if ruling.newer} - named
+        if len(named) + len(missing) <= _MOST_RECORDS:
+            joining = [newer.record(record_id) for record_id in missing]
+        else:
+            joining = []
+    return None
+
+
+def _target_of(effect: Effect) -> tuple[str, Key, str | None]:
+    return effect.keyword, effect.key, effect.custom_query
