@@ -27,7 +27,7 @@ REAL_WSDLS = Path(__file__).parents[2] / "shared" / "onbase"
 
 
 def pytest_configure(config):
-    for tag in (*Basis, "unrecorded", *(rule.id for rule in read_rules(bootstrap.FEATURES))):
+    for tag in (*Basis, *(rule.id for rule in read_rules(bootstrap.FEATURES))):
         config.addinivalue_line("markers", f"{tag}: a tag in features/")
 
 
