@@ -1,9 +1,11 @@
 """What a reading of OnBase's documents showed, in plain words."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
-from application.wording import counted
+from application.wording import counted, sentence
 from domain.keywords.instruction import Instruction
+from domain.keywords.readback import events
 from domain.keywords.readback.judge import Obstacle
 from domain.keywords.readback.reading import Reading, Seen
 
@@ -26,7 +28,7 @@ _OBSTACLES = {
 
 
 def expectation(call: Instruction) -> str:
-    return f"{call.keyword} of {call.key} should be {values_in_words([call.value])}"
+    return f"{call.keyword} of {call.key} should be {_values([call.value])}"
 
 
 def obstacle_in_words(obstacle: Obstacle, reading: Reading) -> str:
@@ -39,18 +41,12 @@ def seen_in_words(seen: Sequence[Seen]) -> str:
     by_values: dict[tuple[str, ...], list[str]] = {}
     for alike in seen:
         by_values.setdefault(alike.values, []).extend(alike.documents)
-    parts = [f"{values_in_words(values)} on {_named(ids)}" for values, ids in by_values.items()]
+    parts = [f"{_values(values)} on {_named(ids)}" for values, ids in by_values.items()]
     more = ["and other values"] if parts[_MOST_NAMED:] else []
     return "; ".join(parts[:_MOST_NAMED] + more)
 
 
-def shortfall_in_words(call: Instruction, reading: Reading) -> str:
-    """Empty unless the reading has fewer documents than Imaging counted."""
-    is_short = 0 < len(reading.documents) < (call.document_count or 0)
-    return f"Imaging counted {counted(call.document_count or 0, 'document')}." if is_short else ""
-
-
-def values_in_words(values: Sequence[str | None]) -> str:
+def _values(values: Sequence[str | None]) -> str:
     return " and ".join(f'"{value}"' for value in values if value is not None) or "nothing"
 
 
@@ -58,3 +54,56 @@ def _named(documents: Sequence[str]) -> str:
     named, rest = documents[:_MOST_NAMED], len(documents) - _MOST_NAMED
     noun = "document" if len(named) == 1 else "documents"
     return f"{noun} {', '.join(named)}" + (f" and {rest:,} more" if rest > 0 else "")
+
+
+# A journaled finding
+
+
+def finding_in_words(event: events.AnyFinding) -> str:
+    parts = (_finding(event), _key_changes(event), _seen(event), _afterword(event))
+    return " ".join(filter(None, parts))
+
+
+def _finding(event: events.AnyFinding) -> str:
+    expected = expectation(event.instruction)
+    match event:
+        case events.Confirmed():
+            return f"OnBase applied the call: {expected}."
+        case events.Lost():
+            return f"OnBase lost the call: {expected}."
+        case events.Doubled():
+            return f"OnBase holds several values: {expected} alone."
+        case events.Changed():
+            return f"OnBase holds a value that the journal does not know: {expected}."
+        case events.Unknown() | events.Uncheckable():
+            why = obstacle_in_words(event.doubt, event.reading) if event.doubt else "nobody knows"
+            return f"{expected}, but {sentence(why)}"
+        case _:
+            assert_never(event)
+
+
+def _key_changes(event: events.Found) -> str:
+    known, parts = event.circumstances, []
+    if known and known.outdated_by is not None:
+        parts.append(f"Record {known.outdated_by} has since changed a key.")
+    if known and known.further_keys:
+        parts.append(f"It was also read under {' and '.join(map(str, known.further_keys))}.")
+    return " ".join(parts)
+
+
+def _seen(event: events.Found) -> str:
+    """If some documents differ, only those are named."""
+    differing = set(event.differing)
+    seen = [each for each in event.reading.seen if not differing or differing & {*each.documents}]
+    if not seen:
+        return ""
+    by_imaging = event.instruction.document_count or 0
+    is_short = len(event.reading.documents) < by_imaging
+    shortfall = f" Imaging counted {counted(by_imaging, 'document')}." if is_short else ""
+    return f"The query shows {seen_in_words(seen)}.{shortfall}"
+
+
+def _afterword(event: events.Found) -> str:
+    if event.circumstances is None:
+        return "This finding was made under earlier rules."
+    return f"It is not repaired, since {event.remedy.bar}." if event.remedy.bar else ""

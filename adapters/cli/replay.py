@@ -42,19 +42,15 @@ def replay(
                     (impossible if difference.is_impossible else differing).add(difference.subject)
                     show(*_lines(difference, as_json=as_json))
 
-    decisions, events, subjects = (
-        again.counts["decisions"],
-        again.counts["events"],
-        differing | impossible,
-    )
+    decisions, events = again.counts["decisions"], again.counts["events"]
+    earlier, subjects = again.counts["earlier findings"], differing | impossible
     if as_json:
-        show(
-            json.dumps(
-                {"summary": {"decisions": decisions, "events": events, "differing": len(subjects)}}
-            )
-        )
+        summary = {"decisions": decisions, "events": events, "differing": len(subjects)}
+        show(json.dumps({"summary": summary | ({"earlier_findings": earlier} if earlier else {})}))
     else:
         show(f"Replayed {counted(decisions, 'decision')} in {counted(events, 'event')}.")
+        if earlier:
+            show(f"Not judged: {counted(earlier, 'read-back finding')} made under earlier rules.")
     if faulty := impossible if what_if else subjects:
         raise DifferenceError(
             f"the replay differs from {counted(len(faulty), 'history', 'histories')}."

@@ -106,9 +106,9 @@ class SqlReader(SqlEvents):
     def read_backs_of(self, record_ids: Iterable[int]) -> list[ReadBack]:
         return self._tagged(ReadBack, map(index.read_back_tag, record_ids))
 
-    def read_back_up_to(self) -> int:
+    def read_back_up_to(self) -> ReadUpTo | None:
         latest = self.entries(TagSearch(tag=index.READ_UP_TO_TAG), newest_first=True, limit=1)
-        return next((event.position for _, event in latest if isinstance(event, ReadUpTo)), 0)
+        return next((event for _, event in latest if isinstance(event, ReadUpTo)), None)
 
     def _records_with(self, trait: str) -> Iterator[int]:
         sql = "SELECT record FROM record_changes WHERE trait = ? AND record < ? "

@@ -168,7 +168,7 @@ def _is_failure(step: Transition, runs: RunViews) -> bool:
 
 _FAILED = (record.Failed, batch.Failed)
 _UNANSWERED = (record.Interrupted, batch.Attempted)
-_NOT_APPLIED = (read_back.Lost, read_back.Doubled, read_back.Changed)
+_NOT_APPLIED = (read_back.Lost, read_back.Doubled, read_back.Changed, read_back.Unknown)
 ANY_FAILURE = "any-failure"
 
 OUTCOMES = {
@@ -186,6 +186,7 @@ OUTCOMES = {
     "doubled": OutcomeFilter((read_back.Doubled,)),
     "changed": OutcomeFilter((read_back.Changed,)),
     "unknown": OutcomeFilter((read_back.Unknown,)),
+    "cannot-be-checked": OutcomeFilter((read_back.Uncheckable,)),
     "waived": OutcomeFilter((read_back.Waived,)),
     "archived": OutcomeFilter((batch.Archived, batch.Resolved), _is_archived),
     "resolved": OutcomeFilter((batch.Resolved,)),

@@ -19,6 +19,7 @@ from domain.journal.history import JournaledAggregate
 from domain.journal.seal import Sealed
 from domain.keywords.decision import Decision, DecisionSettings, decide
 from domain.keywords.events import Decided, Failed, RecordEvent
+from domain.keywords.readback.events import Found
 from domain.keywords.records import Record
 from domain.renumberings import claims_renumbered_by
 from domain.retention.batch import RetentionBatch
@@ -69,6 +70,8 @@ class Replay:
             objection = self._objection_to(entry)
             if self._is_in_period(event.timestamp):
                 self.counts["events"] += 1
+                if isinstance(event, Found) and event.circumstances is None:
+                    self.counts["earlier findings"] += 1
                 yield from self._judge(position, event, objection)
 
     def _is_in_period(self, time: datetime) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from application.errors import CallError, SettingsError, UnavailableError
+from application.errors import CallError, LockLostError, SettingsError, UnavailableError
 from application.ports.documents import Documents, OpenDocuments
 from application.wording import counted, quoted, sentence
 from domain.keys import QUERY_TYPES, Key, KeyType
@@ -17,14 +17,14 @@ _NO_CLAIM = Key(KeyType.CLAIM, "0")  # the trial query needs to run, and need no
 
 
 def read(documents: Documents, call: Instruction, retry: Retry) -> Reading:
-    """Raises CallError only if OnBase answers nothing at all.
+    """Raises CallError only if the run cannot go on, as when OnBase answers nothing at all.
 
     A failure that is about this query alone becomes the reading's refusal, so that it does not
     keep other calls from being read.
     """
     try:
         return retry(partial(documents.read, call))
-    except UnavailableError:
+    except (UnavailableError, LockLostError):
         raise
     except CallError as error:
         documents.can_run(call.custom_query)

@@ -19,6 +19,7 @@ from application.retention.messages import brake_advice, brake_cause, brake_comm
 from application.views.problems import About, Problem
 from domain.journal.run import RunCause
 from domain.keywords.readback.aggregate import ReadBack, ReadBackCause
+from domain.keywords.readback.events import Remedy
 from domain.keywords.state import RecordCause
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import BatchCause, RetentionBatch
@@ -161,11 +162,44 @@ def _usual_for_record(cause: RecordCause, sync: KeywordSync) -> Advice:
 
 
 def _for_read_back(cause: ReadBackCause, read_back: ReadBack) -> Advice:
+    confirm = "onbase-sync confirm"
     waive = f'onbase-sync waive {read_back.record_id} --reason "..."'
-    if cause is ReadBackCause.LOST:
-        text = "Repair it, set it by hand, or give it up."
-        return Advice(text, ("onbase-sync confirm --repair", waive))
-    return Advice("Set it by hand and confirm, or give it up.", ("onbase-sync confirm", waive))
+    remedy = read_back.finding.remedy if read_back.finding else Remedy()
+    match cause:
+        case ReadBackCause.LOST:
+            text = "A repair sends it again, once the keyword job has finished the record."
+            return Advice(text, (f"{confirm} --repair", waive))
+        case ReadBackCause.SENT_AGAIN:
+            return Advice("The next confirm reads it, after readback.after_s.", (confirm,))
+        case ReadBackCause.UNREAD:
+            text = (
+                "The next confirm reads it again. If this lasts, see to the account's rights or "
+                "readback.max_documents; or check the documents by hand, and waive the call."
+            )
+            return Advice(text, (confirm, CHECK_COMMAND, waive))
+        case ReadBackCause.BEYOND_REPAIR | ReadBackCause.CHANGED if remedy.resend:
+            text = "If the call's value is still right, resend it and confirm. If not, waive it."
+            return Advice(text, (resend_command(remedy.resend), confirm, waive))
+        case ReadBackCause.BEYOND_REPAIR | ReadBackCause.CHANGED:
+            text = "No resend can go. Set the value by hand where it is still right, and confirm."
+            if remedy.newer_records:
+                text += f" Do not undo {named_records(remedy.newer_records)}."
+        case ReadBackCause.DOUBLED:
+            text = "Remove the other value by hand, and confirm."
+        case ReadBackCause.KEY_CHANGE:
+            text = "Give the documents their right key by hand, and confirm."
+            if remedy.newer_records:
+                text += (
+                    " Newer calls by either key may have missed those documents, or hit them "
+                    f"wrongly, so check their values too: {named_records(remedy.newer_records)}."
+                )
+        case ReadBackCause.OUT_OF_DATE:
+            text = "Set the value by hand on the documents that the call was for, and confirm."
+        case ReadBackCause.SPELLING:
+            text = "Look at the value in OnBase. If it is wrong, set it by hand and confirm."
+        case _:
+            assert_never(cause)
+    return Advice(f"{text} If the documents are right as they are, waive it.", (confirm, waive))
 
 
 def _for_late_hold(problem: Problem) -> Advice:

@@ -11,13 +11,13 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from application.operations.advice import Advice, Adviser
-from application.ports.journal import JournalReader, Search, Waiting
+from application.ports.journal import JournalReader, Waiting
 from application.trust.stop import ADOPT_COMMAND, Stop
 from application.views.problems import About, Problem, open_problems, problem_of_journal
+from application.views.readback import oldest_unread_call
 from application.views.runs import JobView, RunViews
 from application.wording import counted, span
 from domain.journal.run import SCHEDULED_JOBS, Job, RunStatus
-from domain.keywords.events import Sent
 
 DEFAULT_MAX_AGES = {
     Job.KEYWORDS: timedelta(hours=1),
@@ -182,15 +182,9 @@ class _Clock:
     def _passed_over_since(self, job: Job, view: JobView) -> datetime | None:
         """Since when the job has left work undone, with no failure to show for it."""
         if job is Job.CONFIRM:
-            if view.last_run is None:  # it takes on no calls until its first run
-                return self._oldest_call(Search(since=self.now - timedelta(days=7)))
-            return self._oldest_call(Search(first_position=self.journal.read_back_up_to() + 1))
+            return oldest_unread_call(self.journal, self.now)
         has_succeeded = view.last_run and view.last_run.status is RunStatus.SUCCEEDED
         return self.waiting.since if job is Job.KEYWORDS and has_succeeded else None  # by --limit
-
-    def _oldest_call(self, among: Search) -> datetime | None:
-        calls = Search(kinds=(Sent,), since=among.since, first_position=among.first_position)
-        return next((sent.timestamp for _, sent in self.journal.entries(calls, limit=1)), None)
 
     def _max_age(self, job: Job) -> timedelta | None:
         return self.given_ages.get(job, DEFAULT_MAX_AGES[job])

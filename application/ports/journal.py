@@ -13,7 +13,7 @@ from domain.catalogue import AnyEvent
 from domain.claim_numbers import ConnectedNumbers
 from domain.journal.history import Event, JournaledAggregate, NewEvents
 from domain.journal.purge import Purged
-from domain.journal.run import Job, Run
+from domain.journal.run import Job, ReadUpTo, Run
 from domain.journal.seal import Sealed, Stored
 from domain.journal.standing import Wait
 from domain.keys import Key
@@ -120,8 +120,8 @@ class KeywordQuestions(Protocol):
 
     def read_backs_of(self, record_ids: Iterable[int]) -> list[ReadBack]: ...
 
-    def read_back_up_to(self) -> int:
-        """The position up to which every accepted call has had its first reading; 0 at first."""
+    def read_back_up_to(self) -> ReadUpTo | None:
+        """The last word of a `confirm` on how far it has read."""
 
 
 class RetentionQuestions(Protocol):

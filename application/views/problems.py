@@ -12,6 +12,7 @@ from enum import StrEnum
 from functools import partial
 
 from application.ports.journal import JournalReader
+from application.readings import finding_in_words
 from application.views.holds import CurrentHolds
 from application.views.runs import RunView, RunViews
 from domain.journal.history import JournaledAggregate
@@ -139,6 +140,7 @@ def problems_of(view: JournaledAggregate, holds: LegalHolds) -> list[Problem]:
                 Job.CONFIRM,
                 keyword=view.instruction.keyword,
                 key=view.instruction.key,
+                detail=finding_in_words(view.finding) if view.finding else None,
                 leaves_documents_open=view.leaves_documents_open,
             )
         case RetentionBatch():

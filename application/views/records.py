@@ -26,8 +26,12 @@ _READ_BACK = {
     ReadBackStatus.CONFIRMED: "applied: the documents showed it when read back",
     ReadBackStatus.LOST: "accepted by OnBase, but lost: the documents did not show it",
     ReadBackStatus.DOUBLED: "accepted by OnBase, but the documents hold another value beside it",
-    ReadBackStatus.CHANGED: "accepted by OnBase, but someone else has changed the documents",
+    ReadBackStatus.CHANGED: "accepted by OnBase, but the documents show another value",
     ReadBackStatus.UNKNOWN: "accepted by OnBase; reading it back could not tell if it was applied",
+    ReadBackStatus.CANNOT_BE_CHECKED: "accepted by OnBase; its documents cannot be checked",
+    ReadBackStatus.POSTPONED: "accepted by OnBase; reading it back waits for another problem",
+    ReadBackStatus.SENT_AGAIN: "sent again and accepted by OnBase, and not confirmed yet",
+    ReadBackStatus.CORRECTED: "accepted by OnBase, but Imaging then corrected the record",
     ReadBackStatus.REPLACED: "accepted by OnBase but not confirmed, and replaced by a newer value",
     ReadBackStatus.WAIVED: "accepted by OnBase but not confirmed, and an operator waived it",
 }
@@ -73,7 +77,11 @@ class RecordView:
             read_back.status
             for call in self.sync.state.calls.entries
             if (read_back := self._read_back_of(call))
-            and (read_back.trouble or read_back.status.is_wrong or _was_given_up(read_back))
+            and (
+                read_back.trouble
+                or read_back.status.is_wrong
+                or read_back.status is ReadBackStatus.WAIVED
+            )
         )
         found = " and ".join(f"{counted(n, 'call')} {status}" for status, n in wrong.items())
         return f"{self._progress()}, but after read-back, {found}" if found else self._progress()
@@ -141,7 +149,7 @@ class RecordView:
         position, read_back = self._position_of(call), self._read_back_of(call)
         if read_back is None:
             return Result(CallStatus.ACCEPTED, "accepted by OnBase, and not read back", position)
-        words = _READ_BACK.get(read_back.status, f"accepted by OnBase; {read_back.status}")
+        words = _READ_BACK[read_back.status]
         if read_back.status is ReadBackStatus.CONFIRMED:
             return Result(CallStatus.CONFIRMED, words, position)
         is_missing = read_back.status is ReadBackStatus.LOST or _was_given_up(read_back)

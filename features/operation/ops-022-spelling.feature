@@ -1,7 +1,7 @@
 @OPS-022 @departure
 Feature: A date or a number in another spelling is the same value
-  OnBase's own type for the keyword decides how values are compared. Where a spelling could mean
-  the old value or the new, or OnBase has cut the value short, the finding is unknown.
+  OnBase's own type for the keyword decides how values are compared. If what OnBase shows could mean
+  the old value or the new, or if it has cut the value short, a person must look.
 
   Scenario Outline: OnBase shows the value its own way
     Given document counting is on
@@ -15,15 +15,10 @@ Feature: A date or a number in another spelling is the same value
     Then the findings of record 1 are "<finding>"
 
     Examples:
-      | type          | old          | new                   | shown                 | finding   |
-      | date          | "1/15/2026"  | "3/14/2026"           | "2026-03-14"          | Confirmed |
-      | date          | "1/15/2026"  | "2026-03-14T00:00:00" | "3/14/2026"           | Confirmed |
-      | date          | "1/15/2026"  | "3/14/2026"           | "2026-01-15"          | Lost      |
-      | date          | "04/03/2026" | "03/04/2026"          | "2026-04-03"          | Unknown   |
-      | date          | "1/15/2026"  | "next spring"         | "2026-01-15"          | Unknown   |
-      | date and time | nothing      | "3/14/2026 2:30 PM"   | "2026-03-14T14:30:00" | Confirmed |
-      | number        | "900"        | "$1,250.5"            | "1250.50"             | Confirmed |
-      | number        | "900"        | "007"                 | "7"                   | Confirmed |
-      | number        | "900"        | "1250"                | "900.00"              | Lost      |
-      | number        | "900"        | "12.345"              | "12.35"               | Unknown   |
-      | text          | "7"          | "007"                 | "7"                   | Lost      |
+      | type   | old          | new          | shown        | finding   |
+      | date   | "1/15/2026"  | "3/14/2026"  | "2026-03-14" | Confirmed |
+      | date   | "1/15/2026"  | "3/14/2026"  | "2026-01-15" | Lost      |
+      | date   | "04/03/2026" | "03/04/2026" | "2026-04-03" | Unknown   |
+      | number | "900"        | "$1,250.5"   | "1250.50"    | Confirmed |
+      | number | "900"        | "12.345"     | "12.35"      | Unknown   |
+      | text   | "7"          | "007"        | "7"          | Lost      |

@@ -42,7 +42,8 @@ def test_one_call_in_ten_is_lost_and_all_are_repaired(start_site, journal, async
     right, marks = rightful(site, contents), list(site.imaging.marks)
     assert site.documents() != right
 
-    site.run("confirm", "--repair").failed("None is lost any longer", exit_code=4)
+    for _ in range(3):  # one repair in ten is lost too
+        site.run("confirm", "--repair").ok()
 
     assert (site.documents(), site.imaging.marks) == (right, marks)
     assert "Calls to read back: 0" in site.run("confirm").ok().lines
@@ -56,22 +57,33 @@ def test_an_onbase_that_adds_beside_the_old_value_is_found_out(start_site):
     site.onbase.documents.adds_beside = True
     site.run("keywords").ok()
 
-    outcome = site.run("confirm", "--repair").failed("1 doubled", exit_code=4)
+    outcome = site.run("confirm", "--repair").failed("1 call for a person", exit_code=4)
 
     assert 'The query shows "LEE" and "OKAFOR" on documents 1001, 1002.' in outcome.stdout
     assert len(site.onbase.updates) == 1
-    site.run("confirm").ok()
-    [status] = site.run("status", "--json").ok().objects
-    assert status["healthy"]
-    command = status["stuck"][0]["commands"][0].partition(" --config")[0]
-    assert "Doubled" in site.run(*command.split()[1:]).ok().stdout
+    assert "Remove the other value by hand" in site.run("status").stdout
+
+
+def test_a_call_costs_three_requests_while_nothing_differs(start_site):
+    contents = backlog(records=20)
+    keywords = {"CLAIM NUMBER": "7000001A"}
+    contents.documents = [{"DocTypeGroup": "CLAIMS", "Keywords": keywords, "Lacks": ["ADJUSTER"]}]
+    contents.records[1]["NewValue"] = None
+    site = start_site(contents)
+    site.run("keywords").ok()
+    site.requests.clear()
+
+    assert "20 confirmed" in site.run("confirm").ok().stdout
+
+    once = ("token", "custom-queries", "keyword-types", "document-types", "groups", "disconnect")
+    assert len(site.requests) == 3 * 20 + len(once)
 
 
 def test_a_late_call_is_lost_only_until_it_is_applied(start_site):
     site = start_site(backlog(records=1))
     site.onbase.documents.delay_s = 600
     site.run("keywords").ok()
-    site.run("confirm").failed("Still lost: 1", exit_code=4)
+    site.run("confirm").failed("1 call lost and not sent again", exit_code=4)
 
     site.onbase.documents.catch_up(ahead_s=600)
 
@@ -87,16 +99,18 @@ def test_dates_amounts_and_masks(start_site):
     site = start_site(Backlog(records))
     site.run("keywords").ok()
 
-    assert "2 confirmed, 0 lost, 0 doubled, 0 changed, 1 unknown" in site.run("confirm").ok().stdout
+    summary = "2 confirmed, 0 lost, 0 doubled, 0 changed, 0 unknown, 1 cannot be checked"
+    assert summary in site.run("confirm").ok().stdout
 
 
 def test_a_finding_is_in_the_history_and_the_export(start_site, journal, tmp_path):
     site = start_site(backlog(records=2), journal)
     site.lose_on.add("7000002A")
     site.run("keywords").ok()
-    site.run("confirm", "--repair")
+    site.run("confirm", "--repair").ok()
+    site.run("confirm").ok()
 
-    story = ["Processed", "Lost", "Reopened", "Attempted", "Sent", "Closed", "Confirmed"]
+    story = ["Lost", "Reopened", "Attempted", "Sent", "Closed", "SentAgain", "Confirmed"]
     for question in (("--record", 2), ("--key", "7000002a")):
         assert [row["event"] for row in site.history(*question)][-7:] == story
     site.run("export", "--format", "csv", "--output", tmp_path / "out.csv").ok()

@@ -1,24 +1,25 @@
 """Steps about reading OnBase back."""
 
 from datetime import timedelta
-from unittest.mock import patch
 
 from pytest_bdd import given, then, when
 
-from application.keywords.resend import Resend
 from domain.keywords.readback.reading import DataType, KeywordType
-from tests import fakes
-from tests.fake_documents import read_back_settings
+from tests.fake_documents import findings, read_back_settings
 from tests.steps.language import VALUE, items, phrase, value
 
 READ_BACK = (
-    r"OnBase is read back(?P<repair> and repaired)?( (?P<wait>\d+) (?P<unit>minutes|days) later)?"
+    r"OnBase is read back(?P<repair> and repaired)?"
+    r"( (?P<wait>\d+) (?P<unit>minutes|days) later| (?P<times>\d+) times)?"
 )
 
 
 @given(**phrase(r"the site reads OnBase back(, (?P<after_s>\d+) seconds after a call)?"))
 def _(world, after_s):
     world.settings["readback"] = read_back_settings(world.folder, int(after_s or 0))
+
+
+# What OnBase holds
 
 
 @given(**phrase(r'OnBase loses the next (call|(?P<calls>\d+) calls) for "(?P<key>.+)"'))
@@ -45,22 +46,54 @@ def _(world, key, keyword, shown):
         world.documents.add(1, {keyword: text}, claim=key)
 
 
+@given(**phrase('claim "(?P<claim>[^"]+)" is on policy "(?P<policy>.+)"'))
+def _(world, claim, policy):
+    world.documents.add(2, {"ADJUSTER": "LEE"}, claim=claim, policy=policy)
+
+
+@given(**phrase('"(?P<claim>[^"]+)" has a document whose type lacks "(?P<keyword>.+)"'))
+def _(world, claim, keyword):
+    world.documents.add(1, lacks=[keyword], claim=claim)
+
+
+@given(
+    **phrase(
+        '"(?P<claim>[^"]+)" shares a document with "(?P<other>[^"]+)", '
+        'whose "(?P<keyword>.+)" is "(?P<shown>.+)"'
+    )
+)
+def _(world, claim, other, keyword, shown):
+    world.documents.add(1, {keyword: items(shown)}, claim=[claim, other])
+
+
 @when(
     **phrase('someone sets "(?P<keyword>.+)" to "(?P<text>.+)" on the documents of "(?P<key>.+)"')
 )
 def _(world, keyword, text, key):
-    for document in world.documents.of(key):
-        document[keyword] = [text]
+    world.documents.set_by_hand(key, keyword, text)
 
 
 @then(**phrase('the documents of "(?P<key>.+)" show "(?P<shown>.+)" for "(?P<keyword>.+)"'))
 def _(world, key, shown, keyword):
-    assert [text for found in world.documents.of(key) for text in found[keyword]] == items(shown)
+    assert world.documents.shown(key, keyword) == items(shown)
+
+
+# What OnBase shows of it
 
 
 @given(**phrase('the account sees no documents of "(?P<key>.+)"'))
 def _(world, key):
     world.documents.hidden.add(key)
+
+
+@when("the account sees all documents again")
+def _(world):
+    world.documents.hidden.clear()
+
+
+@given(**phrase('OnBase refuses the query for "(?P<key>.+)"'))
+def _(world, key):
+    world.documents.refused.add(key)
 
 
 @given(**phrase('OnBase masks "(?P<keyword>.+)"'))
@@ -78,48 +111,33 @@ def _(world):
     world.settings["readback"]["max_documents"] = 1
 
 
-@given(**phrase('a stop is requested while "(?P<key>.+)" is read'))
-def _(world, key):
-    world.faults.add("before read", lambda: setattr(world.shutdown, "requested", True), key)
-
-
-@given(**phrase('OnBase fails to answer the query for "(?P<key>.+)"'))
-def _(world, key):
-    world.faults.add("before read", fakes.bare_500, key)
-
-
-@given("the Document API is down")
+@given("OnBase lists only 1 document for a query")
 def _(world):
-    world.faults.add("before read", fakes.unavailable())
+    world.documents.most_results = 1
 
 
-@given(**phrase('the keyword job runs just as "(?P<key>.+)" is read'))
-def _(world, key):
-    world.faults.add("before read", lambda: world.run("keywords").ok(), key, times=1)
-
-
-@given("the keyword job runs just before the repair")
-def _(world, stack):
-    repair = Resend.repair
-
-    def after_the_keyword_job(*arguments):
-        world.run("keywords").ok()
-        repair(*arguments)
-
-    stack.enter_context(patch.object(Resend, "repair", after_the_keyword_job))
+# The commands
 
 
 @given(**phrase(READ_BACK))
 @when(**phrase(READ_BACK))
-def _(world, repair, wait, unit):
+def _(world, repair, wait, unit, times):
     if wait:
         world.clock.skipped_s += timedelta(**{unit: int(wait)}).total_seconds()
-    world.run("confirm", *["--repair"] * bool(repair))
+    for _ in range(int(times or 1)):
+        world.run("confirm", *["--repair"] * bool(repair))
 
 
 @when(**phrase(r'an operator waives record (?P<record_id>\d+), because "(?P<reason>.+)"'))
 def _(world, record_id, reason):
     world.run("waive", record_id, "--reason", reason)
+
+
+@when("this list is reconciled:")
+def _(world, datatable):
+    file = world.folder / "wanted.csv"
+    file.write_text("\n".join(map(",".join, datatable)))
+    world.run("reconcile", file)
 
 
 @then(**phrase('OnBase was (not read|read for "(?P<keys>.+)")'))
@@ -130,18 +148,3 @@ def _(world, keys):
 @then(**phrase(r'the findings of record (?P<record_id>\d+) are "(?P<names>.+)"', names=items))
 def _(world, record_id, names):
     assert findings(world, record_id) == names
-
-
-@then(**phrase(r"record (?P<record_id>\d+) has no finding"))
-def _(world, record_id):
-    assert findings(world, record_id) == []
-
-
-@then("the licence has been given back")
-def _(world):
-    assert world.documents.licences == 0
-
-
-def findings(world, record_id):
-    rows = world.read("history", "--json", "--record", record_id).ok().objects
-    return [row["event"] for row in rows if {"OPS-020", "OPS-021", "OPS-024"} & {*row["rules"]}]

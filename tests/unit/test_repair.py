@@ -54,9 +54,15 @@ def test_the_documents_end_with_the_last_word(steps):
             else:
                 assert world.run("confirm", *["--repair"] * ("repair" in step)).exit_code in (0, 4)
 
+        is_by_hand = any(step in ("edited", "dismissed") for step, _ in steps)
         world.documents.lose(CLAIM, 0)
         world.run("confirm", "--repair")
         assert world.documents.shown(CLAIM, "ADJUSTER") == [right] * 2
+        world.run("confirm")
+        # What is left was changed by hand, so the documents are right as they are.
+        for record_id in {p["id"] for p in world.status()["stuck"] if p["kind"] == "record"}:
+            assert is_by_hand
+            world.run("waive", record_id, "--reason", "Set by hand").ok()
         world.run("confirm").ok()
         assert world.status()["healthy"]
         world.read("replay").ok()

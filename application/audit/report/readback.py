@@ -13,7 +13,8 @@ from domain.text import canonical
 
 _NOTE = (
     "Each call counts once, so each row adds up to its calls accepted. Only a confirmed call is "
-    "known to have been applied. A repair is a call of its own."
+    "known to have been applied. One that cannot be checked has a masked keyword, or no "
+    "documents. A repair is a call of its own."
 )
 
 

@@ -62,7 +62,7 @@ class Timeliness:
 
     def _follow_read_back(self, read_back: ReadBack, dated: Dated) -> None:
         record_id, was_wrong = read_back.record_id, read_back.id in self._wrong
-        if was_wrong == read_back.is_open or not (was_wrong or read_back.status.is_wrong):
+        if was_wrong == read_back.has_differed:
             return
         now = Search(last_position=dated.step.stored.position)
         sync = view_of(self._journal, KeywordSync(record_id), now)

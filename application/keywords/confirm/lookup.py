@@ -1,48 +1,183 @@
-"""What the journal holds that bears on a call's finding, or on its repair."""
+"""Looks up what the journal knows about an accepted call: whether it is to be read, under which
+keys, what else may explain its documents, and what could be done if they differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
-from application.keywords.confirm.due import AcceptedCall
 from application.keywords.newer_calls import NewerCalls
+from application.keywords.resend_plan import whole_resend
 from application.ports.journal import JournalReader, Search
-from domain.keys import Key
-from domain.keywords.events import Decided, Failed, Held, Listed
-from domain.keywords.readback.aggregate import ReadBack
-from domain.keywords.readback.finding import Known
-from domain.keywords.readback.key_changes import KeyChange
-from domain.keywords.readback.known import known_from, wider_keys
-from domain.keywords.readback.repair import Bar, bar_to_repair
-from domain.keywords.records import Record
+from domain.keys import Key, KeyType
+from domain.keywords.events import Attempted, Listed, Sent
+from domain.keywords.readback.aggregate import AcceptedCall, ReadBack
+from domain.keywords.readback.events import Remedy
+from domain.keywords.readback.judge import (
+    Circumstances,
+    Finding,
+    NewerValue,
+    judge,
+    newer_values_shown,
+)
+from domain.keywords.readback.reading import Reading
+from domain.keywords.relation import Effect
 from domain.keywords.sync import KeywordSync
+from domain.text import canonical, is_blank
+
+# Of the older records that called by one key, these many give the earlier values. An agency may
+# have thousands. A document whose value is older still is found changed, and a person looks at it.
+_MOST_OLDER_RECORDS = 50
 
 
-def records_of(journal: JournalReader, key: Key) -> Iterator[tuple[int, Record]]:
-    """Each time that a record with that key was journaled, and at which position."""
-    for stored, event in journal.entries(Search(key=key.value)):
-        if isinstance(event, Listed | Decided | Held | Failed) and event.record:
-            yield stored.position, event.record
+class Lookup:
+    """It remembers what it has read of the journal, until `catch_up` finds that out of date."""
+
+    def __init__(self, journal: JournalReader) -> None:
+        self._journal = journal
+        self._known_up_to = journal.last_position()
+        self._newer = NewerCalls(journal)
+        self._last_record: KeywordSync | None = None
+
+    def catch_up(self) -> bool:
+        """Returns whether the keyword job has done anything meanwhile. It may run beside us."""
+        since = Search(kinds=(Listed, Attempted, Sent), first_position=self._known_up_to + 1)
+        self._known_up_to = self._journal.last_position()
+        if has_moved_on := any(self._journal.entries(since, limit=1)):
+            self._newer, self._last_record = NewerCalls(self._journal), None
+        return has_moved_on
+
+    def record_of(self, call: AcceptedCall) -> KeywordSync:
+        if self._last_record is None or self._last_record.record_id != call.record_id:
+            self._last_record = self._newer.record(call.record_id)
+        return self._last_record
+
+    def effect_of(self, call: AcceptedCall) -> Effect:
+        return self.record_of(call).state.effect_of(call.instruction)
+
+    def replacement_of(self, call: AcceptedCall) -> int | None:
+        """The newer record whose call for the same target OnBase has accepted."""
+        replacement = self._newer.replacement_of(self.effect_of(call))
+        return replacement.record_id if replacement else None
+
+    # What bears on the finding
+
+    def circumstances(self, call: AcceptedCall, read_back: ReadBack) -> Circumstances:
+        """All that is needed to judge documents that show exactly the call's value."""
+        effect = self.effect_of(call)
+        outdating = self._newer.key_changes.outdating(effect)
+        return Circumstances(
+            secures=self.record_of(call).state.secures(call.instruction),
+            key_change=effect.key_change,
+            outdated_by=outdating.record_id if outdating else None,
+            further_keys=self._further_keys(effect),
+            has_differed=read_back.has_differed,
+        )
+
+    def with_other_values(
+        self, call: AcceptedCall, reading: Reading, circumstances: Circumstances
+    ) -> Circumstances:
+        """Adds the values that other records have given to the documents that show another."""
+        effect = self.effect_of(call)
+        others = (seen for seen in reading.seen if not seen.shows_exactly(effect.value))
+        keys = list(dict.fromkeys([effect.key, *(key for seen in others for key in seen.keys)]))
+        earlier = {canonical(v) for v in self._earlier_values(call, keys) if not is_blank(v)}
+        return replace(
+            circumstances,
+            earlier_values=tuple(sorted(earlier - {canonical(effect.value)})),
+            newer_values=tuple(value for key in keys for value in self._newer_values(effect, key)),
+        )
+
+    def _further_keys(self, effect: Effect) -> tuple[Key, ...]:
+        """The keys that find the call's documents, after its own key change and each newer one."""
+        keys = {effect.key: None}
+        if effect.key_change and (own := _key_after(effect, effect.key)):
+            keys[own] = None
+        steps, unfollowed = set[tuple[Key, int]](), [(effect.key, effect.record_id)]
+        while unfollowed:
+            key, record_id = unfollowed.pop()
+            for change in self._newer.key_changes.after(record_id, key):
+                next_key = _key_after(change, key)
+                if next_key and (step := (next_key, change.record_id)) not in steps:
+                    keys[next_key] = None
+                    steps.add(step)
+                    unfollowed.append(step)
+        return tuple(keys)[1:]
+
+    def _earlier_values(self, call: AcceptedCall, keys: list[Key]) -> Iterator[str | None]:
+        older_ids = {
+            record_id
+            for key in keys
+            for record_id in islice(
+                (each for each in self._journal.callers(key) if each < call.record_id),
+                _MOST_OLDER_RECORDS,
+            )
+        }
+        keyword = canonical(call.instruction.keyword)
+        for sync in (self.record_of(call), *map(self._newer.record, older_ids)):
+            state = sync.state
+            if state.record and canonical(state.record.keyword) == keyword:
+                yield state.resolve(state.record.prior_value)
+            for made in (each.instruction for key in keys for each in state.calls.to(key)):
+                if canonical(made.keyword) == keyword:
+                    yield made.value
+
+    def _newer_values(self, effect: Effect, key: Key) -> Iterator[NewerValue]:
+        for past in self._newer.by_key(key, effect.record_id):
+            newer = past.effect
+            if (
+                (newer.keyword, newer.custom_query) == (effect.keyword, effect.custom_query)
+                and not past.is_unanswered  # it may yet be refused
+                and not self._newer.key_changes.is_out_of_date(newer)
+            ):
+                yield NewerValue(newer.record_id, newer.key, newer.value)
+
+    # What could be done about a difference
+
+    def remedy(
+        self, call: AcceptedCall, read_back: ReadBack, reading: Reading, known: Circumstances
+    ) -> Remedy:
+        judgement = judge(call.instruction, reading, known)
+        if known.key_change and judgement.obstacle and judgement.obstacle.needs_a_person:
+            by_either_key = self._newer.records_by_either_key(self.effect_of(call))
+            return Remedy(newer_records=tuple(by_either_key))
+        if judgement.finding not in (Finding.LOST, Finding.CHANGED):
+            return Remedy()
+
+        # The documents can show an overlap that the calls do not, as one of two claims does.
+        overwritten = {
+            newer.record_id
+            for seen in reading.seen
+            if not seen.shows_exactly(call.instruction.value)
+            for newer in newer_values_shown(seen, reading.keyword_type, known)
+        }
+        sync, bar = self.record_of(call), None
+        if judgement.finding is Finding.LOST:
+            state = sync.state
+            bar = read_back.bar_to_repair(
+                call,
+                unsecures=state.unsecures(call.instruction),
+                may_undo_newer=bool(
+                    overwritten or self._newer.why_not_repair(sync, call.instruction)
+                ),
+                is_given_up=state.dismissed or bool(not state.is_open and sync.why_not_reopen()),
+            )
+            if bar is None:
+                return Remedy()
+        related = self._newer.related_to(self.effect_of(call))
+        newer_records = overwritten.union(past.effect.record_id for past, _ in related)
+        together = (sync, *map(self._newer.record, overwritten))
+        resends = [whole_resend(self._newer, each) or () for each in together]
+        resend = {record_id for each in resends for record_id in each} if all(resends) else set()
+        return Remedy(bar, tuple(sorted(resend)), tuple(sorted(newer_records)))
 
 
-def known_about(journal: JournalReader, call: AcceptedCall, followed: Sequence[KeyChange]) -> Known:
-    """Ask after reading OnBase: whatever it showed had been journaled before it was sent."""
-    sent = call.instruction
-    before: list[Record] = []
-    after: list[Record] = []
-    for position, record in records_of(journal, sent.key):
-        (before if position < call.position else after).append(record)
-    sync = journal.load(KeywordSync(call.record_id))
-    newer = [past.effect for past, _ in NewerCalls(journal).related_to(sync.state.effect_of(sent))]
-    since_moved = [(move, r) for move in followed for _, r in records_of(journal, move.new)]
-    by_wider_keys = [
-        record
-        for key in wider_keys(sync.state.record, sent.key)
-        for position, record in records_of(journal, key)
-        if position < call.position and key in record.query_keys()
-    ]
-    return known_from(sent, call.record_id, before, after, newer, since_moved, by_wider_keys)
+def _key_after(change: Effect, key: Key) -> Key | None:
+    """What finds the documents that the change takes from that key, if it takes any.
 
-
-def bar_to(journal: JournalReader, lost: ReadBack) -> Bar | None:
-    since = Search(history=KeywordSync.create_id(lost.record_id), first_position=lost.lost_since)
-    known = lost.loss.known if lost.loss else Known()
-    return bar_to_repair(lost.instruction, known, (event for _, event in journal.entries(since)))
+    A claim that moves to another policy is found by its own number, which leaves out the documents
+    that the new policy already had.
+    """
+    if change.key_change is None or change.key_change.old != key:
+        return None
+    is_a_claims_move = change.key.type is KeyType.CLAIM and key.type is not KeyType.CLAIM
+    return change.key if is_a_claims_move else change.key_change.new

@@ -1,127 +1,109 @@
-"""Reads calls back, and journals and reports each finding."""
+"""Reads one call back at a time, and journals and logs what became of it (OPS-020, OPS-025)."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
 from dataclasses import replace
-from functools import partial
-from uuid import UUID
 
 from application.audit.sentences.readback import describe
-from application.errors import CallError, StoppedError, UnavailableError
-from application.keywords.confirm.due import AcceptedCall
-from application.keywords.confirm.follow import follow
-from application.keywords.confirm.lost_keys import LostKeys
-from application.ports.documents import Documents, OpenDocuments
-from application.ports.system import Log, Shutdown
+from application.keywords.confirm.lookup import Lookup
+from application.keywords.documents import read
+from application.ports.documents import Documents
+from application.ports.system import Log
 from application.runs import ActiveRun
-from application.wording import sentence
 from domain.keys import Key
-from domain.keywords.readback.aggregate import ReadBack
-from domain.keywords.readback.finding import Doubt, Finding, Known, shows_exactly
-from domain.keywords.readback.key_changes import key_given_by, plain
-from domain.keywords.readback.reading import Reading
+from domain.keywords.readback.aggregate import AcceptedCall, ReadBack
+from domain.keywords.readback.events import AnyReadBackEvent, Confirmed, Found, Replaced
+from domain.keywords.readback.reading import Reading, combined
+from domain.keywords.relation import Effect
 
-_SAVE_EVERY = 200  # confirmations; after a crash, the unsaved ones are only read again
+_SAVE_EVERY = 200  # routine events. After a crash, those calls are only read again.
 
 
 class Reader:
-    def __init__(
-        self, run: ActiveRun, open_documents: OpenDocuments, log: Log, shutdown: Shutdown
-    ) -> None:
-        self.found: dict[Finding, set[UUID]] = {finding: set() for finding in Finding}
-        self.unreadable: set[AcceptedCall] = set()
-        self.merged: set[UUID] = set()  # unknown, and yet someone must look
-        self._keys_unread: set[Key] = set()
+    """Takes calls in the order of their records, so that a key change comes before the calls that
+    depend on it."""
+
+    def __init__(self, run: ActiveRun, documents: Documents, log: Log) -> None:
         self._run = run
-        self._open_documents = open_documents
+        self._documents = documents
         self._log = log
-        self._shutdown = shutdown
+        self._lookup = Lookup(run.journal)
+        self._open_key_changes: defaultdict[Key, list[Effect]] = defaultdict(list)
+        self._unsaved = 0
 
-    def read(
-        self, calls: Sequence[AcceptedCall], note_read: Callable[[AcceptedCall], None]
-    ) -> list[AcceptedCall]:
-        """Returns those that it saw to be lost."""
-        lost: list[AcceptedCall] = []
-        if not calls:
-            return lost
-        lost_keys = LostKeys(self._run.journal.outstanding_read_backs())
-        self._keys_unread.clear()
-        with (
-            self._open_documents() as documents,
-            self._log.progress("Reading back", len(calls)) as advance,
-        ):
-            for number, call in enumerate(calls, start=1):
-                if self._shutdown.requested:
-                    raise StoppedError
-                read_back = self._run.journal.load(ReadBack(call.record_id, call.instruction))
-                if read_back.is_done_with(call.position):
-                    note_read(call)
-                elif seen := self._ask(documents, call, read_back, lost_keys):
-                    if self._judge(read_back, call, *seen) is Finding.LOST:
-                        lost.append(call)
-                    lost_keys.note(read_back)
-                    note_read(call)
-                if number % _SAVE_EVERY == 0:
-                    self._run.save()
-                advance(1)
-        self._run.save()
-        return lost
+    def read_back(self, call: AcceptedCall, read_back: ReadBack) -> bool:
+        """Returns whether the documents were seen just now to have lost the call."""
+        version, was_a_problem = read_back.version, read_back.trouble is not None
+        reading = self._examine(call, read_back)
+        if read_back.is_open and (effect := self._lookup.effect_of(call)).key_change:
+            for key in effect.key_change.keys:
+                self._open_key_changes[key].append(effect)
 
-    def _ask(
-        self, documents: Documents, call: AcceptedCall, read_back: ReadBack, lost_keys: LostKeys
-    ) -> tuple[Reading, Known] | None:
-        """A failure that is about this query alone does not keep the others from being read."""
-        sent, was_lost = call.instruction, read_back.loss is not None
-        if plain(sent.key) in self._keys_unread:
-            self._put_off(call, "the change that gives its key could not be read")
+        if read_back.version > version:
+            event = read_back.pending_events[-1]
+            assert isinstance(event, AnyReadBackEvent)
+            self._report(read_back, event, was_a_problem=was_a_problem)
+        elif reading and not reading.seen and read_back.status.is_wrong:
+            self._log.warning(
+                f"Record {call.record_id} still counts as {read_back.status}, since none of its "
+                f"documents can be read now ({reading.refusal or 'none is visible'}).",
+                record=call.record_id,
+            )
+        return bool(reading and reading.seen) and read_back.is_repairable
+
+    def _examine(
+        self, call: AcceptedCall, read_back: ReadBack, *, may_start_over: bool = True
+    ) -> Reading | None:
+        """Returns None if the call was not to be read."""
+        if self._is_settled_or_postponed(call, read_back):
             return None
+        circumstances = self._lookup.circumstances(call, read_back)
+        reading = combined(
+            [
+                read(self._documents, replace(call.instruction, key=key), self._run.call_repeatable)
+                for key in (call.instruction.key, *circumstances.further_keys)
+            ]
+        )
+        value = call.instruction.value
+        if not reading.seen or not all(seen.shows_exactly(value) for seen in reading.seen):
+            # Whatever OnBase shows was journaled before it was sent, but perhaps only just.
+            if may_start_over and self._lookup.catch_up():
+                return self._examine(call, read_back, may_start_over=False)
+            circumstances = self._lookup.with_other_values(call, reading, circumstances)
+        remedy = self._lookup.remedy(call, read_back, reading, circumstances)
+        read_back.note_reading(self._run.name, call, reading, circumstances, remedy)
+        return reading
 
-        def read_under(key: Key) -> Reading:
-            return self._run.call_repeatable(partial(documents.read, replace(sent, key=key)))
+    def _is_settled_or_postponed(self, call: AcceptedCall, read_back: ReadBack) -> bool:
+        run, state = self._run.name, self._lookup.record_of(call).state
+        is_corrected = state.calls[call.instruction].stray is not None
+        if (newer_record := self._lookup.replacement_of(call)) is not None:
+            read_back.replace(run, call, by=newer_record)
+        elif is_corrected and state.is_open:  # Imaging may yet ask for the call again
+            read_back.postpone(run, call, behind=call.record_id)
+        elif is_corrected:
+            read_back.note_corrected(run, call)
+        elif change := self._open_key_change_before(self._lookup.effect_of(call)):
+            read_back.postpone(run, call, behind=change.record_id)
+        else:
+            return False
+        return True
 
-        try:
-            reading, known = read_under(sent.key), Known()
-            is_plain = reading.seen and shows_exactly(sent.value, reading)
-            if (record_id := lost_keys.ahead_of(call, read_back)) is not None:
-                known = Known(lost_key_change=record_id)
-            elif was_lost or call.is_key_given_since or not is_plain:
-                reading, known = follow(
-                    self._run.journal, call, reading, read_under, was_lost=was_lost
-                )
-        except UnavailableError:
-            raise
-        except CallError as error:
-            self._run.call(partial(documents.can_run, sent.custom_query))
-            self._put_off(call, str(error))
-            return None
-        self.unreadable.discard(call)
-        return reading, known
+    def _open_key_change_before(self, effect: Effect) -> Effect | None:
+        """The same change, queued for another doc type group, does not count."""
+        changes = self._open_key_changes.get(effect.key, ())
+        earlier = (change for change in changes if change.record_id < effect.record_id)
+        return next((change for change in earlier if not change.sets_the_same_as(effect)), None)
 
-    def _put_off(self, call: AcceptedCall, why: str) -> None:
-        message = f"Record {call.record_id} is not read back: {sentence(why)}"
-        self._log.warning(message, record=call.record_id)
-        self.unreadable.add(call)
-        if key := key_given_by(call.instruction):
-            self._keys_unread.add(key)
-
-    def _judge(
-        self, read_back: ReadBack, call: AcceptedCall, reading: Reading, known: Known
-    ) -> Finding | Doubt:
-        earlier, was_lost = read_back.finding, read_back.loss is not None
-        found = read_back.read(self._run.name, call.instruction, call.position, reading, known)
-        event = read_back.finding
-        assert event is not None
-        self.found[event.FINDING].add(read_back.id)
-        if found is Doubt.MERGED:
-            self.merged.add(read_back.id)
-
-        context = {"run": self._run.name, "record": call.record_id, "finding": event.FINDING}
-        if found is Finding.CONFIRMED and not was_lost:
+    def _report(self, read_back: ReadBack, event: AnyReadBackEvent, *, was_a_problem: bool) -> None:
+        if isinstance(event, Confirmed | Replaced) and not was_a_problem:
             self._run.save_with_next(read_back)
-        elif event is not earlier:
-            self._run.save(read_back)
-            report = self._log.info if found is Finding.CONFIRMED else self._log.warning
-            report(f"Record {call.record_id} ({event.FINDING}): {describe(event)}", **context)
-        elif isinstance(found, Doubt):
-            why = f"it cannot be read again ({reading.refusal or found})"
-            self._log.warning(f"Record {call.record_id} still counts as lost: {why}.", **context)
-        return found
+            self._unsaved += 1
+            if self._unsaved % _SAVE_EVERY == 0:
+                self._run.save()
+            return
+        self._run.save(read_back)
+        context = {"run": self._run.name, "record": event.record_id}
+        if isinstance(event, Found):
+            context["finding"] = event.FINDING
+        say = self._log.warning if read_back.trouble else self._log.info
+        say(f"Record {event.record_id} ({read_back.status}): {describe(event)}", **context)

@@ -1,31 +1,77 @@
-"""One `confirm`: read what is due and, if asked, repair what is lost and read that back too."""
+"""One `confirm`: it reads the calls that are due and, if asked, sends the lost ones again."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import partial
+from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
-from application.errors import DifferenceError, ErrorLine, StoppedError, SyncError
-from application.keywords.confirm.due import OLDEST, AcceptedCall, DueCalls
-from application.keywords.confirm.lookup import bar_to
+from application.errors import (
+    AlreadyRunningError,
+    DifferenceError,
+    ErrorLine,
+    JournalError,
+    StoppedError,
+    SyncError,
+)
 from application.keywords.confirm.reader import Reader
-from application.keywords.resend import LostCalls, Resend
+from application.keywords.resend import Resend
 from application.ports.documents import OpenDocuments
-from application.ports.journal import JournalReader, OpenReader, Search
+from application.ports.journal import JournalReader, OpenReader
 from application.ports.system import Clock, Log, Shutdown
 from application.runs import ActiveRun, Runs
+from application.views.readback import calls_to_take_on
 from application.wording import counted
 from domain.journal.run import Job
-from domain.keywords.events import Sent
 from domain.keywords.instruction import Instruction
-from domain.keywords.readback.aggregate import ReadBack
-from domain.keywords.readback.finding import Finding
-from domain.keywords.readback.repair import MOST_REPAIRS, Bar
+from domain.keywords.readback.aggregate import AcceptedCall, ReadBack, ReadBackCause
+from domain.keywords.readback.judge import Finding
 
-_DIFFERENCES = (Finding.LOST, Finding.DOUBLED, Finding.CHANGED)
-_MOST_ROUNDS = 2 * MOST_REPAIRS  # for a change of key, then for the calls that needed it
+Due = tuple[AcceptedCall, ReadBack]
+
+
+class DueCalls:
+    """The calls that read-back has left open, and those that it has not taken on yet (OPS-020).
+
+    Only the journal's tail is searched, so the cost does not grow with the journal.
+    """
+
+    def __init__(self, journal: JournalReader, now: datetime, after: timedelta) -> None:
+        self._end = journal.last_position()
+        read_backs = {each.id: each for each in journal.outstanding_read_backs()}
+        calls = {id_: each.call for id_, each in read_backs.items()}
+        self._accepted_at: dict[int, datetime] = {}  # for those in the tail, by position
+        for call, time in calls_to_take_on(journal, now, self._end):
+            id_ = ReadBack.create_id(call.record_id, call.instruction)
+            if id_ not in calls or calls[id_].position <= call.position:
+                calls[id_], self._accepted_at[call.position] = call, time
+        blanks: dict[UUID, ReadBack] = {
+            id_: ReadBack(call.record_id, call.instruction)
+            for id_, call in calls.items()
+            if id_ not in read_backs
+        }
+        journal.load_each(list(blanks.values()))
+        read_backs |= blanks
+
+        self.too_recent: list[Due] = []
+        self.unread: deque[Due] = deque()
+        for id_, call in sorted(calls.items(), key=lambda item: item[1][:2]):
+            if not read_backs[id_].is_done_with(call.position):
+                at = self._accepted_at.get(call.position)
+                # A call from the far future was stamped by a wrong clock, and must not wait for it.
+                is_recent = at is not None and abs(now - at) < after
+                (self.too_recent if is_recent else self.unread).append((call, read_backs[id_]))
+
+    def __iter__(self) -> Iterator[Due]:
+        yield from self.too_recent
+        yield from self.unread
+
+    @property
+    def read_up_to(self) -> int:
+        """Every call up to this position is closed, or has a history that keeps it open."""
+        waiting = (call.position for call, _ in self if call.position in self._accepted_at)
+        return min(waiting, default=self._end + 1) - 1
 
 
 @dataclass(frozen=True)
@@ -47,95 +93,90 @@ class Confirm:
         with self.open_journal():  # a wrong path must not pass for a journal with nothing lost
             pass
         with self.runs.start(Job.CONFIRM, self.settings | {"repair": repair}, _summary) as run:
-            reader = Reader(run, self.open_documents, self.log, self.shutdown)
-            lost = self._read_what_is_due(run, reader)
-            had_its_turn: set[AcceptedCall] = set()  # a repair is a new call
-            for _ in range(_MOST_ROUNDS):
-                if not (resend and self._repair(run, reader, resend, lost, had_its_turn)):
-                    break
-                self._wait_for_the_workflow(run)
-                lost = [c for c in self._read_what_is_due(run, reader) if c not in had_its_turn]
-            _raise_what_was_found(run.journal, reader)
-
-    def _read_what_is_due(self, run: ActiveRun, reader: Reader) -> list[AcceptedCall]:
-        due = DueCalls(run.journal, self.clock.now(), timedelta(seconds=self.after_s))
-        later = f"; {len(due.too_recent):,} too recent" if due.too_recent else ""
-        self.log.info(f"Calls to read back: {len(due.unread):,}{later}", run=run.name)
-        if due.too_old:
-            old = counted(due.too_old, "call")
-            self.log.warning(f"Never read back, and now over {OLDEST.days} days old: {old}.")
-        for lost, newer_record in due.replaced:
-            lost.replace(run.name, newer_record)
-            run.save_with_next(lost)
-        try:
-            return reader.read(due.unread, due.note_read)
-        finally:
+            due, failure = self._due_calls(run), None
+            later = f"; {len(due.too_recent):,} too recent" if due.too_recent else ""
+            self.log.info(f"Calls to read back: {len(due.unread):,}{later}", run=run.name)
+            try:
+                lost = self._read(run, due, is_for_repair=repair) if due.unread else []
+                if resend and lost:
+                    self._repair(run, resend, lost)
+            except JournalError:
+                raise  # findings may be missing, so the run must not say how far it has read
+            except SyncError as error:
+                failure = error
             run.history.read_up_to(due.read_up_to)
             run.save(run.history)
+            self._note_what_was_sent_again(run)
+            _raise_what_is_left(run.journal.outstanding_read_backs(), failure)
 
-    def _repair(
-        self,
-        run: ActiveRun,
-        reader: Reader,
-        resend: Resend,
-        lost: list[AcceptedCall],
-        had_its_turn: set[AcceptedCall],
-    ) -> bool:
-        """Returns whether OnBase accepted anything."""
-        free = []
-        for call in lost:
-            read_back = run.journal.load(ReadBack(call.record_id, call.instruction))
-            bar = bar_to(run.journal, read_back)
-            if bar is not Bar.KEY_IS_LOST:
-                had_its_turn.add(call)
-            if bar:
-                message = f"Record {call.record_id} is not repaired for {call.instruction.key}"
-                self.log.info(f"{message}: {bar}.", record=call.record_id)
-            else:
-                free.append(call)
-        # A long reading leaves people time to change the documents, so look once more.
-        if not (free := reader.read(free, lambda _: None)):
-            return False
-        since = Search(kinds=(Sent,), first_position=run.journal.last_position() + 1)
-        resend.repair(partial(_by_record, free), f"found lost by run {run.name}")
-        return run.journal.count(since) > 0
+    def _due_calls(self, run: ActiveRun) -> DueCalls:
+        return DueCalls(run.journal, self.clock.now(), timedelta(seconds=self.after_s))
 
-    def _wait_for_the_workflow(self, run: ActiveRun) -> None:
-        if self.after_s:
-            message = f"Waiting {self.after_s:g} s for OnBase to apply the repair."
-            self.log.info(message, run=run.name)
-            self.shutdown.sleep(self.after_s)
+    def _read(self, run: ActiveRun, due: DueCalls, *, is_for_repair: bool) -> list[AcceptedCall]:
+        """Returns the calls that a repair may send, if one is to follow."""
+        lost: list[Due] = []
+        with self.open_documents() as documents:
+            reader = Reader(run, documents, self.log)
+            with self.log.progress("Reading back", len(due.unread)) as advance:
+                while due.unread:
+                    if self._is_lost(reader, due.unread[0]) and is_for_repair:
+                        lost.append(due.unread[0])
+                    due.unread.popleft()
+                    advance(1)
+            run.save()
+            # A long reading leaves people time to change the documents, so look once more.
+            return [each[0] for each in lost if self._is_lost(reader, each)]
+
+    def _is_lost(self, reader: Reader, due: Due) -> bool:
         if self.shutdown.requested:
             raise StoppedError
+        return reader.read_back(*due)
+
+    def _repair(self, run: ActiveRun, resend: Resend, lost: list[AcceptedCall]) -> None:
+        by_record: defaultdict[int, list[Instruction]] = defaultdict(list)
+        for call in lost:
+            by_record[call.record_id].append(call.instruction)
+        try:
+            resend.repair(lambda _: by_record, f"found lost by run {run.name}")
+        except AlreadyRunningError:
+            self.log.warning(
+                "The keyword job has the lock, so the next confirm --repair sends the "
+                f"{counted(len(lost), 'lost call')}."
+            )
+
+    def _note_what_was_sent_again(self, run: ActiveRun) -> None:
+        """By this run's repair, or by an earlier repair or resend that is too recent to read."""
+        again = [
+            (call, read_back)
+            for call, read_back in self._due_calls(run)
+            if read_back.trouble and call.position != read_back.sent_position
+        ]
+        for call, read_back in again:
+            read_back.note_sent_again(run.name, call)
+        run.save(*(read_back for _, read_back in again))
 
 
-def _by_record(calls: list[AcceptedCall], _: JournalReader) -> LostCalls:
-    by_record: defaultdict[int, list[Instruction]] = defaultdict(list)
-    for call in calls:
-        by_record[call.record_id].append(call.instruction)
-    return by_record
-
-
-def _raise_what_was_found(journal: JournalReader, reader: Reader) -> None:
-    problems = []
-    if found := [f"{len(reader.found[f]):,} {f}" for f in _DIFFERENCES if reader.found[f]]:
-        text = f"the documents differed from calls that OnBase accepted: {', '.join(found)}."
-        if still_lost := len(journal.outstanding_read_backs()):
-            text += f" Still lost: {still_lost:,}. onbase-sync status says what to do."
-        elif reader.found[Finding.LOST]:
-            text += " None is lost any longer."
-        problems.append(ErrorLine(text, "not-applied"))
-    if reader.merged:
-        merged = counted(len(reader.merged), "call")
-        text = f"{merged} may be lost among the documents of a changed key. Check them by hand."
-        problems.append(ErrorLine(text, "not-applied"))
-    if reader.unreadable:
-        unread = counted(len(reader.unreadable), "call")
-        text = f"{unread} could not be read back. The next confirm tries again."
-        raise SyncError(ErrorLine(text, "not-read-back"), *problems)
-    if problems:
-        raise DifferenceError(*problems)
+def _raise_what_is_left(still_open: list[ReadBack], failure: SyncError | None) -> None:
+    if isinstance(failure, StoppedError):
+        raise failure
+    lines = list(failure.problems) if failure else []
+    causes = [read_back.cause for read_back in still_open if read_back.cause]
+    lost, for_a_person = causes.count(ReadBackCause.LOST), sum(c.needs_person for c in causes)
+    if lost or for_a_person:
+        counts = {"lost and not sent again": lost, "for a person to settle": for_a_person}
+        left = ", and ".join(f"{counted(n, 'call')} {what}" for what, n in counts.items() if n)
+        text = f"read-back has left {left}. onbase-sync status says what to do."
+        lines.append(ErrorLine(text, "not-applied"))
+    if unread := causes.count(ReadBackCause.UNREAD):
+        text = f"{counted(unread, 'call')} could not be read back. The next confirm tries again."
+        lines.append(ErrorLine(text, "not-read-back"))
+    if lines:
+        raise (DifferenceError if lost or for_a_person else SyncError)(*lines) from failure
 
 
 def _summary(counts: Counter[str]) -> str:
-    return "new findings: " + ", ".join(f"{counts[finding]:,} {finding}" for finding in Finding)
+    """A run counts its events by their names."""
+    names = {Finding.CANNOT_BE_CHECKED: "uncheckable"}
+    found = ", ".join(f"{counts[names.get(finding, finding)]:,} {finding}" for finding in Finding)
+    again = f"; {counted(counts['sentagain'], 'call')} sent again" if counts["sentagain"] else ""
+    return f"new findings: {found}{again}"

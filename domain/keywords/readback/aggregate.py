@@ -1,63 +1,64 @@
-"""What is known of one call after OnBase accepted it."""
+"""How one call stands after OnBase has accepted it (OPS-020).
+
+An accepted call stays open until the documents show its value, a newer call for the same target is
+accepted, or an operator waives it. Age never closes it.
+"""
 
 import json
 from enum import StrEnum
-from typing import Any, NamedTuple, assert_never
+from typing import Any, NamedTuple, assert_never, get_args
 from uuid import UUID
 
 from domain.journal.history import Event, JournaledAggregate, stream_id
 from domain.journal.standing import NEEDS_PERSON, Cause, Trouble
-from domain.keys import Key, KeyType
-from domain.keywords.flags import YES, default_flags
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.events import (
     AnyFinding,
     AnyReadBackEvent,
+    Bar,
     Changed,
     Confirmed,
+    Corrected,
     Doubled,
     Found,
     Lost,
+    Postponed,
+    Remedy,
     Replaced,
+    SentAgain,
+    Uncheckable,
     Unknown,
     Waived,
 )
-from domain.keywords.readback.finding import Doubt, Finding, Known, hindrance, judge
+from domain.keywords.readback.judge import Circumstances, Judgement, Obstacle, judge
 from domain.keywords.readback.reading import Reading
-from domain.keywords.readback.repair import bar_to_repair
 from domain.text import canonical
 
-_EVENT_OF = {kind.FINDING: kind for kind in (Confirmed, Lost, Doubled, Changed)}
+MOST_REPAIRS = 3
+
+_EVENT_OF = {kind.FINDING: kind for kind in get_args(AnyFinding)}
 
 
-class Target(NamedTuple):
-    """One keyword, on the documents that one query finds by one key."""
+class AcceptedCall(NamedTuple):
+    """A call, and the position of the event in which OnBase accepted it."""
 
-    keyword: str
-    custom_query: str
-    key_type: KeyType
-    key: str
-
-
-def target_of(call: Instruction) -> Target:
-    return Target(
-        canonical(call.keyword), call.custom_query, call.key.type, canonical(call.key.value)
-    )
-
-
-def _cause(known: Known) -> tuple[int | None, Key | None]:
-    """What decides how a loss can be mended."""
-    return known.lost_key_change, known.renumbering.key if known.renumbering else None
+    record_id: int
+    position: int
+    instruction: Instruction
 
 
 class ReadBackStatus(StrEnum):
     NOT_READ = "not read back"
-    CONFIRMED = "confirmed"
+    POSTPONED = "postponed"
+    SENT_AGAIN = "sent again"
     LOST = "lost"
     DOUBLED = "doubled"
     CHANGED = "changed"
     UNKNOWN = "unknown"
+    CONFIRMED = "confirmed"
+    CANNOT_BE_CHECKED = "cannot be checked"
     REPLACED = "replaced"
+    CORRECTED = "corrected"
     WAIVED = "waived"
 
     @property
@@ -68,19 +69,36 @@ class ReadBackStatus(StrEnum):
 
 class ReadBackCause(Cause):
     LOST = "call-lost", "OnBase accepted the call, and lost it."
+    SENT_AGAIN = "call-sent-again", "The call has been sent again, and is not confirmed yet."
+    UNREAD = "call-unread", "The call's documents could not all be read."
     BEYOND_REPAIR = (
         "call-beyond-repair",
         "OnBase lost a call that no repair may send.",
         NEEDS_PERSON,
     )
+    DOUBLED = "call-doubled", "The documents hold another value beside the call's.", NEEDS_PERSON
+    CHANGED = "call-changed", "The documents show a value that the journal lacks.", NEEDS_PERSON
+    KEY_CHANGE = "key-change-unproven", "The documents do not prove a key change.", NEEDS_PERSON
+    OUT_OF_DATE = "call-out-of-date", "Documents differ, and a key has changed since.", NEEDS_PERSON
+    SPELLING = "call-spelling", "The value shown may or may not be the call's.", NEEDS_PERSON
+
+    @property
+    def is_a_difference(self) -> bool:
+        """Whether the call is lost and not sent again, or needs a person."""
+        return self not in (ReadBackCause.SENT_AGAIN, ReadBackCause.UNREAD)
+
+
+_CAUSE_OF_UNKNOWN: dict[Obstacle | None, ReadBackCause] = {
+    Obstacle.KEY_CHANGED_AGAIN: ReadBackCause.KEY_CHANGE,
+    Obstacle.KEY_CHANGE_DIFFERS: ReadBackCause.KEY_CHANGE,
+    Obstacle.OUT_OF_DATE: ReadBackCause.OUT_OF_DATE,
+    Obstacle.SPELLING: ReadBackCause.SPELLING,
+    Obstacle.SHORTENED: ReadBackCause.SPELLING,
+}
 
 
 class ReadBack(JournaledAggregate):
-    """A call is read back once, and that finding ends it, unless the call was lost.
-
-    A lost call stays open, and is read again, until the documents show something else, a newer
-    call replaces it, or an operator waives it. Each repair is a new call, with its own finding.
-    """
+    """One record's call for one keyword, custom query and key, however often it is sent."""
 
     KIND = "ReadBack"
 
@@ -88,13 +106,22 @@ class ReadBack(JournaledAggregate):
         super().__init__()
         self.record_id = record_id
         self.instruction = instruction
-        self.finding: AnyFinding | None = None
+        self.sent_position: int | None = None  # of the accepted call that its status is about
+        self.finding: AnyFinding | None = None  # the last one
+        self.has_differed = False  # since it was last closed
+        self._times_sent_again = 0  # likewise
         self._status = ReadBackStatus.NOT_READ
-        self.lost_since: int | None = None  # the position of the first call of an open loss
+        self.cause: ReadBackCause | None = None
+        self._behind: int | None = None
+        self._is_provisional = False
 
     @staticmethod
     def create_id(record_id: int, instruction: Instruction) -> UUID:
-        return stream_id("read-back", json.dumps([record_id, *target_of(instruction)]))
+        keyword, key = canonical(instruction.keyword), instruction.key
+        name = [record_id, keyword, instruction.custom_query, key.type, canonical(key.value)]
+        return stream_id("read-back", json.dumps(name))
+
+    # How it stands
 
     @property
     def status(self) -> ReadBackStatus:
@@ -102,83 +129,174 @@ class ReadBack(JournaledAggregate):
 
     @property
     def is_open(self) -> bool:
-        return self.loss is not None
+        return self.cause is not None or self._status is ReadBackStatus.POSTPONED
 
     @property
     def trouble(self) -> Trouble | None:
-        if self.loss is None:
-            return None
-        is_barred = bar_to_repair(self.instruction, self.loss.known, ()) is not None
-        return Trouble(ReadBackCause.BEYOND_REPAIR if is_barred else ReadBackCause.LOST)
+        return Trouble(self.cause) if self.cause else None
+
+    @property
+    def call(self) -> AcceptedCall:
+        return AcceptedCall(self.record_id, self.sent_position or 0, self.instruction)
+
+    @property
+    def is_repairable(self) -> bool:
+        return self.cause is ReadBackCause.LOST
 
     @property
     def leaves_documents_open(self) -> bool:
-        flag = default_flags().get(canonical(self.instruction.keyword))
-        return bool(self.loss and flag and flag.secures and self.instruction.value == YES)
-
-    @property
-    def sent_position(self) -> int | None:
-        """The position of the accepted call that its status is about."""
-        return self.finding.sent_position if self.finding else None
-
-    @property
-    def loss(self) -> Lost | None:
-        is_open = self.lost_since is not None
-        return self.finding if is_open and isinstance(self.finding, Lost) else None
+        """Whether it secures documents, some of which were last seen without its value."""
+        circumstances = self.finding.circumstances if self.finding else None
+        return self._status.is_wrong and bool(circumstances and circumstances.secures)
 
     def is_done_with(self, sent_position: int) -> bool:
-        if self.finding is None or self.finding.sent_position < sent_position:
-            return False
-        return self.loss is None or self.finding.sent_position > sent_position
+        """Whether nothing more is to be learnt of the call that was accepted at that position."""
+        if sent_position != self.sent_position:
+            return sent_position < (self.sent_position or 0)
+        return not (self.is_open or self._is_provisional)
+
+    def bar_to_repair(
+        self, call: AcceptedCall, *, unsecures: bool, may_undo_newer: bool, is_given_up: bool
+    ) -> Bar | None:
+        """Why the call, if it is lost, needs a person (OPS-023)."""
+        bars = {
+            # A Y that should be N may be a person's doing, and opening documents cannot be undone.
+            Bar.UNSECURES: unsecures,
+            Bar.NEWER_CHANGE: may_undo_newer,
+            Bar.GIVEN_UP: is_given_up,
+            Bar.TRIED_ENOUGH: self._times_sent_again_with(call) >= MOST_REPAIRS,
+        }
+        return next((bar for bar, applies in bars.items() if applies), None)
 
     # Commands
 
-    def read(
-        self, run: str, call: Instruction, sent_position: int, reading: Reading, known: Known
-    ) -> Finding | Doubt:
-        """Records the finding. A loss stands if it is seen as before, or if nothing is seen."""
-        found = judge(call.value, reading, known)
-        if self.loss and self.loss.sent_position == sent_position:
-            has_same_cause = _cause(self.loss.known) == _cause(known)
-            if has_same_cause if found is Finding.LOST else hindrance(reading):
-                return found
-        inputs = {"sent_position": sent_position, "reading": reading, "known": known}
-        if isinstance(found, Doubt):
-            self._note(Unknown, run, call, doubt=found, **inputs)
-        else:
-            self._note(_EVENT_OF[found], run, call, **inputs)
-        return found
+    def note_reading(
+        self,
+        run: str,
+        call: AcceptedCall,
+        reading: Reading,
+        circumstances: Circumstances,
+        remedy: Remedy,
+    ) -> None:
+        """Records the finding, unless it is the same as the last.
 
-    def replace(self, run: str, by: int) -> None:
-        self._note(Replaced, run, self.instruction, by=by)
+        A difference still stands after a reading that shows no document at all.
+        """
+        judgement = judge(call.instruction, reading, circumstances)
+        last = self.finding
+        if last and self.cause and call.position == last.sent_position == self.sent_position:
+            if self.cause.is_a_difference and judgement.is_inconclusive and not reading.seen:
+                return
+            if last.circumstances and _states(last, judgement) and last.remedy == remedy:
+                return
+        self._note(
+            _EVENT_OF[judgement.finding],
+            run,
+            call,
+            reading=reading,
+            circumstances=circumstances,
+            remedy=remedy,
+            doubt=judgement.obstacle,
+            differing=judgement.documents,
+        )
+
+    def postpone(self, run: str, call: AcceptedCall, behind: int) -> None:
+        if (call.position, behind) != (self.sent_position, self._behind):
+            self._note(Postponed, run, call, behind=behind)
+
+    def note_sent_again(self, run: str, call: AcceptedCall) -> None:
+        self._note(SentAgain, run, call)
+
+    def replace(self, run: str, call: AcceptedCall, by: int) -> None:
+        self._note(Replaced, run, call, by=by)
+
+    def note_corrected(self, run: str, call: AcceptedCall) -> None:
+        self._note(Corrected, run, call)
 
     def waive(self, run: str, account: str, reason: str) -> None:
-        self._note(Waived, run, self.instruction, account=account, reason=reason)
+        about = {"record_id": self.record_id, "instruction": self.instruction}
+        self._record(Waived, run, account=account, reason=reason, **about)
 
-    def _note(self, kind: type[Event], run: str, call: Instruction, **fields: Any) -> None:
-        self._record(kind, run, record_id=self.record_id, instruction=call, **fields)
+    def _note(self, kind: type[Event], run: str, call: AcceptedCall, **fields: Any) -> None:
+        about = {"instruction": call.instruction, "sent_position": call.position}
+        self._record(kind, run, record_id=self.record_id, **about, **fields)
 
     # History
 
     def objection(self, event: AnyReadBackEvent) -> str | None:
-        if not isinstance(event, Found):
-            return None if self.loss else "the call is not known to be lost"
+        if isinstance(event, Waived) or event.sent_position is None:
+            return None if self.is_open else "read-back has not left the call open"
         if self.is_done_with(event.sent_position):
-            return "that call has had its finding"
-        found = judge(event.instruction.value, event.reading, event.known)
-        stated = event.doubt if isinstance(event, Unknown) else event.FINDING
-        return None if found == stated else f"by what was seen, the finding is: {found}"
+            return "that call is closed"
+        if isinstance(event, SentAgain):
+            is_later = self.cause and event.sent_position != self.sent_position
+            return None if is_later else "no open problem of it has been sent again"
+        if isinstance(event, Found) and event.circumstances:
+            judgement = judge(event.instruction, event.reading, event.circumstances)
+            if not _states(event, judgement):
+                return f"by what was seen, the finding is: {judgement.finding}"
+        return None
 
     def evolve(self, event: AnyReadBackEvent) -> None:
+        if not isinstance(event, Waived) and event.sent_position is not None:
+            self._turn_to(AcceptedCall(self.record_id, event.sent_position, event.instruction))
+        self.cause, self._behind, self._is_provisional = None, None, False
         match event:
-            case Lost():
-                if self.lost_since is None or event.instruction != self.instruction:
-                    self.lost_since = event.sent_position
-                self.finding = event
-            case Confirmed() | Doubled() | Changed() | Unknown():
-                self.finding, self.lost_since = event, None
-            case Replaced() | Waived():
-                self.lost_since = None
+            case Confirmed() | Lost() | Doubled() | Changed() | Unknown() | Uncheckable():
+                self._take_finding(event)
+            case Postponed():
+                self._status, self._behind = ReadBackStatus.POSTPONED, event.behind
+            case SentAgain():
+                self._status, self.cause = ReadBackStatus.SENT_AGAIN, ReadBackCause.SENT_AGAIN
+            case Replaced():
+                self._status = ReadBackStatus.REPLACED
+            case Corrected():
+                self._status = ReadBackStatus.CORRECTED
+            case Waived():
+                self._status = ReadBackStatus.WAIVED
             case _:
                 assert_never(event)
-        self.instruction, self._status = event.instruction, ReadBackStatus(event.name.lower())
+        if not self.is_open:
+            self.has_differed = False
+
+    def _turn_to(self, call: AcceptedCall) -> None:
+        self._times_sent_again = self._times_sent_again_with(call)
+        self.sent_position, self.instruction = call.position, call.instruction
+
+    def _times_sent_again_with(self, call: AcceptedCall) -> int:
+        if not self.is_open or call.instruction != self.instruction:
+            return 0
+        return self._times_sent_again + (call.position != self.sent_position)
+
+    def _take_finding(self, event: AnyFinding) -> None:
+        self.finding, self._status = event, ReadBackStatus(event.FINDING)
+        cause = _cause_of(event)
+        if cause and cause.is_a_difference and event.doubt is not Obstacle.KEY_CHANGED_AGAIN:
+            self.has_differed = True
+        # Release 2 left only a lost call open. Its other findings are history and no problem, but
+        # they are no proof either, so such a call can be read again.
+        self._is_provisional = bool(
+            cause and not event.circumstances and not isinstance(event, Lost)
+        )
+        self.cause = None if self._is_provisional else cause
+
+
+def _states(event: Found, judgement: Judgement) -> bool:
+    stated = event.FINDING, event.doubt, event.differing
+    return stated == (judgement.finding, judgement.obstacle, judgement.documents)
+
+
+def _cause_of(event: AnyFinding) -> ReadBackCause | None:
+    match event:
+        case Confirmed() | Uncheckable():
+            return None
+        case Lost():
+            return ReadBackCause.BEYOND_REPAIR if event.remedy.bar else ReadBackCause.LOST
+        case Doubled():
+            return ReadBackCause.DOUBLED
+        case Changed():
+            return ReadBackCause.CHANGED
+        case Unknown():
+            return _CAUSE_OF_UNKNOWN.get(event.doubt, ReadBackCause.UNREAD)
+        case _:
+            assert_never(event)

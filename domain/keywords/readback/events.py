@@ -1,12 +1,32 @@
-"""What reading OnBase back can find of one record's call, and how a lost one can end."""
+"""What can happen to one call after OnBase has accepted it."""
 
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import ClassVar
 
 from domain import rules
 from domain.journal.history import Event
 from domain.keywords.instruction import Instruction
-from domain.keywords.readback.finding import Doubt, Finding, Known
+from domain.keywords.readback.judge import Circumstances, Finding, Obstacle
 from domain.keywords.readback.reading import Reading
+
+
+class Bar(StrEnum):
+    """Why `confirm --repair` may not send a lost call again. The values are stored."""
+
+    UNSECURES = "a repair never unsecures documents"
+    NEWER_CHANGE = "a repair could undo a newer change"
+    GIVEN_UP = "its record was dismissed, cleared or withdrawn"
+    TRIED_ENOUGH = "it has been sent again three times"
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    """What could be done about a difference, when it was found."""
+
+    bar: Bar | None = None
+    resend: tuple[int, ...] = ()  # the records that one resend must name; none if it cannot go
+    newer_records: tuple[int, ...] = ()  # newer ones whose changes may bear on its documents
 
 
 class ReadBackEvent(Event):
@@ -19,14 +39,20 @@ class ReadBackEvent(Event):
 
 
 class Found(ReadBackEvent):
-    """Holds all that `judge` was given, so that the journal alone can judge it again."""
+    """A finding holds all that `judge` was given, so that the journal alone can judge it again.
+
+    One of format 2 has no circumstances. It was made under earlier rules, and is not judged.
+    """
 
     FINDING: ClassVar[Finding]
     RULES = (rules.FINDINGS,)
 
     sent_position: int  # of the Sent event that it is about
     reading: Reading
-    known: Known
+    circumstances: Circumstances | None = None
+    remedy: Remedy = Remedy()
+    doubt: Obstacle | None = None  # why it is unknown, or cannot be checked
+    differing: tuple[str, ...] = ()  # the documents that should show the value, and do not
 
 
 class Confirmed(Found):
@@ -55,20 +81,55 @@ class Unknown(Found):
     TOPIC = "ReadBack.Unknown"
     FINDING = Finding.UNKNOWN
 
-    doubt: Doubt
+
+class Uncheckable(Found):
+    TOPIC = "ReadBack.Uncheckable"
+    FINDING = Finding.CANNOT_BE_CHECKED
+
+
+class Postponed(ReadBackEvent):
+    """It is not read until record `behind` is settled.
+
+    That is an earlier record that changes its key, or its own record after a correction.
+    """
+
+    TOPIC = "ReadBack.Postponed"
+    RULES = (rules.CHANGED_KEYS,)
+
+    sent_position: int
+    behind: int
+
+
+class SentAgain(ReadBackEvent):
+    """OnBase has accepted it again, from a repair or a resend. A later `confirm` reads that."""
+
+    TOPIC = "ReadBack.SentAgain"
+    RULES = (rules.REPAIR,)
+
+    sent_position: int
 
 
 class Replaced(ReadBackEvent):
-    """It was lost, and OnBase has since accepted record `by`'s call for the same documents."""
+    """OnBase has since accepted record `by`'s call for the same target."""
 
     TOPIC = "ReadBack.Replaced"
     RULES = (rules.READ_BACK,)
 
     by: int
+    sent_position: int | None = None  # format 2 replaced only calls that had a finding
+
+
+class Corrected(ReadBackEvent):
+    """Imaging corrected its record, which no longer asks for it. The record has the problem."""
+
+    TOPIC = "ReadBack.Corrected"
+    RULES = (rules.READ_BACK,)
+
+    sent_position: int
 
 
 class Waived(ReadBackEvent):
-    """It was lost, and an operator leaves the documents as they are."""
+    """An operator leaves the documents as they are."""
 
     TOPIC = "ReadBack.Waived"
     RULES = (rules.WAIVER,)
@@ -77,5 +138,5 @@ class Waived(ReadBackEvent):
     reason: str
 
 
-AnyFinding = Confirmed | Lost | Doubled | Changed | Unknown
-AnyReadBackEvent = AnyFinding | Replaced | Waived
+AnyFinding = Confirmed | Lost | Doubled | Changed | Unknown | Uncheckable
+AnyReadBackEvent = AnyFinding | Postponed | SentAgain | Replaced | Corrected | Waived

@@ -86,6 +86,11 @@ class Judgement:
     differing: tuple[Seen, ...] = ()  # the documents that should show the value, and do not
 
     @property
+    def documents(self) -> tuple[str, ...]:
+        """The ids of those that differ, in an order that does not depend on OnBase's."""
+        return tuple(sorted(document for seen in self.differing for document in seen.documents))
+
+    @property
     def is_inconclusive(self) -> bool:
         """The reading showed too little to say anything about the call."""
         return self.obstacle is not None and not self.obstacle.needs_a_person

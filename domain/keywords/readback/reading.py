@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from domain.keys import Key
+from domain.text import canonical
 
 
 class DataType(StrEnum):
@@ -33,6 +34,10 @@ class Seen:
     documents: tuple[str, ...]
     keys: tuple[Key, ...] = ()
     lacks_keyword: bool = False  # their document type does not have the keyword at all
+
+    def shows_exactly(self, value: str | None) -> bool:
+        """Whether they show that value alone, in that spelling. None stands for no value."""
+        return set(map(canonical, self.values)) == (set() if value is None else {canonical(value)})
 
 
 @dataclass(frozen=True, slots=True)
