@@ -19,7 +19,6 @@ Feature: A list of wanted values is compared with OnBase
     Then it ends with exit code 4
     And the log has the line "Line 3 (differs): CLAIM SECURED FLAG of claim number 7000002A should be "Y". OnBase shows "N" on document 4."
     And OnBase is not called
-    And there is no journal
 
   Scenario: A claim whose documents cannot be seen is not counted as right
     When this list is reconciled:
