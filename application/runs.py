@@ -21,9 +21,8 @@ from application.trust.tracing import Tracing
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
 from domain.catalogue import outcome_of, records_counted_as
-from domain.journal.clock import ClockReading
 from domain.journal.history import JournaledAggregate, NewEvents
-from domain.journal.run import Identity, Job, Run
+from domain.journal.run import SCHEDULED_JOBS, Identity, Job, Run
 from domain.keywords.sync import KeywordSync
 from domain.masking import Masking
 from domain.retention.events import Attempted
@@ -63,9 +62,6 @@ class ActiveRun:
     def save_with_next(self, aggregate: JournaledAggregate) -> None:
         """Spares a write to disk, for events that can wait a moment."""
         self._unsaved.append(aggregate.new_events())
-
-    def read_clock(self) -> ClockReading:
-        return self._tracing.read_clock()
 
     def call(self, call: Callable[[], T]) -> T:
         """Makes a call that must not be repeated once it may have arrived."""
@@ -133,7 +129,7 @@ class Runs:
             self._require_the_right_journal(job.stops_with)
         self._upgrade()
         with self._store.lock(job.lock) as lock, self._store.write() as journal:
-            tracing = Tracing(self._store, journal, self._trust.clock, self._log)
+            tracing = Tracing(self._trust.traces, journal, self._store.name, self._log)
             if job.stops_with:
                 tracing.starting(job.stops_with)
             run = Run.begin(
@@ -144,8 +140,12 @@ class Runs:
                 has_wrong_settings=has_wrong_settings,
                 sensitive=self._sensitive_keywords(journal),
             )
+            is_new = journal.last_position() == 0
             journal.append([run.new_events()])
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
+            if job not in SCHEDULED_JOBS:  # an operator must see if the jobs use another journal
+                created = " (there was none, so this command created it)" if is_new else ""
+                self._log.info(f"Journal: {self._store.name}{created}")
 
             active = ActiveRun(run, journal, lock, tracing, self._retries)
             try:

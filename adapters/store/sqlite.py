@@ -17,11 +17,11 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
-from adapters.store.access import is_readable, is_writable
+from adapters.store.access import create_for_owner_of, is_readable, is_writable
 from adapters.store.backup import copy_database, drafted_copy
 from adapters.store.compaction import compact
 from adapters.store.database import LoadKey, check_format, select, unusable
-from adapters.store.file_lock import HeldFile, file_lock, is_locked, turn_to_write
+from adapters.store.file_lock import HeldFile, check_lock_files, file_lock, is_locked, turn_to_write
 from adapters.store.inspector import SqlInspector
 from adapters.store.journal import SqlJournal, create_tables, is_outdated
 from adapters.store.open_files import OpenFiles
@@ -38,16 +38,18 @@ class SqliteStore:
         self._load_key = load_key
         self._path = path.resolve()  # two names for one journal must share its locks
         self.name = str(self._path)
-        # Named so that `journal.db*` neither moves nor restores it along with the journal.
-        trace = self._path.parent / f".{self._path.name}.trace"
-        self.trace = SqliteTraceFile(trace, journal=self._path)
+        self.trace = SqliteTraceFile.beside(self._path)
         self._private_copy = _PrivateCopy(self._path)
 
     def lock(self, job: Job) -> AbstractContextManager[HeldFile]:
-        self.check_writable()
+        self._require_write_access()
         return file_lock(self._path, job)
 
     def check_writable(self) -> None:
+        self._require_write_access()
+        check_lock_files(self._path)
+
+    def _require_write_access(self) -> None:
         self._load_key()
         path, folder = self._path, self._path.parent
         if not folder.is_dir():  # not created: a mistyped path would start an empty history
@@ -62,8 +64,7 @@ class SqliteStore:
         sign = self._load_key()
         with ExitStack() as stack:
             with file_lock(self._path, "setup", _BUSY_S):  # both jobs may start at once
-                if not self._path.exists():
-                    self._path.touch(mode=0o600)
+                create_for_owner_of(self._path, None)
                 database = stack.enter_context(
                     closing(_Database(self._path, uri_of(self._path, "mode=rw")))
                 )

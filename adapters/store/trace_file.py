@@ -5,39 +5,69 @@ SQLite makes each change whole and durable, and lets both jobs take turns, on an
 
 import os
 import sqlite3
-import stat
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Self
 
 from pydantic import TypeAdapter, ValidationError
 
-from adapters.store.access import is_writable
+from adapters.store.access import create_for_owner_of, is_writable
 from adapters.store.sqlite_file import uri_of
 from application.errors import TraceError
+from application.ports.trace import TracePlace, TraceUnreachableError
 from domain.journal.trust import Trace
 
 _BUSY_S = 60
 _JSON = TypeAdapter(Trace)
 
 
+def further_traces(journal: Path | str, trace_file: Path | None) -> Iterator["SqliteTraceFile"]:
+    """Those besides the store's own, which a restore can leave behind or roll back.
+
+    If `journal.db` is a link, a restore may replace it or point it elsewhere. Only a trace beside
+    the link itself is then still found.
+    """
+    file = Path(os.path.realpath(journal)) if isinstance(journal, Path) else None
+    if isinstance(journal, Path) and os.path.islink(journal):  # noqa: PTH114  (see `read`)
+        yield SqliteTraceFile(trace_beside(journal.absolute()), TracePlace.ON_THIS_HOST, file)
+    if trace_file:
+        yield SqliteTraceFile(trace_file, TracePlace.ON_ANOTHER_MACHINE, file)
+
+
+def trace_beside(journal: Path) -> Path:
+    """Named so that `journal.db*` neither moves nor restores it along with the journal."""
+    return journal.parent / f".{journal.name}.trace"
+
+
 class SqliteTraceFile:
-    def __init__(self, path: Path, *, journal: Path | None = None) -> None:
+    """The `TraceFile` port. Whoever may use the `journal` file may use its trace."""
+
+    def __init__(
+        self, path: Path, place: TracePlace = TracePlace.ON_THIS_HOST, journal: Path | None = None
+    ) -> None:
         self.name = str(path)
-        self.is_required = journal is not None  # its folder is writable, or no job could run
+        self.place = place
         self._path = path
         self._journal = journal
 
+    @classmethod
+    def beside(cls, journal: Path) -> Self:
+        return cls(trace_beside(journal), TracePlace.BESIDE_THE_JOURNAL, journal)
+
     def read(self) -> Trace:
+        self._require_folder()
         if not os.path.exists(self._path):  # noqa: PTH110  (Path raises in a forbidden folder)
             return Trace()
         with self._connect("rw" if is_writable(self._path) else "ro") as connection:
             return _stored(connection)
 
     def change(self, change: Callable[[Trace], Trace]) -> None:
+        self._require_folder()
         with self._failing_clearly():
-            self._create()
+            if self.place is TracePlace.ON_THIS_HOST:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+            create_for_owner_of(self._path, self._journal)
         with self._connect("rw") as connection:
             connection.execute("BEGIN IMMEDIATE")
             trace = _JSON.dump_json(change(_stored(connection))).decode()
@@ -45,24 +75,26 @@ class SqliteTraceFile:
             connection.execute("REPLACE INTO trace VALUES (1, ?)", [trace])
             connection.execute("COMMIT")
 
+    def check_writable(self) -> None:
+        with self._failing_clearly():
+            if not is_writable(self._path):
+                raise PermissionError("this account may not write it, or its folder")
+
     def discard(self) -> None:
+        if self.place is TracePlace.ON_ANOTHER_MACHINE:
+            # A mistyped setting could name any file, so only what is a trace is wiped.
+            self.change(lambda _: Trace())
+            return
         with self._failing_clearly():
             self._path.unlink(missing_ok=True)
 
-    def _create(self) -> None:
-        """Whoever may read or write the journal may do so with its trace, whoever made it."""
-        if self._journal is None:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            self._path.touch(mode=0o600, exist_ok=False)
-        except FileExistsError:
-            return
-        if self._journal and sys.platform != "win32":
-            with suppress(OSError):  # only root may give a file away
-                journal = self._journal.stat()
-                self._path.chmod(stat.S_IMODE(journal.st_mode))
-                os.chown(self._path, -1, journal.st_gid)
-                os.chown(self._path, journal.st_uid, -1)
+    def _require_folder(self) -> None:
+        """It is never created, or a share that is down would pass for one with no trace yet."""
+        is_there = os.path.exists(os.path.join(self._path.parent, "."))  # noqa: PTH110, PTH118
+        if self.place is TracePlace.ON_ANOTHER_MACHINE and not is_there:
+            raise TraceUnreachableError(
+                f"the folder of the journal's trace {self.name} cannot be reached."
+            )
 
     @contextmanager
     def _connect(self, mode: str) -> Iterator[sqlite3.Connection]:

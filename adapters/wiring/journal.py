@@ -11,11 +11,13 @@ from adapters.settings.settings import journal_location
 from adapters.store.database import LoadKey
 from adapters.store.masked import MaskedReader
 from adapters.store.sqlite import SqliteStore
+from adapters.store.trace_file import further_traces
 from adapters.wiring import Part
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
 from application.operations.adopt import Adopt
 from application.ports.journal import JournalInspector, JournalReader, Store
+from application.ports.trace import TraceFile
 from application.runs import Runs
 from application.trust.trust import Trust
 from application.upgrade import Upgrade
@@ -32,7 +34,9 @@ class JournalPart(Part):
         self.location = Singleton(lambda: journal_location(option, process.settings))
         self.store = Singleton(lambda: store_at(self.location(), self._signing_key))
         self.trust = Factory(
-            lambda: Trust(self.store(), self._addresses_of, process.clock(), process.log())
+            lambda: Trust(
+                self.store(), self._traces(), self._addresses_of, process.clock(), process.log()
+            )
         )
         self.upgrade = Factory(
             lambda: Upgrade(self.store(), process.identity(), process.log(), process.shutdown())
@@ -63,6 +67,13 @@ class JournalPart(Part):
 
     def _sensitive_in_settings(self) -> frozenset[str]:
         return self._process.settings().sensitive() if self._has_settings else frozenset()
+
+    def trace_file(self) -> Path | None:
+        settings = self._process.settings().section(JournalSection) if self._has_settings else None
+        return settings.trace_file if settings else None
+
+    def _traces(self) -> list[TraceFile]:
+        return [self.store().trace, *further_traces(self.location(), self.trace_file())]
 
     def _signing_key(self) -> Sign | None:
         file = self._process.settings().section(JournalSection).signing_key_file

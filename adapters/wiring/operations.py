@@ -40,6 +40,7 @@ class OperationsPart(Part):
                     lambda: retention.settings().audit_user,
                 ),
                 batch_size=retention.batch_size,
+                survives_a_rollback=lambda: bool(journal.trace_file() or retention.hold_file()),
                 next_retention_run=retention.check,
                 reads_back=readback.is_configured,
                 try_read_back=readback.check,

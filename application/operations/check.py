@@ -30,6 +30,7 @@ class Check:
     trust: Callable[[], Trust]
     imaging: ImagingCheck
     batch_size: Callable[[], str]
+    survives_a_rollback: Callable[[], bool]
     next_retention_run: Callable[[date], str]
     keywords: JobProbes
     retention: JobProbes
@@ -64,8 +65,7 @@ class Check:
     def _journal(self) -> str:
         store = self.store()
         store.check_writable()
-        if stops := self.trust().stops():
-            raise SyncError(*(problem for stop in stops for problem in stop.error().problems))
+        self.trust().check()
         try:
             with store.read() as journal:
                 return f"writable, at event {journal.last_position():,}"
@@ -75,6 +75,13 @@ class Check:
     def _retention(self, today: date) -> Iterator[Finding]:
         yield from self.imaging.retention(today)
         yield tried("retention batches", self._size)
+        if not self.survives_a_rollback():
+            yield Finding(
+                "legal holds",
+                Grade.NOTE,
+                "If this machine is rolled back, its newest holds are lost and nothing notices. "
+                "Set journal.trace_file or retention.legal_hold_file, on another machine.",
+            )
 
     def _size(self) -> str:
         text = self.batch_size()

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import assert_never
 
-from application.errors import WrongJournalError
+from application.errors import SyncError, TraceError, WrongJournalError
 from application.wording import utc
 from domain.journal.addresses import Addresses
-from domain.journal.trust import Found, Mismatch, Trace
+from domain.journal.trust import Found, Mismatch, StoppedRun, Trace
 
 ADOPT_COMMAND = 'onbase-sync adopt --reason "..."'
 
@@ -16,6 +16,8 @@ _OTHER_SYSTEM = (Mismatch.OTHER_IMAGING, Mismatch.OTHER_ONBASE)
 
 @dataclass(frozen=True)
 class Stop:
+    """The mismatches that one trace shows, or the journal itself, in words for an operator."""
+
     mismatches: list[Mismatch]
     journal: str
     trace_file: str
@@ -23,6 +25,12 @@ class Stop:
     found: Found | None
     addresses: Addresses
     since: datetime
+
+    def remembered(self) -> StoppedRun:
+        trace, found = self.trace or Trace(), tuple(self.mismatches)
+        return StoppedRun(
+            self.addresses, self.since, found, self.trace_file, trace.seal, trace.attempt
+        )
 
     @property
     def may_lack_events(self) -> bool:
@@ -39,9 +47,9 @@ class Stop:
     @property
     def advice(self) -> str:
         """Leads up to the command."""
-        steps = []
-        if self.may_lack_events:
-            steps.append(self._after_a_restore())
+        if self._waits_for_a_share:
+            return "Bring that folder back, or correct journal.trace_file. To test it, run:"
+        steps = [self._after_a_restore()] if self.may_lack_events else []
         if any(mismatch in _OTHER_SYSTEM for mismatch in self.mismatches):
             steps.append(
                 "Another system has other claims under the same ids, so it needs a new journal: "
@@ -49,10 +57,20 @@ class Stop:
             )
         return f"{' '.join(steps)} To adopt the journal as it is, run:"
 
-    def error(self) -> WrongJournalError:
-        return WrongJournalError(
-            f"{self.cause}. No job sends or marks anything. {self.advice} {ADOPT_COMMAND}"
-        )
+    @property
+    def command(self) -> str:
+        return "onbase-sync check" if self._waits_for_a_share else ADOPT_COMMAND
+
+    def error(self) -> SyncError:
+        if self._waits_for_a_share:
+            effect = "Retention sends and marks nothing."
+            return TraceError(f"{self.cause}. {effect} {self.advice} {self.command}")
+        effect = "No job sends or marks anything."
+        return WrongJournalError(f"{self.cause}. {effect} {self.advice} {self.command}")
+
+    @property
+    def _waits_for_a_share(self) -> bool:
+        return Mismatch.UNREACHABLE_TRACE in self.mismatches
 
     def _cause(self, mismatch: Mismatch) -> str:
         last = (self.found and self.found.addresses) or Addresses()
@@ -67,6 +85,8 @@ class Stop:
                 return "it went away during a run, so even the right one needs verify and adopt"
             case Mismatch.UNREADABLE_TRACE:
                 return f"its trace {self.trace_file} cannot be read, so a restore would not show"
+            case Mismatch.UNREACHABLE_TRACE:
+                return f"the folder of its trace {self.trace_file} cannot be reached"
             case Mismatch.OTHER_DATABASE:
                 return "it is not in the database where it was last used, as after a restore"
             case Mismatch.OTHER_IMAGING:
@@ -83,11 +103,21 @@ class Stop:
         return f"this host wrote at {utc(self.trace.written[-1].time)} (see {self.trace_file})"
 
     def _after_a_restore(self) -> str:
+        last = other_hosts = ""
         attempt = self.trace and self.trace.attempt
-        last = f" (the last tried was {attempt.subject}, at {utc(attempt.time)})" if attempt else ""
+        if attempt and not (self.found and attempt.is_among(self.found.fingerprints)):
+            last = (
+                f" (the last tried was {attempt.subject}, at {utc(attempt.time)}, as far as this "
+                "host knows)"
+            )
+        if self.found and self.found.database:
+            other_hosts = (
+                " Each host knows only of its own runs, so first run status on any other host that "
+                "has run the jobs."
+            )
         return (
             "If the right journal still exists, put it back. If not, read the logs of the runs "
             f"that this one lacks. Look for batches that were archived and not marked{last}, and "
             "have their ids marked in Imaging, or they will be archived again. Place again any "
-            "legal holds that it lacks."
+            f"legal holds that it lacks.{other_hosts}"
         )

@@ -1,92 +1,111 @@
-"""Keeps the trace in step with the journal while a run writes it."""
+"""Keeps this host's traces in step with the journal while a run writes it.
 
-from collections.abc import Callable
+A trace has the newest seal and the newest attempt to archive that this host saw. It moves on only
+while the journal still holds them, so nothing that is written to a wrong journal can end a stop.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from application.errors import JournalGoneError, TraceError
-from application.ports.journal import JournalReader, Search, Store
-from application.ports.system import Clock, Log
-from application.trust.reading import find, written
+from application.errors import DamagedJournalError, JournalGoneError, TraceError
+from application.ports.journal import Entry, JournalReader, Search
+from application.ports.system import Log
+from application.ports.trace import TraceFile, TracePlace
 from application.trust.stop import ADOPT_COMMAND
-from domain.journal.clock import ClockReading
 from domain.journal.history import Event
 from domain.journal.run import Job
-from domain.journal.trust import Trace, Written, advanced, continues
+from domain.journal.trust import Trace, Written, fingerprint
+
+_Change = Callable[[Trace], Trace]
 
 
 @dataclass(frozen=True)
 class Tracing:
-    store: Store
+    """One run's care of the traces."""
+
+    files: Sequence[TraceFile]
     journal: JournalReader
-    clock: Clock
+    journal_name: str
     log: Log
 
     def starting(self, job: Job) -> None:
-        """Shows that the trace can be written, before any batch depends on it."""
-        self._before_sending(None, lambda trace: trace.running(job))
-
-    def read_clock(self) -> ClockReading:
-        try:
-            return self._reading_after(self.store.trace.read())
-        except TraceError:
-            return self._reading_after(Trace())
+        """Shows that the traces can be written, before any batch depends on them."""
+        self._before_sending(job, lambda trace: trace.running(job))
 
     def attempted(self, attempt: Event) -> None:
-        """After its commit, and before its call."""
+        """Comes after the attempt is stored, and before its call."""
         history = Search(history=attempt.originator_id)
         [entry] = self.journal.entries(history, newest_first=True, limit=1)
-        self._before_sending(written(entry))
+        self._before_sending(Job.RETENTION, lambda trace: replace(trace, attempt=_written(entry)))
 
     def sealed(self) -> None:
         """The run's work is done and stored, so nothing here makes it fail."""
-        try:
-            if not self._advance(None):
-                self.log.warning(
-                    "This may be the wrong journal, so the jobs stay stopped. onbase-sync status "
-                    f"says what to look at before you run: {ADOPT_COMMAND}"
-                )
-        except TraceError as error:
-            self.log.warning(f"{error} A restore may go unnoticed.")
+        is_continued = True
+        has_trace_elsewhere = any(f.place is TracePlace.ON_ANOTHER_MACHINE for f in self.files)
+        for file in self.files:
+            try:
+                is_continued &= self._advance(file)
+            except TraceError as error:
+                if not (has_trace_elsewhere and file.place is TracePlace.ON_THIS_HOST):
+                    self.log.warning(f"{error} A restore may go unnoticed.")
+        if not is_continued:
+            self.log.warning(
+                "This may be the wrong journal, so the jobs stay stopped. onbase-sync status "
+                f"says what to look at before you run: {ADOPT_COMMAND}"
+            )
 
     def went_away(self) -> None:
-        with suppress(TraceError):  # it may have gone too
-            self.store.trace.change(lambda trace: replace(trace, went_away=True))
+        for file in self.files:
+            with suppress(TraceError):  # it may have gone too
+                file.change(lambda trace: replace(trace, went_away=True))
 
     def adopted(self) -> None:
-        with suppress(TraceError):
-            if self._advance(None, lambda trace: trace.running(Job.KEYWORDS, Job.RETENTION)):
-                return
-        with suppress(TraceError):  # then `sealed` says so
-            self.store.trace.discard()
+        """A trace that the journal does not continue starts anew."""
+        for file in self.files:
+            with suppress(TraceError):
+                if self._advance(file, lambda trace: trace.running(Job.KEYWORDS, Job.RETENTION)):
+                    continue
+            with suppress(TraceError):  # then `sealed` says so
+                file.discard()
         self.sealed()
 
-    def _before_sending(
-        self, attempt: Written | None, also: Callable[[Trace], Trace] = lambda trace: trace
-    ) -> None:
-        try:
-            if not self._advance(attempt, also):
-                raise JournalGoneError(self.store.name)
-        except TraceError:
-            if self.store.trace.is_required:
-                raise
+    def _before_sending(self, job: Job, also: _Change) -> None:
+        for file in self.files:
+            try:
+                if not self._advance(file, also):
+                    raise JournalGoneError(self.journal_name)
+            except TraceError:
+                if file.place.is_required_by(job):
+                    raise
 
-    def _advance(
-        self, attempt: Written | None, also: Callable[[Trace], Trace] = lambda trace: trace
-    ) -> bool:
-        """Returns whether the journal continues the trace."""
+    def _advance(self, file: TraceFile, also: _Change = lambda trace: trace) -> bool:
+        """Returns whether the journal continues the trace. If not, the trace stays as it is."""
         is_continued = False
 
         def advance(trace: Trace) -> Trace:
             nonlocal is_continued
             # Read while the trace is locked, so this seal is no older than the one in it.
-            found, seal = find(self.journal, trace), self.journal.last_seal()
-            is_continued = continues(trace, found)
-            moved_on = advanced(trace, found, written(seal) if seal else None, attempt)
-            return also(replace(moved_on, clock=self._reading_after(trace)))
+            seal = self.journal.last_seal()
+            is_continued = trace.is_continued_by(fingerprints(self.journal, [trace]))
+            if not is_continued:
+                return trace
+            return also(replace(trace, seal=_written(seal)) if seal else trace)
 
-        self.store.trace.change(advance)
+        file.change(advance)
         return is_continued
 
-    def _reading_after(self, trace: Trace) -> ClockReading:
-        return ClockReading(self.clock.now(), self.clock.monotonic_s()).after(trace.clock)
+
+def fingerprints(journal: JournalReader, traces: Iterable[Trace]) -> dict[int, str]:
+    """Of the events that the journal has at the positions which the traces name."""
+    found = {}
+    for position in {event.position for trace in traces for event in trace.written}:
+        with suppress(DamagedJournalError):  # then it is not the event that was written
+            for entry in journal.entries(Search(first_position=position, last_position=position)):
+                found[position] = fingerprint(entry.stored)
+    return found
+
+
+def _written(entry: Entry) -> Written:
+    stored, event = entry
+    return Written(stored.position, fingerprint(stored), event.timestamp, event.subject)

@@ -8,8 +8,7 @@ from enum import StrEnum
 from typing import Self
 
 from domain.journal.addresses import Addresses, is_same_address
-from domain.journal.clock import ClockReading
-from domain.journal.run import Job, Started
+from domain.journal.run import Job
 from domain.journal.seal import Stored
 
 
@@ -18,6 +17,7 @@ class Mismatch(StrEnum):
     BEHIND = "behind"  # restored, emptied, rewritten or exchanged
     WENT_AWAY = "went away"  # beneath a run
     UNREADABLE_TRACE = "unreadable trace"
+    UNREACHABLE_TRACE = "unreachable trace"
     OTHER_DATABASE = "other database"
     OTHER_IMAGING = "other Imaging"
     OTHER_ONBASE = "other OnBase"
@@ -32,34 +32,50 @@ class Written:
     time: datetime
     subject: str
 
+    def is_among(self, fingerprints: Mapping[int, str]) -> bool:
+        return fingerprints.get(self.position) == self.fingerprint
+
 
 @dataclass(frozen=True)
 class StoppedRun:
-    """Kept for `status`, since a run writes nothing to a journal that may be the wrong one."""
+    """Kept for `status`, since a run writes nothing to a journal that may be the wrong one.
+
+    A monitor may have no settings, and so not know of the trace that showed the mismatches.
+    """
 
     addresses: Addresses
     since: datetime
+    mismatches: tuple[Mismatch, ...] = ()
+    trace_file: str | None = None
+    seal: Written | None = None  # these two as that trace had them
+    attempt: Written | None = None
 
 
 @dataclass(frozen=True)
 class Trace:
-    """What a host remembers of a journal, outside it. A blank trace asks nothing of it."""
+    """What a host remembers of a journal, outside it. A blank trace asks nothing of it.
+
+    Each host answers for its own. An adoption on one host frees no other, which may know of
+    batches and legal holds that the first never saw.
+    """
 
     seal: Written | None = None
     attempt: Written | None = None  # to archive
-    database: str | None = None
     # A file that is copied over during a run keeps its newest events, and loses older ones.
     went_away: bool = False
     stopped: dict[Job, StoppedRun] = field(default_factory=dict)
-    clock: ClockReading | None = None  # as a run last read it
 
     @property
     def written(self) -> list[Written]:
         """Oldest first."""
         return sorted(filter(None, (self.seal, self.attempt)), key=lambda event: event.position)
 
-    def stopping(self, job: Job, addresses: Addresses, since: datetime) -> Self:
-        return replace(self, stopped=self.stopped | {job: StoppedRun(addresses, since)})
+    def is_continued_by(self, fingerprints: Mapping[int, str]) -> bool:
+        """Takes those of a journal's events at this trace's positions."""
+        return not self.went_away and all(event.is_among(fingerprints) for event in self.written)
+
+    def stopping(self, job: Job, run: StoppedRun) -> Self:
+        return replace(self, stopped=self.stopped | {job: run})
 
     def running(self, *jobs: Job) -> Self:
         return replace(self, stopped={j: run for j, run in self.stopped.items() if j not in jobs})
@@ -72,7 +88,6 @@ class Found:
     fingerprints: Mapping[int, str]  # at the trace's positions
     database: str | None = None
     last_database: str | None = None  # where a job last ran on it, or it was last adopted
-    adoption: Started | None = None  # the newest
     addresses: Addresses | None = None  # that it was last used with
 
 
@@ -80,7 +95,7 @@ def mismatches(trace: Trace | None, found: Found | None, addresses: Addresses) -
     """Why a job may not act on the journal. `trace` is None if it cannot be read."""
     if trace is None:
         verdict = [Mismatch.UNREADABLE_TRACE]
-    elif found is not None and continues(trace, found):
+    elif found is not None and trace.is_continued_by(found.fingerprints):
         verdict = []
     elif trace.went_away:
         verdict = [Mismatch.WENT_AWAY]
@@ -101,37 +116,8 @@ def mismatches(trace: Trace | None, found: Found | None, addresses: Addresses) -
     return verdict
 
 
-def continues(trace: Trace, found: Found) -> bool:
-    return _holds(trace, found) or _was_adopted_elsewhere(trace, found)
-
-
-def advanced(trace: Trace, found: Found, seal: Written | None, attempt: Written | None) -> Trace:
-    """The trace once the journal has grown. Whatever is added to a wrong journal leaves it be."""
-    if _holds(trace, found):
-        seal, attempt = seal or trace.seal, attempt or trace.attempt
-        return replace(trace, seal=seal, attempt=attempt, database=found.database)
-    if _was_adopted_elsewhere(trace, found):
-        return Trace(seal, attempt, found.database)
-    return trace
-
-
 def fingerprint(stored: Stored) -> str:
     return hashlib.sha256(stored.state).hexdigest()
-
-
-def _holds(trace: Trace, found: Found) -> bool:
-    is_whole = all(found.fingerprints.get(e.position) == e.fingerprint for e in trace.written)
-    return is_whole and not trace.went_away
-
-
-def _was_adopted_elsewhere(trace: Trace, found: Found) -> bool:
-    """One adoption of a restored database serves every host that last saw the old one."""
-    adoption = found.adoption
-    return (
-        adoption is not None
-        and trace.database != found.database == adoption.database
-        and all(event.time < adoption.timestamp for event in trace.written)
-    )
 
 
 def _differ(last: str | None, now: str | None) -> bool:

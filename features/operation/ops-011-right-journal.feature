@@ -47,16 +47,25 @@ Feature: A job acts only on the right journal
     And the standby host takes over
     Then both jobs stop, again and again, because "not in the database where it was last used"
 
-  Scenario: One adoption of a restored database serves both hosts
+  Scenario: An adoption on the standby does not free the host that knows of a lost batch
     Given the journal is on PostgreSQL
     And the keyword job has run
     And a backup is taken
-    And the keyword job has run
+    And a batch was archived, and its mark failed
     When the journal is replaced by the backup
     And the standby host takes over
     And an operator adopts the journal, because "Restored, ticket 4411"
     And the first host takes over again
-    Then both jobs run
+    Then both jobs stop, again and again, because "restored, rewritten or replaced"
+    And the operator is told to look for that batch
+
+  Scenario: The whole machine is rolled back, and its trace on another machine shows it
+    Given a trace is also kept on another machine
+    And the keyword job has run
+    And the machine's disk is copied
+    And a legal hold was placed
+    When the machine is rolled back to that copy
+    Then both jobs stop, again and again, because "Place again any legal holds"
 
   Scenario Outline: The journal goes away beneath a run
     Given the journal is on <store>
@@ -186,7 +195,7 @@ Feature: A job acts only on the right journal
     Given a journal of format 1
     When the keyword job runs
     Then it ends with exit code 0
-    And the journal has format 2
+    And the journal has format 3
 
   Scenario: A journal of format 1 knows the systems that it was used with
     Given a journal of format 1
@@ -200,5 +209,5 @@ Feature: A job acts only on the right journal
     And the keyword job has run
     When the journal is replaced by the backup
     And the program is started with "reindex"
-    Then the journal has format 2
+    Then the journal has format 3
     And both jobs stop, again and again, because "restored, rewritten or replaced"

@@ -332,3 +332,14 @@ def test_a_late_hold_in_the_file_is_a_problem_and_the_run_goes_on(world, hold_fi
     world.imaging.claims = due(A, C, D)
     assert f"claim {C} was ALREADY ARCHIVED" in world.run("retention").ok().stdout
     assert (archived(world), len(late_holds(world))) == ([C, D], 1)
+
+
+@pytest.mark.parametrize("setting", [None, "trace_file", "legal_hold_file"])
+def test_check_says_when_nothing_guards_the_holds_against_a_rollback(world, setting):
+    (world.folder / "holds.csv").write_text("Claim Number\n")
+    if setting == "trace_file":
+        world.settings["journal"][setting] = "host.trace"
+    elif setting:
+        world.settings["retention"][setting] = "holds.csv"
+    notes = [line for line in world.run("check").lines if line.startswith("note legal holds")]
+    assert len(notes) == (setting is None)

@@ -14,7 +14,7 @@ import bootstrap
 from adapters.store.trace_file import SqliteTraceFile
 from adapters.wiring.journal import store_at
 from application.errors import TraceError
-from application.trust import reading
+from application.trust import trust
 from application.trust.tracing import Tracing
 from domain.journal.addresses import is_same_address
 from tests import fakes, journals
@@ -64,7 +64,7 @@ def test_the_trace_only_moves_forward_while_two_jobs_write(used):
         with store.write() as journal:
             for _ in range(15):
                 journal.seal("run-1")
-                Tracing(store, journal, used.clock, log=None).sealed()
+                Tracing([store.trace], journal, store.name, log=None).sealed()
                 positions.append(store.trace.read().seal.position)
         return positions
 
@@ -155,7 +155,7 @@ def test_jobs_with_settings_of_their_own_keep_their_own_addresses(world):
 
 @pytest.mark.parametrize("job", ["keywords", "retention"])
 def test_no_number_of_runs_with_broken_settings_hides_the_last_address(world, job, monkeypatch):
-    monkeypatch.setattr(reading, "_MOST_FRUITLESS_RUNS", 2)
+    monkeypatch.setattr(trust, "_MOST_FRUITLESS_RUNS", 2)
     world.run(job).ok()
     world.settings[job]["timeout_s"] = "soon"
     for _ in range(3):
@@ -206,6 +206,19 @@ def test_an_older_database_is_not_let_in_by_its_old_adoption(tmp_path, postgres_
     world.run("keywords").ok()
     swap()
     world.run("keywords").failed("restored, rewritten or replaced")
+
+
+def test_a_standby_does_not_name_its_own_old_batch(tmp_path, postgres_url, monkeypatch, request):
+    world = World(tmp_path, postgres_url)
+    request.addfinalizer(lambda: journals.discard_backup(postgres_url))
+    monkeypatch.setenv(journals.STATE_VARIABLE, str(tmp_path / "standby"))
+    world.imaging.claims = due("05000001B")
+    world.run("retention").ok()
+    journals.restore(postgres_url, journals.back_up(postgres_url))
+
+    error = world.run("retention").failed("not in the database where it was last used").error
+    assert "the last tried" not in error
+    assert "run status on any other host" in error
 
 
 def test_a_backup_is_one_private_file_that_a_job_can_run_on(world):

@@ -54,6 +54,21 @@ def _(world, request):
     request.addfinalizer(lambda: journals.discard_backup(world.journal))
 
 
+@given("a trace is also kept on another machine")
+def _(world, tmp_path_factory):
+    world.settings["journal"]["trace_file"] = str(tmp_path_factory.mktemp("share") / "host.trace")
+
+
+@given("the machine's disk is copied")
+def _(world):
+    world.snapshot = journals.snapshot(world.folder)
+
+
+@when("the machine is rolled back to that copy")
+def _(world):
+    journals.roll_back(world.folder, world.snapshot)
+
+
 @given("a batch was archived, and its mark failed")
 def _(world):
     world.imaging.claims = due("05000001B", "05000002B")

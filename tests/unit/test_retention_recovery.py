@@ -1,5 +1,6 @@
 """Whatever befalls retention, in whatever order, no claim is archived twice or against a guard.
 
+That includes renumberings, merges, holds for several matters, and a rollback of the whole machine.
 The model knows only what the stand-ins saw and what the operator did, never what the journal says.
 """
 
@@ -10,6 +11,7 @@ from collections import Counter
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -18,11 +20,13 @@ from hypothesis.stateful import initialize, precondition, rule
 from domain.retention.claims import DueClaim
 from tests import fakes, journals
 from tests.nights import Night, troubles, troubles_at
-from tests.world import NEVER_CALLED
+from tests.world import NEVER_CALLED, renumbering
 
 MAX_CLAIMS = 4
 MOMENTS = ["after probe", "before list", "after write", "after mark"]
 NOT_CLOSED = "2931-01-01"
+MATTERS = ["Ortiz", "Lee"]
+FILE = "legal hold file"
 
 kinds = st.lists(st.sampled_from([*["safe"] * 5, "repeated", "wildcard", "open"]), max_size=6)
 doubts = st.tuples(
@@ -45,7 +49,11 @@ class RetentionNight(Night):
         self.imaging = self.world.imaging
         self.world.approves_first_runs = False
         self.world.settings["retention"]["max_claims"] = MAX_CLAIMS
-        self.held = set()
+        self.holds = set()  # each is a number and a matter
+        self.renumberings = []  # each is the set of an old and a new number
+        self.elsewhere = Path(self.folder.name, "another machine")
+        self.elsewhere.mkdir()
+        self.write_hold_file()
         self.excused = set()  # ever held, or unsent when history was lost
         self.dates_to_run = set()  # as the operator was told
         self.has_archived = False  # whether this journal can know of an archive
@@ -55,13 +63,30 @@ class RetentionNight(Night):
         return self.world.clock.now().astimezone().date()
 
     @property
+    def held(self):
+        """Every number of every claim under a hold."""
+        held = {number for number, _ in self.holds}
+        while more := set().union(*(pair for pair in self.renumberings if pair & held)) - held:
+            held |= more
+        return held
+
+    @property
     def archived(self):
         return Counter(number for batch in self.world.onbase.archives for number in batch)
 
-    @initialize(is_exact=st.sampled_from([True, True, False]), kinds=kinds, first_call=doubts)
-    def start(self, is_exact, kinds, first_call):
+    @initialize(
+        is_exact=st.sampled_from([True, True, False]),
+        has_hold_file=st.booleans(),
+        kinds=kinds,
+        first_call=doubts,
+    )
+    def start(self, is_exact, has_hold_file, kinds, first_call):
         """Each example opens on a new site: the brake, a call in doubt, and the night after."""
-        self.imaging.lists_exact_date = is_exact
+        self.imaging.lists_exact_date, self.has_hold_file = is_exact, has_hold_file
+        if has_hold_file:
+            self.world.settings["retention"]["legal_hold_file"] = str(self.elsewhere / "holds.csv")
+        else:
+            self.world.settings["journal"]["trace_file"] = str(self.elsewhere / "host.trace")
         self.retention(approve=1)  # the first completed date
         self.days_pass(1, ["safe", *kinds])
         self.retention(flags=["--keep-going"])
@@ -123,7 +148,7 @@ class RetentionNight(Night):
             outcome = self.run(troubles, *self.arguments(**options))
         if outcome.exit_code == 0:
             left = {claim.number for claim in self.imaging.claims} - set(self.archived)
-            assert left <= self.excused, "left behind without a word"
+            assert left <= self.excused | self.held, "left behind without a word"
         return outcome
 
     @contextmanager
@@ -157,26 +182,74 @@ class RetentionNight(Night):
         if number not in self.archived:
             self.place(number)
 
-    def place(self, number):
-        outcome = self.world.run("legal-hold", "add", number.lower(), "--reason", "Lawsuit")
-        assert outcome.exit_code == 0 or "MAY ALREADY" in outcome.stderr
-        self.held.add(number)
-        self.excused.add(number)
+    def place(self, number, matter=MATTERS[0]):
+        if matter != FILE:
+            outcome = self.world.run("legal-hold", "add", number.lower(), "--reason", matter)
+            assert outcome.exit_code == 0 or "ALREADY" in outcome.stderr
+        self.holds.add((number, matter))
+        self.write_hold_file()
 
-    @precondition(lambda self: self.held)
+    def write_hold_file(self):
+        numbers = sorted(number for number, matter in self.holds if matter == FILE)
+        (self.elsewhere / "holds.csv").write_text("\n".join(["Claim Number", *numbers]))
+
+    def renumber(self, old, new):
+        self.world.queue(renumbering(next(self.documents), old, new))
+        self.world.run("keywords")  # it counts once it is listed, whether or not it is sent
+        self.renumberings.append({old, new})
+
+    def new_claims(self, count):
+        self.days_pass(1, ["safe"] * count)
+        return [claim.number for claim in self.imaging.claims[-count:]]
+
+    @rule(
+        steps=st.permutations(["hold", "renumber", "merge"]),
+        is_forwards=st.booleans(),
+        last_moment=st.sampled_from([None, "after probe", "after list"]),
+    )
+    def a_held_claim_is_renumbered_and_merged(self, steps, is_forwards, last_moment):
+        """The last of the three steps may come during the run."""
+        renumbered, merged, _ = self.new_claims(3)
+        other = f"{next(self.documents)}C"
+        pair = (other, renumbered) if is_forwards else (renumbered, other)
+        actions = {
+            "hold": partial(self.place, other),
+            "renumber": partial(self.renumber, *pair),
+            "merge": partial(self.renumber, merged, pair[1]),
+        }
+        *before, last = map(actions.get, steps)
+        for action in before if last_moment else (*before, last):
+            action()
+        if last_moment:
+            self.world.faults.add(last_moment, last, times=1)
+        self.retention(approve=50, flags=["--keep-going"])
+
+    @rule(matters=st.permutations(MATTERS))
+    def one_of_a_claims_two_matters_ends(self, matters):
+        [number] = self.new_claims(1)
+        for matter in MATTERS:
+            self.place(number, matter)
+        self.run([], "legal-hold", "remove", number, "--reason", "Settled")
+        self.lift(number, matters[0])
+        self.retention(approve=50, flags=["--keep-going"])
+
+    @precondition(lambda self: any(matter != FILE for _, matter in self.holds))
     @rule()
     def a_hold_is_lifted(self):
-        self.lift(min(self.held))
+        self.lift(*min(hold for hold in self.holds if hold[1] != FILE))
+        self.retention(approve=50, flags=["--keep-going"])
 
-    def lift(self, number):
-        self.held.discard(number)
-        lifted = self.run([], "legal-hold", "remove", number, "--reason", "Settled").ok()
-        self.dates_to_run.update(re.findall(r"--date (\S+)", lifted.stdout))
+    def lift(self, number, matter):
+        self.excused |= self.held
+        self.holds.discard((number, matter))
+        self.write_hold_file()
+        remove = ("legal-hold", "remove", number, "--matter", matter, "--reason", "Settled")
+        self.dates_to_run.update(re.findall(r"--date (\S+)", self.run([], *remove).ok().stdout))
 
     @rule()
     def an_operator_looks_in_onbase(self):
         for item in self.world.status()["stuck"]:
-            if item["cause"].startswith("in doubt"):
+            if any("--not-archived" in command for command in item["commands"]):
                 events = self.world.read("history", "--json", "--batch", item["id"]).objects
                 is_there = events[1]["stored"]["claim_numbers"] in self.world.onbase.archives
                 finding = ("--archived", next(self.documents)) if is_there else ("--not-archived",)
@@ -195,16 +268,36 @@ class RetentionNight(Night):
         else:
             journals.delete(self.world.journal)
         self.nothing_gets_through()
-
         self.has_archived = had_archived and is_restored
+        self.follow_the_runbook()
+
+    @rule(has_run=st.booleans())
+    def the_whole_machine_is_rolled_back(self, has_run):
+        """Its newest hold goes with it. Only the trace or the hold file elsewhere can tell."""
+        self.retention(approve=50, flags=["--keep-going"])
+        snapshot, had_archived = journals.snapshot(self.world.folder), self.has_archived
+        held, _ = self.new_claims(2)
+        self.place(held, FILE if self.has_hold_file else MATTERS[0])
+        if has_run:
+            self.retention(approve=50, flags=["--keep-going"])
+        journals.roll_back(self.world.folder, snapshot)
+        self.has_archived = had_archived
+        if self.has_hold_file:
+            self.retention(approve=50, flags=["--catch-up", "--keep-going"])
+        else:
+            self.nothing_gets_through()
+        self.follow_the_runbook()
+
+    def follow_the_runbook(self):
         unsent = [claim for claim in self.imaging.claims if claim.number not in self.archived]
         self.excused.update(n for c in unsent for n in (c.number, c.number.replace("*", "B")))
         self.dates_to_run.update(str(self.imaging.due_on[claim.id]) for claim in unsent)
         sent = [claim.id for claim in self.imaging.claims if claim.number in self.archived]
         self.imaging.mark_retained(sent, "by hand, as the runbook says")
         self.run([], "adopt", "--reason", "Read the logs").ok()
-        for number in sorted(self.held):
-            self.place(number)
+        renumbered = self.held - {number for number, _ in self.holds}
+        for hold in sorted(self.holds | {(number, MATTERS[0]) for number in renumbered}):
+            self.place(*hold)
         self.retention()
 
     @rule(system=st.sampled_from(["imaging", "retention"]), has_moved=st.booleans(), kinds=kinds)
@@ -235,8 +328,9 @@ class RetentionNight(Night):
             claims = self.imaging.claims
             claims[:] = [DueClaim(c.id, c.number.replace("*", "B"), "unknown") for c in claims]
             self.an_operator_looks_in_onbase()
+            self.holds -= {hold for hold in self.holds if hold[1] == FILE}
             for hold in self.world.read("legal-hold", "list", "--json").objects:
-                self.lift(hold["claim"])
+                self.lift(hold["claim"], hold["reason"])
             self.retention(approve=500, flags=["--catch-up"]).ok()
             for day in sorted(self.dates_to_run):
                 self.retention(approve=500, flags=["--date", day]).ok()
