@@ -12,7 +12,7 @@ from enum import StrEnum
 
 from application.operations.advice import Advice, Adviser
 from application.ports.journal import JournalReader, Waiting
-from application.trust.stop import ADOPT_COMMAND, Stop
+from application.trust.stop import Stop
 from application.views.problems import About, Problem, open_problems, problem_of_journal
 from application.views.readback import oldest_unread_call
 from application.views.runs import JobView, RunViews
@@ -131,7 +131,7 @@ def read_status(
 
 def _alert_of_stop(stop: Stop) -> Alert:
     problem = problem_of_journal(stop.journal, stop.cause, stop.since)
-    return Alert(problem, Advice(stop.advice, (ADOPT_COMMAND,)))
+    return Alert(problem, Advice(stop.advice, (stop.command,)))
 
 
 @dataclass(frozen=True)

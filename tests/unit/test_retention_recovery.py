@@ -17,6 +17,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 
+from domain.retention.batch import RetentionBatch
 from domain.retention.claims import DueClaim
 from tests import fakes, journals
 from tests.nights import Night, troubles, troubles_at
@@ -250,8 +251,9 @@ class RetentionNight(Night):
     def an_operator_looks_in_onbase(self):
         for item in self.world.status()["stuck"]:
             if any("--not-archived" in command for command in item["commands"]):
-                events = self.world.read("history", "--json", "--batch", item["id"]).objects
-                is_there = events[1]["stored"]["claim_numbers"] in self.world.onbase.archives
+                with self.world.store.read() as journal:
+                    numbers = journal.load(RetentionBatch(item["id"])).numbers
+                is_there = list(numbers) in self.world.onbase.archives
                 finding = ("--archived", next(self.documents)) if is_there else ("--not-archived",)
                 self.run([], "resolve", item["id"], *finding, "--reason", "Looked").ok()
 
