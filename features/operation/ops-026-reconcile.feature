@@ -1,4 +1,4 @@
-@OPS-026 @departure @unrecorded
+@OPS-026 @departure
 Feature: A list of wanted values is compared with OnBase
   The legacy job lost calls for years, and no journal says which. Reconcile takes a list of the
   values that Imaging holds, and names each row whose documents differ. Flags are translated, and
