@@ -29,6 +29,7 @@ KINDS = {
     "renumber policy": (POLICY, POLICY),
     "move claim": (POLICY, CLAIM),
 }
+_KEYWORDS = CLAIM, POLICY, ADJUSTER, EXAMINER, SECURED
 _FLAGS = {"R": "Y", "T": "Y", "O": "N", None: "N"}
 
 
@@ -217,7 +218,7 @@ class Insurer:
         return {
             (number, keyword)
             for number, document in enumerate(self.documents.all)
-            for keyword in (CLAIM, POLICY, ADJUSTER, EXAMINER, SECURED)
+            for keyword in _KEYWORDS
             if next(iter(document.get(keyword, ())), None) != self.truth.value(number, keyword)
         }
 
@@ -228,19 +229,19 @@ class Insurer:
         calls = (*hits[number, keyword][-1:], *hits[number, CLAIM], *hits[number, POLICY])
         return ids.union(*map(self._askers, calls)) - {0}
 
-    def set_by_hand(self, record_id, still_to_come):
+    def set_by_hand(self, record_id, *, every_keyword=False):
         """Puts right the keyword of each document that the record reached, or should have."""
         self.documents.catch_up()
+        unsent = {i for i in self.world.imaging.records if i > record_id}
         for number, wanted in enumerate(self.truth.documents):
-            for keyword in (CLAIM, POLICY, ADJUSTER, EXAMINER, SECURED):
-                did = any(
-                    record_id in self._askers(c) for c in self.documents.hits[number, keyword]
-                )
-                if did or record_id in dict(wanted[keyword]):
-                    values = [
-                        v for i, v in wanted[keyword] if i <= record_id or i not in still_to_come
-                    ]
-                    self.documents.all[number][keyword] = [values[-1]] if values[-1] else []
+            own = [keyword for keyword in _KEYWORDS if self._concerns(record_id, number, keyword)]
+            for keyword in _KEYWORDS if own and every_keyword else own:
+                *_, value = (value for i, value in wanted[keyword] if i not in unsent)
+                self.documents.all[number][keyword] = [value] if value else []
+
+    def _concerns(self, record_id, number, keyword):
+        did = any(record_id in self._askers(call) for call in self.documents.hits[number, keyword])
+        return did or record_id in dict(self.truth.documents[number][keyword])
 
     def _askers(self, call):
         return self.asked[call.custom_query, call.keyword, call.key.value, call.value]
@@ -371,7 +372,8 @@ class Operator:
         assert self._seen[which] <= 4, f"no command of status settles {problem}"
         if command[0] != "resend":
             for record_id in sorted(self.records_named_by(problem)):
-                self._insurer.set_by_hand(record_id, self._insurer.world.imaging.records)
+                is_told_to = record_id == problem["id"] and "other keywords" in problem["advice"]
+                self._insurer.set_by_hand(record_id, every_keyword=is_told_to)
         self._run(*command)
 
     @staticmethod

@@ -15,13 +15,14 @@ from domain.journal.history import Delivery, Event, Step
 from domain.journal.purge import ClaimsRemoved, Purged
 from domain.journal.run import Adopted, DoubtsOutwaited, Finished, Job, ReadUpTo, Started
 from domain.journal.standing import Standing, Wait
-from domain.keys import Key, KeyType
+from domain.keys import Key
 from domain.keywords import events as record
 from domain.keywords.decision import Verdict
 from domain.keywords.readback.events import ReadBackEvent
 from domain.keywords.records import Record
 from domain.keywords.relation import Effect, Family
 from domain.keywords.renames import is_key_keyword, keys_among, renamed_by
+from domain.renumberings import claims_renumbered_by
 from domain.retention import events as batch
 from domain.retention.dates import Completed
 from domain.retention.holds import HoldEvent
@@ -218,20 +219,6 @@ def index_entry(event: Event) -> IndexEntry:
     return IndexEntry(event.TOPIC, event.run, micros(event.timestamp), tags, _changes_in(event))
 
 
-def claims_renumbered_by(event: Event) -> list[str]:
-    """The old and new numbers, if the event holds a record that renumbers a claim."""
-    if not (isinstance(event, record.HoldsRecord) and event.record):
-        return []
-    return _claims_renumbered_by(event.record)
-
-
-def _claims_renumbered_by(change: Record) -> list[str]:
-    if canonical(change.keyword) != KeyType.CLAIM:
-        return []
-    keys = (*change.all_keys(), *renamed_by(change))
-    return [key.value for key in keys if key.type is KeyType.CLAIM]
-
-
 def _tags_of(event: Event) -> list[str]:
     if isinstance(event, record.RecordEvent):
         return _tags_of_record(event)
@@ -267,7 +254,7 @@ def _tags_of(event: Event) -> list[str]:
 def _tags_of_record(event: record.RecordEvent) -> list[str]:
     if isinstance(event, record.HoldsRecord) and (change := event.record):
         keys = (*change.all_keys(), *renamed_by(change))
-        renumbered = map(renumbering_tag, _claims_renumbered_by(change))
+        renumbered = map(renumbering_tag, claims_renumbered_by(event))
         return [*(key_tag(key.value) for key in keys), *renumbered, *_key_change_tags(change)]
     match event:
         case record.Cleared():  # format 1 kept only the record's keys

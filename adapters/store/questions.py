@@ -19,6 +19,7 @@ from domain.keys import Key
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.relation import Family
 from domain.keywords.sync import KeywordSync
+from domain.renumberings import claims_renumbered_by
 from domain.retention.batch import RetentionBatch
 from domain.retention.dates import Completed, RetentionDate
 
@@ -169,7 +170,7 @@ class SqlReader(SqlEvents):
                 there = Search(first_position=position, last_position=position)
                 for _, event in self.entries(there):
                     if before is None or event.timestamp < before:
-                        connected.connect(renumbered := index.claims_renumbered_by(event))
+                        connected.connect(renumbered := claims_renumbered_by(event))
                         found += renumbered
         return connected
 

@@ -177,7 +177,7 @@ OUTCOMES = {
     "failed": OutcomeFilter(_FAILED),
     "in-doubt": OutcomeFilter((*_FAILED, *_UNANSWERED), _is_in_doubt),
     "held": OutcomeFilter((record.Held,)),
-    "dismissed": OutcomeFilter((record.Dismissed, record.Acknowledged)),
+    "dismissed": OutcomeFilter((record.Dismissed, record.Acknowledged, record.StraysDismissed)),
     "processed": OutcomeFilter((record.Processed,)),
     "cleared": OutcomeFilter((record.Cleared,)),
     "withdrawn": OutcomeFilter((record.Withdrawn, batch.Withdrawn)),

@@ -342,6 +342,8 @@ class _Story:
         """For a record or a read-back."""
         if isinstance(view, ReadBack):
             return self.one_key.key_of_call(view.instruction) is not None
+        if isinstance(view, KeywordSync) and (strays := view.state.calls.open_strays):
+            return any(map(self.one_key.key_of_call, strays))  # its problem is about their keys
         changes = self.changes_of.get(view.record_id) if isinstance(view, KeywordSync) else None
         return bool(changes and changes[-1].share and changes[-1].share.shows_values)
 

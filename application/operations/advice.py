@@ -64,11 +64,10 @@ class Adviser:
         state = sync.state
         effects = [*map(state.effect_of, state.calls.open_strays)] or state.intended_effects
         newer = sorted({i for effect in effects for i in self._newer.records_by_either_key(effect)})
+        if cause.needs_person and any(effect.key_change for effect in effects):
+            text += " It changes a key, so check the other keywords of its documents too."
         if newer:
-            text += (
-                f" It changes a key, so check {named_records(newer)} too, which may have missed "
-                "its documents or hit them by mistake."
-            )
+            text += f" Check {named_records(newer)}, which may have reached the wrong documents."
         return Advice(text, commands)
 
     def _for_run(self, problem: Problem) -> Advice:

@@ -124,14 +124,19 @@ def problems_of(view: JournaledAggregate, holds: LegalHolds) -> list[Problem]:
     )
     match view:
         case KeywordSync():
-            record = view.state.record
+            record, state = view.state.record, view.state
+            keyword, key = (record.keyword, record.keys.trigger) if record else (None, None)
+            leaves_documents_open = state.is_securing and not state.is_settled
+            if stray := next(iter(state.calls.open_strays), None):
+                keyword, key = stray.keyword, stray.key
+                leaves_documents_open |= state.unsecures(stray)
             own = problem(
                 About.RECORD,
                 view.record_id,
                 Job.KEYWORDS,
-                keyword=record.keyword if record else None,
-                key=record.keys.trigger if record else None,
-                leaves_documents_open=view.state.is_securing and not view.state.is_settled,
+                keyword=keyword,
+                key=key,
+                leaves_documents_open=leaves_documents_open,
             )
         case ReadBack():
             own = problem(

@@ -9,6 +9,7 @@ from adapters.imaging.dialect import Dialect
 from adapters.imaging.records import read_record
 from adapters.settings.settings import Settings
 from domain.keywords.flags import Flag
+from tests import fakes
 from tests.doctor import sql
 from tests.program import write_settings
 from tests.world import change
@@ -96,3 +97,33 @@ def test_a_missing_prior_value_is_a_defect_where_the_sites_table_would_skip_the_
     assert read_record(1, [item], Dialect(), count_documents=False) == replace(
         as_a_flag, defect=None
     )
+
+
+def test_a_what_if_leaves_the_other_flags_as_each_decision_stored_them(world):
+    world.settings["keywords"]["flags"] = {"VIP": {"yes": ["1"]}}
+    world.queue(change(1, "VIP", to="1"), change(2, SECURED, to="L"))
+    world.run("keywords").ok()
+
+    preview = world.read("replay", "--json", "--set", f"keywords.flags.{SECURED}.yes=R,T,L")
+    assert [row["record"] for row in preview.objects[:-1]] == [2]
+
+
+def test_a_view_shows_an_old_record_under_the_table_of_its_time(world):
+    world.settings["keywords"]["flags"] = {"VIP": {"yes": ["1"]}}
+    world.queue(change(1, "VIP", to="1"))
+    world.run("keywords").ok()
+    world.settings["keywords"]["flags"] = {"VIP": {"no": ["1"]}}
+    world.run("keywords").ok()
+
+    assert 'VIP: "Y" (record 1), accepted' in world.run("history", "--key", "7000001A").ok().stdout
+
+
+@pytest.mark.parametrize(("secures", "level"), [(True, "critical"), (False, "warning")])
+def test_the_table_says_which_unsent_change_leaves_documents_open(world, secures, level):
+    world.settings["keywords"]["flags"] = {"SEALED": {"yes": ["1"], "secures": secures}}
+    world.queue(change(1, "SEALED", to="1"))
+    world.faults.add("before call", fakes.refuse("OnBase"))
+    world.run("keywords")
+    world.clock.skipped_s += 20 * 60
+
+    assert world.status()["level"] == level

@@ -106,3 +106,14 @@ def test_dismissing_it_does_not_give_up_the_corrected_change(world):
 
     world.run("keywords").ok()
     assert calls(world) == ["C1=N", "C2=N"]
+
+
+def test_the_claim_that_it_hit_shows_the_problem(world):
+    corrected(world, unsecuring(1, "C1"), unsecuring(1, "C2"))
+
+    [problem] = world.status()["stuck"]
+    assert (problem["key"], problem["level"]) == ("claim number C1", "critical")
+    standing = world.read("history", "--key", "C1").ok().stdout
+    assert "Open problem (record 1" in standing
+    assert "C2" not in standing
+    assert "Open problem" not in world.read("history", "--key", "C2").ok().stdout

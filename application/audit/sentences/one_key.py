@@ -38,6 +38,7 @@ _SAFE_AS_THEY_ARE = (
     record.Interrupted,
     record.Overtaken,
     record.Withdrawn,
+    record.StrayReplaced,
     record.Closed,
     batch.Archived,
     batch.Withdrawn,
@@ -205,6 +206,8 @@ def _record_sentence(step: Transition) -> str:
             return "Imaging cleared it, not processed: its person does not exist."
         case record.Dismissed() | record.Acknowledged():
             return f"{event.account} dismissed it, so the rest is never sent."
+        case record.StraysDismissed():
+            return f"{event.account} dismissed the calls that it no longer asks for."
         case record.Reopened():
             return f"{event.account} reopened it for a {'repair' if event.lost else 'resend'}."
     return _plain(step)
