@@ -81,7 +81,8 @@ class DocumentApi:
         columns = self._of_query(f"{path}/columns", Collection[DisplayColumnConfiguration], what)
 
         documents = _cells_by_document(rows, columns.items)
-        if any(keyword.id not in cells for cells in documents.values()):
+        has_column = any(column.keyword_type_id == keyword.id for column in columns.items)
+        if not has_column or any(keyword.id not in cells for cells in documents.values()):
             return Reading(kind, refusal="OnBase left that keyword out of the results")
         seen = (self._seen(id_, cells, call, keyword.id) for id_, cells in documents.items())
         return Reading(kind, grouped(seen), is_cut_off=len(rows) > self._max_documents)

@@ -97,7 +97,7 @@ class DocumentApi:
         try:
             queries[id_] = self._run(**json.loads(request.body))
         except (ValueError, TypeError, LookupError) as error:
-            return _problem(400, f"The query is not valid: {error!r}.")
+            return _problem(400, f"The query is not valid: {error}.")
         if len(queries) > _KEPT_QUERIES:
             del queries[next(iter(queries))]
         location = {"Location": f"{API_PATH}/documents/queries/{id_}/results"}

@@ -54,8 +54,10 @@ def _reconciled(rows):
 
 
 def idle_confirm(path):
-    """The first `confirm` finds the week's calls unknown, since the sandbox has no documents."""
-    with sandbox() as site:
+    """The first `confirm` closes the week's calls, whose documents the sandbox is given."""
+    keywords = ({"CLAIM NUMBER": f"7{n:06}A", "ADJUSTER": "OKAFOR"} for n in range(100_000))
+    documents = ({"DocTypeGroup": "CLAIMS", "Keywords": each} for each in keywords)
+    with sandbox(documents=documents) as site:
         settings = {"config": site.settings, "journal__url": path}
         measure(PROGRAM, "adopt", "--reason", "Another sandbox", **settings)
         measure(PROGRAM, "confirm", **settings)

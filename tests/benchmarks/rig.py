@@ -69,11 +69,12 @@ class Site:
 
 
 @contextmanager
-def sandbox(records=0, claims=0, latency_ms=0, last_keyword=None):
+def sandbox(records=0, claims=0, latency_ms=0, last_keyword=None, documents=()):
     """Each record is one call, for a claim of its own."""
     backlog = {
         "records": [one_call_record(n) for n in range(1, records + 1)],
         "claims": [{"Id": n, "ClaimNumber": f"{n:08}B"} for n in range(1, claims + 1)],
+        "documents": list(documents),
     }
     if last_keyword:
         backlog["records"][-1]["OnBaseKeyword"] = last_keyword

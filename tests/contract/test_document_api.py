@@ -148,6 +148,11 @@ def test_a_missing_column_is_not_an_empty_one(site, path, edit):
     assert read(site).refusal == "OnBase left that keyword out of the results"
 
 
+def test_a_missing_column_shows_even_if_no_document_is_found(site):
+    edit_items(site, "columns", lambda items: items[1:])
+    assert read(site, replace(CALL, key=Key(KeyType.CLAIM, "0"))).refusal
+
+
 def test_a_document_in_two_rows_bears_both_values(site):
     rows = [{"id": "7", "displayColumns": [{"index": "0", "values": [v]}]} for v in ("A", "B", " ")]
     edit_items(site, "results", lambda _: rows)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
+from openpyxl import load_workbook
 
 from application.keywords.resend import Resend
 from domain.journal.run import Job
@@ -368,7 +369,7 @@ def test_a_policys_call_is_followed_to_a_claim_that_has_since_moved(world, lost,
 
 
 def test_waiving_a_renumbering_does_not_waive_the_call_that_needed_it(world):
-    send(world, renumbering(1, "C1", "C2"), securing(2, claim="C2"), lost=["C1"])
+    send(world, renumbering(1, "C1", "C2"), securing(2, claim="C2", documents=0), lost=["C1"])
     confirm(world)
     world.run("waive", 1, "--reason", "The number stays").ok()
 
@@ -412,6 +413,38 @@ def test_the_next_confirm_reads_what_an_interrupted_one_did_not(world, interrupt
     assert world.documents.licences == 0
     assert_all_is_settled(world)
     assert [findings(world, record_id) for record_id in (1, 2, 3)] == [["Confirmed"]] * 3
+
+
+def test_a_failed_write_does_not_let_the_next_confirm_pass_over_a_call(world):
+    send(world, change(1, claim="C1"), change(2, claim="C2"), lost=["C2"])
+    world.faults.add("before write", fakes.disk_full, skip=1, times=1)
+    world.run("confirm").failed("the disk is full")
+
+    assert confirm(world) == 4
+    assert (findings(world, 1), findings(world, 2)) == (["Confirmed"], ["Lost"])
+
+
+def test_the_report_counts_each_accepted_call_once(world):
+    world.settings["keywords"]["count_documents"] = False
+    world.documents.hidden.add("C3")
+    world.documents.refused.add("C4")
+    claims = ("C1", "C2", "C3", "C4", "C5", "C5")
+    send(world, *(change(n, claim=claim) for n, claim in enumerate(claims, 1)), lost=["C2"])
+    confirm(world, "--repair")
+
+    world.read("report", "--output", world.folder / "report.xlsx").ok()
+
+    rows = load_workbook(world.folder / "report.xlsx")["Read-back"].iter_rows(values_only=True)
+    headings, counts = (row for row in rows if row[0] in ("Keyword", "ADJUSTER"))
+    assert {heading: n for heading, n in zip(headings[1:], counts[1:], strict=True) if n} == {
+        "Calls accepted": 7,
+        "Confirmed": 2,
+        "Lost": 1,
+        "Sent again": 1,
+        "Cannot be checked": 1,
+        "Unknown": 1,
+        "Replaced": 1,
+    }
 
 
 def test_only_a_call_that_read_back_has_left_open_can_be_waived(world):

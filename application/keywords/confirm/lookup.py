@@ -70,7 +70,7 @@ class Lookup:
             key_change=effect.key_change,
             outdated_by=outdating.record_id if outdating else None,
             further_keys=self._further_keys(effect),
-            has_differed=read_back.has_differed,
+            expects_documents=read_back.expects_documents,
         )
 
     def with_other_values(

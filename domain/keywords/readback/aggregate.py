@@ -108,8 +108,11 @@ class ReadBack(JournaledAggregate):
         self.instruction = instruction
         self.sent_position: int | None = None  # of the accepted call that its status is about
         self.finding: AnyFinding | None = None  # the last one
-        self.has_differed = False  # since it was last closed
-        self._times_sent_again = 0  # likewise
+        # These three count from when it was last closed. It expects documents once a reading has
+        # shown some, or once it has waited for a key change that was to give it some.
+        self.has_differed = False
+        self.expects_documents = False
+        self._times_sent_again = 0
         self._status = ReadBackStatus.NOT_READ
         self.cause: ReadBackCause | None = None
         self._behind: int | None = None
@@ -246,6 +249,7 @@ class ReadBack(JournaledAggregate):
                 self._take_finding(event)
             case Postponed():
                 self._status, self._behind = ReadBackStatus.POSTPONED, event.behind
+                self.expects_documents |= event.behind != self.record_id
             case SentAgain():
                 self._status, self.cause = ReadBackStatus.SENT_AGAIN, ReadBackCause.SENT_AGAIN
             case Replaced():
@@ -257,7 +261,7 @@ class ReadBack(JournaledAggregate):
             case _:
                 assert_never(event)
         if not self.is_open:
-            self.has_differed = False
+            self.has_differed = self.expects_documents = False
 
     def _turn_to(self, call: AcceptedCall) -> None:
         self._times_sent_again = self._times_sent_again_with(call)
@@ -273,6 +277,7 @@ class ReadBack(JournaledAggregate):
         cause = _cause_of(event)
         if cause and cause.is_a_difference and event.doubt is not Obstacle.KEY_CHANGED_AGAIN:
             self.has_differed = True
+        self.expects_documents |= self.has_differed or bool(event.reading.seen)
         # Release 2 left only a lost call open. Its other findings are history and no problem, but
         # they are no proof either, so such a call can be read again.
         self._is_provisional = bool(

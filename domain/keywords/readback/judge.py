@@ -76,7 +76,7 @@ class Circumstances:
     further_keys: tuple[Key, ...] = ()  # its documents have since been given these
     earlier_values: tuple[str, ...] = ()
     newer_values: tuple[NewerValue, ...] = ()
-    has_differed: bool = False  # an earlier reading showed documents without its value
+    expects_documents: bool = False  # whatever Imaging counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,8 +174,7 @@ def _judge_completeness(
 ) -> Judgement:
     """No document that was seen differs. That is proof only if all of them were seen."""
     counted, found = call.document_count or 0, len(reading.documents)
-    # A call that has differed is known to have documents, so it may not close unseen.
-    unseen = Finding.UNKNOWN if circumstances.has_differed else Finding.CANNOT_BE_CHECKED
+    unseen = Finding.UNKNOWN if circumstances.expects_documents else Finding.CANNOT_BE_CHECKED
     if reading.refusal is not None:
         return Judgement(Finding.UNKNOWN, Obstacle.REFUSED)
     if reading.keyword_type.is_masked:
