@@ -71,10 +71,6 @@ def seals_in_pasted_text(text: str) -> list[GivenSeal]:
     return seals
 
 
-def parse_seals(text: str) -> list[str]:
-    return [seal.digest for seal in seals_in_pasted_text(text)]
-
-
 def _resembles_a_seal(word: str) -> bool:
     """Also true of a seal that was cut, split over two lines, or typed with O for 0."""
     hex_digits = sum(character in _HEX for character in word)

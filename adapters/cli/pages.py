@@ -47,7 +47,9 @@ def console(
     """Serve read-only web pages over the journal, to this computer alone."""
     session: Session = ctx.obj
     with session.services(journal) as services:
-        server = services.audit.console(port=port)
+        is_live = journal is None  # the settings name it; --journal may name an old copy
+        reads_back = services.readback.is_configured() if is_live else None
+        server = services.audit.console(port, is_live=is_live, reads_back=reads_back)
         session.terminal.info(f"Console: {server.url}")
         session.terminal.info("The address is its key; do not share it. Ctrl-C stops the console.")
         server.serve()

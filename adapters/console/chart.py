@@ -15,6 +15,8 @@ _FEWEST_BARS, _MOST_BARS, _LABELS = 14, 62, 4
 
 @dataclass(frozen=True)
 class Segment:
+    """The part of a bar that stands for one outcome."""
+
     outcome: str
     count: int
     y: float
@@ -23,6 +25,8 @@ class Segment:
 
 @dataclass(frozen=True)
 class Bar:
+    """One day, or in a long journal one or more weeks."""
+
     first: date
     last: date
     x: float
@@ -37,7 +41,7 @@ class Bar:
 
     @property
     def health(self) -> str | None:
-        """How many of its runs went well."""
+        """Whether "all", "some" or "none" of its runs went well. None if it had no runs."""
         runs, failed = self.counts[RUNS], self.counts[FAILED_RUNS]
         if not runs:
             return None
@@ -91,6 +95,6 @@ class Chart:
 
 
 def charts_of(jobs: list[JobOutcomes]) -> list[tuple[JobOutcomes, Chart]]:
-    """On one axis, so that a job that has stopped shows its silence."""
+    """All charts span the same days, so a job that has stopped shows as an empty stretch."""
     days = [day for job in jobs for day in job.days]
     return [(job, Chart(job, min(days), max(days))) for job in jobs if job.days]

@@ -1,15 +1,18 @@
-"""One page of events, found by position so that a late page costs no more than the first."""
+"""Long lists, a page at a time. The address says which page is wanted."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from flask import request
 
-from adapters.console.request import number_argument
+from adapters.console.forms import asked_number
 from application.audit.filters import Filters
 from application.audit.history import Row, rows
 from application.ports.journal import Entry, JournalReader, Search
+
+T = TypeVar("T")
 
 PAGE_SIZE = 100
 
@@ -18,19 +21,32 @@ _PLACES = ("after", "before", "page")
 
 
 @dataclass(frozen=True)
-class Page:
-    rows: list[Row]
-    earlier: str | None = None
-    later: str | None = None
-    searched_to: datetime | None = None  # if the search paused before the page was full
+class Pager:
+    """The addresses of a list's other pages. `earlier` and `later` are None at its ends."""
+
+    earlier: str | None
+    later: str | None
 
     @property
     def first(self) -> str:
-        return here(page="first")
+        return _here(page="first")
 
     @property
     def last(self) -> str:
-        return here(page="last")
+        return _here(page="last")
+
+    @property
+    def was_used(self) -> bool:
+        return any(place in request.args for place in _PLACES)
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page of events, oldest first."""
+
+    rows: list[Row]
+    pager: Pager
+    searched_to: datetime | None  # set if the search paused before the page was full
 
 
 def page_of(
@@ -40,8 +56,8 @@ def page_of(
     *,
     start_at_end: bool = False,
 ) -> Page:
-    """Reads its place from the address. Rows are always oldest first."""
-    after, before = number_argument("after"), number_argument("before")
+    """Finds the page by its events' positions, so a late page costs no more than the first."""
+    after, before = asked_number("after"), asked_number("before")
     is_last = request.args.get("page", "last" if start_at_end else "first") == "last"
     backwards = before is not None or (is_last and after is None)
     window = replace(
@@ -54,22 +70,37 @@ def page_of(
     onward = shown[-1].position if len(found) > PAGE_SIZE else pause and pause.stored.position
     searched_to = pause and pause.event.timestamp
     if backwards:
-        later = None if before is None else here(after=before - 1)
-        return Page(shown[::-1], here(before=onward) if onward else None, later, searched_to)
-    earlier = None if after is None else here(before=after + 1)
-    return Page(shown, earlier, here(after=onward) if onward else None, searched_to)
+        earlier = _here(before=onward) if onward else None
+        later = None if before is None else _here(after=before - 1)
+        return Page(shown[::-1], Pager(earlier, later), searched_to)
+    earlier = None if after is None else _here(before=after + 1)
+    later = _here(after=onward) if onward else None
+    return Page(shown, Pager(earlier, later), searched_to)
 
 
-def here(**changes: object) -> str:
+def part_of_list(items: list[T]) -> tuple[list[T], int, Pager]:
+    """The items of the page that is wanted, and the number of the first, counting from 1."""
+    last = max(len(items) - 1, 0) // PAGE_SIZE * PAGE_SIZE
+    start = last if request.args.get("page") == "last" else min(asked_number("after") or 0, last)
+    earlier = _here(after=max(start - PAGE_SIZE, 0)) if start else None
+    later = _here(after=start + PAGE_SIZE) if start < last else None
+    return items[start : start + PAGE_SIZE], start + 1, Pager(earlier, later)
+
+
+def _here(**place: object) -> str:
     """This address, at another place in its list."""
     kept = {name: value for name, value in request.args.items() if name not in _PLACES}
-    return f"?{urlencode(kept | changes)}"
+    return f"?{urlencode(kept | place)}"
 
 
 def _look_through(
     journal: JournalReader, window: Search, filters: Filters, *, backwards: bool
 ) -> tuple[list[Row], Entry | None]:
-    """More rows than a page, or all; or else fewer, and the event at which it paused."""
+    """Reads until it has more rows than a page holds, or until the events run out.
+
+    A keyword has no index, so a search for a rare one could read the whole journal. It pauses
+    instead, and then the second value is the event that it had reached.
+    """
     found: list[Row] = []
     step, size, read = -1 if backwards else 1, PAGE_SIZE + 1, 0
     while True:

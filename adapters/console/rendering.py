@@ -1,57 +1,75 @@
-"""The templates, shared by the console and the static rule pages."""
+"""What every template can use: links, the rules' titles, and the ways in which values are shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup, escape
 
 from application.audit.filters import OUTCOMES
+from application.audit.report.tables import text_of, without_commands
 from application.audit.rulebook import RULE_ID, Basis, Rule
-from application.errors import SyncError
-from application.wording import age, counted, utc, visible
+from application.views.problems import Problem
+from application.wording import counted, span, utc, visible
+from domain.journal.standing import Cause
 
 STYLESHEET = Path(__file__).with_name("style.css")
 
 
-def templates(link: Callable[..., str], *, has_journal: bool) -> Environment:
-    """`link(page, **values)` gives a page's address."""
-    environment = Environment(
-        loader=PackageLoader("adapters.console"),
-        autoescape=True,
-        finalize=_as_text,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def set_up_templates(
+    environment: Environment, link: Callable[..., str], book: list[Rule], *, has_journal: bool
+) -> None:
+    """`link(page, **values)` gives a page's address. The static rule pages have no journal."""
+    environment.autoescape = True
+    environment.finalize = _as_text
+    environment.undefined = StrictUndefined
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.globals.update(
+        link=link,
+        has_journal=has_journal,
+        rule_titles={rule.id: rule.title for rule in book},
+        bases=list(Basis),
+        outcome_names=list(OUTCOMES),
     )
-    environment.filters.update(utc=utc, age=age, counted=counted, number="{:,}".format)
-    environment.filters.update(split_at_rules=RULE_ID.split)
-    environment.globals.update(link=link, has_journal=has_journal, bases=list(Basis))
-    environment.globals.update(outcome_names=list(OUTCOMES))
-    return environment
-
-
-def write_rule_pages(rules: list[Rule], folder: Path) -> Path:
-    """Returns the first page."""
-
-    def link(page: str, rule_id: str = "") -> str:
-        return {"rules": "index.html", "stylesheet": STYLESHEET.name}.get(page, f"{rule_id}.html")
-
-    site = templates(link, has_journal=False)
-    one, ids = site.get_template("rule.html"), {rule.id for rule in rules}
-    files = {
-        link("stylesheet"): STYLESHEET.read_text(encoding="utf-8"),
-        link("rules"): site.get_template("rules.html").render(rules=rules),
-        **{link("rule", r.id): one.render(rule=r, rule_ids=ids) for r in rules},
-    }
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise SyncError(f"the pages cannot be written to {folder}: {error.strerror}.") from error
-    return folder / link("rules")
+    environment.filters.update(
+        by_cause=_by_cause,
+        capital=_with_a_capital,
+        cell_text=text_of,
+        counted=counted,
+        css_class=_css_class,
+        minute=_to_the_minute,
+        number="{:,}".format,
+        span=span,
+        split_at_rules=RULE_ID.split,
+        utc=utc,
+        without_commands=without_commands,
+        with_line_breaks=escape,  # for a text area; see _as_text
+    )
 
 
 def _as_text(value: object) -> object:
+    """Spells out control characters in all text that has not already been escaped."""
     return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _by_cause(problems: Iterable[Problem]) -> dict[Cause, list[Problem]]:
+    groups: dict[Cause, list[Problem]] = {}
+    for problem in problems:
+        groups.setdefault(problem.cause, []).append(problem)
+    return groups
+
+
+def _with_a_capital(text: object) -> str:
+    """Unlike Jinja's `capitalize`, this leaves the other letters as they are."""
+    words = str(text)
+    return words[:1].upper() + words[1:]
+
+
+def _css_class(word: object) -> str:
+    """The stylesheet colours the statuses that it knows. Any other is shown in grey."""
+    return "-".join(str(word).lower().replace(",", "").split())
+
+
+def _to_the_minute(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M}"

@@ -1,6 +1,6 @@
-"""What every workbook shares: a summary sheet, and cells in which text stays text."""
+"""What every workbook shares: its styles, a Summary sheet, and cells in which text stays text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from textwrap import wrap
@@ -9,21 +9,26 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from application.audit.report.tables import text_of
 from application.wording import visible
 
 ROWS_PER_SHEET = 1_048_576  # Excel's limit
 _LONGEST_CELL = 32_767
 _CUT = " [cut at Excel's limit; the JSON Lines export is whole]"
 _LARGEST_EXACT = 10**15
-_SUMMARY_WIDTH = 90
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
+_WIDEST_PORTRAIT = 120  # in characters; a wider sheet is printed in landscape
+_FOOTER = "&L&A&RPage &P of &N"  # the sheet's name on the left
+
+_LABEL_WIDTH, _TEXT_WIDTH = 30, 90  # the Summary's two columns, in characters
+_TO_SIGN = f"Name {'_' * 26}   Signature {'_' * 26}   Date {'_' * 12}"
 
 
 @contextmanager
-def open_book(file: BinaryIO, *, has_summary: bool = True) -> Iterator["Book"]:
+def open_book(file: BinaryIO) -> Iterator["Book"]:
     try:
         with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
-            yield Book(workbook, has_summary=has_summary)
+            yield Book(workbook)
     except FileCreateError as error:
         raise error.args[0] from error
 
@@ -36,51 +41,73 @@ def fit_row(sheet: Any, line: int, cells: Iterable[tuple[object, int]]) -> None:
 
 
 class Book:
-    """Each sheet is written from its top down."""
+    """A workbook that is being written. To save memory, each sheet is written from its top down."""
 
-    def __init__(self, workbook: Any, *, has_summary: bool) -> None:
+    def __init__(self, workbook: Any) -> None:
         def style(**details: object) -> Any:
             return workbook.add_format({"valign": "top", "align": "left", **details})
 
         self._workbook = workbook
-        self._summary: Any = workbook.add_worksheet("Summary") if has_summary else None
+        self.title = style(bold=True, font_size=14)
         self.heading = style(bold=True, bg_color="#DDE5EE", bottom=1, text_wrap=True)
-        self.title = style(bold=True, font_size=13)
         self.note = style(font_color="#566173", text_wrap=True)
-        self._text = style(num_format="@", text_wrap=True)
+        self.text = style(num_format="@", text_wrap=True)
+        self.strong = style(num_format="@", text_wrap=True, bold=True)
         self._number = style(num_format="0")
         self._time = style(num_format="yyyy-mm-dd hh:mm:ss")
-        self._duration = style(num_format="[h]:mm:ss")
 
-    def sheet(self, name: str, number: int, widths: Iterable[int]) -> Any:
+    def sheet(self, name: str, number: int, widths: Sequence[int]) -> Any:
+        """`number` counts from 1, for a table that takes several sheets."""
         sheet = self._workbook.add_worksheet(name if number == 1 else f"{name} {number}")
         for column, width in enumerate(widths):
             sheet.set_column(column, column, width)
-        sheet.set_landscape()
+        if sum(widths) > _WIDEST_PORTRAIT:
+            sheet.set_landscape()
+        sheet.set_margins(left=0.4, right=0.4)
         sheet.fit_to_pages(1, 0)
+        sheet.set_footer(_FOOTER)
         return sheet
 
-    def summarise(self, lines: Iterable[tuple[str, str]]) -> None:
-        self._summary.fit_to_pages(1, 0)
-        self._summary.set_column(0, 0, 18)
-        self._summary.set_column(1, 1, _SUMMARY_WIDTH)
-        for line, (label, text) in enumerate(lines):
-            fit_row(self._summary, line, [(text, _SUMMARY_WIDTH)])
-            self._summary.write_string(line, 0, label, self.heading)
-            self.put(self._summary, line, 1, text)
-
-    def put(self, sheet: Any, line: int, column: int, value: object) -> None:
+    def put(self, sheet: Any, line: int, column: int, value: object, style: Any = None) -> None:
+        """`style` applies to text."""
         if isinstance(value, datetime):
             sheet.write_datetime(line, column, value.replace(tzinfo=None), self._time)
-        elif isinstance(value, timedelta):
-            sheet.write_number(line, column, value / timedelta(days=1), self._duration)
         elif isinstance(value, int) and abs(value) < _LARGEST_EXACT:
             sheet.write_number(line, column, value, self._number)
         elif value is not None:
-            text = visible(str(value))
+            # No number format shows a length of time in days and hours: "d" is a day of the month.
+            text = text_of(value) if isinstance(value, timedelta) else visible(str(value))
             if len(text) > _LONGEST_CELL:
                 text = text[: _LONGEST_CELL - len(_CUT)] + _CUT
+            style = style or self.text
             if text.startswith("<r>"):  # XlsxWriter would take it for its own markup
-                sheet.write_rich_string(line, column, text[0], text[1], text[2:], self._text)
+                sheet.write_rich_string(line, column, text[0], text[1], text[2:], style)
             else:
-                sheet.write_string(line, column, text, self._text)
+                sheet.write_string(line, column, text, style)
+
+
+class SummarySheet:
+    """A workbook's first sheet: a title, and then lines that each have a label and a text."""
+
+    def __init__(self, book: Book, title: str) -> None:
+        self._book = book
+        self._sheet = book.sheet("Summary", 1, (_LABEL_WIDTH, _TEXT_WIDTH))
+        self._sheet.hide_gridlines(2)
+        self._sheet.write_string(0, 0, title, book.title)
+        self._line = 1
+
+    def add(self, lines: Iterable[tuple[str, str]], *, is_strong: bool = False) -> None:
+        book, sheet = self._book, self._sheet
+        for label, text in lines:
+            self._line += 1
+            fit_row(sheet, self._line, [(label, _LABEL_WIDTH), (text, _TEXT_WIDTH)])
+            book.put(sheet, self._line, 0, label, book.heading)
+            book.put(sheet, self._line, 1, text, book.strong if is_strong else None)
+
+    def skip_line(self) -> None:
+        self._line += 1
+
+    def add_place_to_sign(self, role: str) -> None:
+        self._line += 2
+        self._sheet.write_string(self._line, 0, role, self._book.strong)
+        self._sheet.write_string(self._line, 1, _TO_SIGN)

@@ -1,26 +1,54 @@
-"""The report's workbook: a Summary sheet, then a sheet for each part."""
+"""The report's workbook: a Summary sheet to read and sign, and then a sheet for each part."""
 
-from datetime import datetime, timedelta
+from collections.abc import Iterator
 from itertools import count
 from math import ceil
 from typing import Any, BinaryIO
 
-from adapters.evidence.book import ROWS_PER_SHEET, Book, fit_row, open_book
+from adapters.evidence.book import ROWS_PER_SHEET, Book, SummarySheet, fit_row, open_book
 from application.audit.report.report import Report
-from application.audit.report.tables import Cell, Part, Table
+from application.audit.report.tables import Cell, Part, Table, text_of
+from application.views.problems import About, Problem
+from application.wording import utc
 
-_NARROWEST, _WIDEST = 11, 48  # a column, in characters
-_NOTE_WIDTH = 100
-_UNITS = "Times are UTC, and lengths of time are hours:minutes:seconds."
+_NARROWEST, _WIDEST = 9, 40  # a column, in characters
+_NOTE_WIDTH, _UNSET_WIDTH = 90, 8  # a note runs on over further columns, until it is this wide
+_PROBLEMS_IN_SUMMARY = 15  # so that it prints on one page
 
 
 def write_report(report: Report, file: BinaryIO) -> None:
     with open_book(file) as book:
-        book.summarise([*report.summary, ("Units", _UNITS)])
+        _write_summary(report, SummarySheet(book, report.TITLE))
         for part in report.parts:
             sheets = _Sheets(book, part)
             for table in part.tables:
                 sheets.write(table)
+
+
+def _write_summary(report: Report, summary: SummarySheet) -> None:
+    summary.add([("Period", report.period)])
+    summary.add((("Note", str(gap)) for gap in report.gaps), is_strong=True)
+    summary.add([("Verdict", report.verdict)], is_strong=True)
+    summary.add(_problem_lines(report.problems))
+    summary.skip_line()
+    summary.add(report.facts)
+    for role in report.SIGNED_BY:
+        summary.add_place_to_sign(role)
+
+
+def _problem_lines(problems: list[Problem]) -> Iterator[tuple[str, str]]:
+    for problem in problems[:_PROBLEMS_IN_SUMMARY]:
+        sentences = (
+            problem.keyword and f"{problem.keyword} of {problem.key or 'no key'}.",
+            f"Job: {problem.job}." if problem.about is About.RUN else None,
+            problem.cause.sentence,
+            "The documents are not secured." if problem.leaves_documents_open else None,
+            f"Open since {utc(problem.since)}.",
+            "It needs a person." if problem.needs_person else None,
+        )
+        yield problem.subject, " ".join(filter(None, sentences))
+    if others := len(problems[_PROBLEMS_IN_SUMMARY:]):
+        yield f"and {others:,} more", "The Exceptions sheet has every problem."
 
 
 class _Sheets:
@@ -51,8 +79,8 @@ class _Sheets:
 
     def _note(self, text: str) -> None:
         self._next_line()
-        spare = max(ceil((_NOTE_WIDTH - sum(self._widths)) / _NARROWEST), 0)
-        width = sum(self._widths) + spare * 8  # a column that nobody set is narrower still
+        spare = max(ceil((_NOTE_WIDTH - sum(self._widths)) / _UNSET_WIDTH), 0)
+        width = sum(self._widths) + spare * _UNSET_WIDTH
         fit_row(self._sheet, self._line, [(text, width)])
         last_column = len(self._widths) + spare - 1
         self._sheet.merge_range(self._line, 0, self._line, last_column, text, self._book.note)
@@ -64,10 +92,7 @@ class _Sheets:
         if not style:
             fit_row(self._sheet, self._line, zip(cells, self._widths, strict=False))
         for column, cell in enumerate(cells):
-            if style:
-                self._sheet.write_string(self._line, column, cell, style)
-            else:
-                self._book.put(self._sheet, self._line, column, cell)
+            self._book.put(self._sheet, self._line, column, cell, style)
 
 
 def _widths(part: Part) -> list[int]:
@@ -75,11 +100,5 @@ def _widths(part: Part) -> list[int]:
     for table in part.tables:
         for row in (table.columns, *table.rows):
             for column, cell in enumerate(row):
-                widths[column] = min(max(widths[column], _length(cell) + 3), _WIDEST)
+                widths[column] = min(max(widths[column], len(text_of(cell)) + 3), _WIDEST)
     return widths
-
-
-def _length(cell: Cell) -> int:
-    if isinstance(cell, datetime):
-        return len("2026-03-01 14:30:00")
-    return 0 if cell is None or isinstance(cell, timedelta) else len(str(cell))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from adapters.evidence.book import open_book
-from adapters.evidence.files import Files
+from adapters.evidence.files import create_whole
 from adapters.evidence.text import csv_cell
 from application.ports.tables import AddRow
 
@@ -20,7 +20,7 @@ _COLUMN_WIDTH = 22
 def create_table(file: Path, headings: Sequence[str]) -> Iterator[AddRow]:
     """The `CreateTable` port."""
     write = _as_workbook if file.suffix.lower() == ".xlsx" else _as_csv
-    with Files().create(file) as stream, write(stream, headings) as add_row:
+    with create_whole(file) as stream, write(stream, headings) as add_row:
         yield add_row
 
 
@@ -35,7 +35,7 @@ def _as_csv(stream: BinaryIO, headings: Sequence[str]) -> Iterator[AddRow]:
 
 @contextmanager
 def _as_workbook(stream: BinaryIO, headings: Sequence[str]) -> Iterator[AddRow]:
-    with open_book(stream, has_summary=False) as book:
+    with open_book(stream) as book:
         sheet, lines = book.sheet("Rows", 1, [_COLUMN_WIDTH] * len(headings)), count(1)
         for column, heading in enumerate(headings):
             sheet.write_string(0, column, heading, book.heading)

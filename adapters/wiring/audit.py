@@ -11,7 +11,9 @@ from adapters.wiring import Part
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
 from application.audit.rulebook import Rule
+from application.operations.status import Status, read_status
 from application.ports.evidence import EvidenceFiles
+from application.ports.journal import JournalReader
 from domain.journal.seal import Sealed
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ class AuditPart(Part):
     def files(self) -> EvidenceFiles:
         from adapters.evidence.files import Files
 
-        return Files()
+        return Files(self.rules)
 
     def signature_check(self, public_keys: list[Path]) -> Callable[[Sealed], bool]:
         from adapters.signing import signature_check
@@ -39,16 +41,20 @@ class AuditPart(Part):
         return signature_check(public_keys)
 
     def write_rule_pages(self, folder: Path) -> Path:
-        from adapters.console.rendering import write_rule_pages
+        from adapters.console.rules import write_rule_pages
 
         return write_rule_pages(self.rules(), folder)
 
-    def console(self, port: int) -> "ConsoleServer":
-        from adapters.console.pages import create_app
+    def console(self, port: int, *, is_live: bool, reads_back: bool | None) -> "ConsoleServer":
+        from adapters.console.app import create_app
         from adapters.console.server import ConsoleServer
 
-        read, stops = self._journal.read_masked, self._journal.trust().standing_stops
-        pages = create_app(read, stops, self.rules(), self.files(), self.clock())
+        read, trust, clock = self._journal.read_masked, self._journal.trust(), self.clock()
+
+        def status_of(journal: JournalReader) -> Status:
+            return read_status(journal, clock.now(), trust.standing_stops(), reads_back=reads_back)
+
+        pages = create_app(read, status_of, self.rules(), self.files(), clock, is_live=is_live)
         return ConsoleServer(pages, port)
 
 

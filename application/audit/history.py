@@ -15,6 +15,7 @@ from application.ports.journal import JournalReader, Search
 from application.views.fold import Transition, view_of
 from application.views.records import record_view
 from application.views.runs import RunViews
+from application.wording import counted
 from domain.journal.history import JournaledAggregate
 from domain.journal.run import RunStatus
 from domain.keys import Key, KeyType
@@ -55,6 +56,7 @@ class Row:
     document: int | None = None
     is_interrupted: bool = False  # its run
     has_several_keys: bool = False  # the claims of a batch
+    brief: str | None = None  # for a page, where the description lists all the claims of a batch
 
     @property
     def one_key(self) -> str | None:
@@ -129,6 +131,7 @@ def _add_all(row: Row, step: Transition) -> None:
     elif isinstance(event, batch.Planned):
         key = Key(KeyType.CLAIM, " ".join(claim.number for claim in event.claims))
         row.has_several_keys = len(event.claims) > 1
+        row.brief = f"{counted(len(event.claims), 'claim')} due on {event.day}."
     if key:
         row.key_type, row.key = key.type.value, key.value
 

@@ -24,6 +24,7 @@ class Verification:
     events: int = 0
     seals: int = 0
     unsealed: int = 0
+    lost: int = 0  # how many of the given seals a restore has lost
     last_seal: Sealed | None = None
     reach: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
@@ -125,7 +126,7 @@ class VerifiedReading:
     def _check_end(self, extent: Extent) -> None:
         result, seals = self.result, self._seals
         seals.end()
-        result.unsealed, result.reach = seals.unsealed, seals.reach()
+        result.unsealed, result.lost, result.reach = seals.unsealed, seals.lost, seals.reach()
         if extent.last_indexed > extent.last_position:
             self._fault(
                 "cut",

@@ -162,10 +162,12 @@ class RunViews:
     def _went_on_after(self, name: str, moment: Search) -> bool:
         if moment.before is None and moment.last_position is None:
             return False
-        [(stored, last)] = self._journal.entries(Search(run=name), newest_first=True, limit=1)
-        if moment.last_position is not None and stored.position > moment.last_position:
+        last = next(self._journal.entries(Search(run=name), newest_first=True, limit=1), None)
+        if last is None:
+            raise DamagedJournalError(f"the journal is damaged: its index lacks run {name}.")
+        if moment.last_position is not None and last.stored.position > moment.last_position:
             return True
-        return moment.before is not None and last.timestamp >= moment.before
+        return moment.before is not None and last.event.timestamp >= moment.before
 
     def _set_up(self, runs: Iterable[Run]) -> Iterator[RunView]:
         return (run for run in map(self.view_of, runs) if run.start.is_set_up)

@@ -2,7 +2,7 @@
 Feature: A period's control report
   It tells how things stood at the period's end, so it reads the same whenever it is made. It is
   verified and rolled forward as an export is (AUD-004). Its exceptions are the problems that the
-  status showed during the period (OPS-009). Lengths of time are hours and minutes.
+  status showed during the period (OPS-009).
 
   Background:
     Given the custom queries are "CLAIMS|Claims Query"
@@ -51,11 +51,11 @@ Feature: A period's control report
     And the program is started with "keywords --limit 1"
     And the auditor reports on March
     Then the report's table "From queued to sent" is:
-      | Keyword  | Records | Median | Longest | The slowest |
-      | ADJUSTER | 3       | 0:00   | 2:30    | record 3    |
+      | Keyword  | Records | Median         | Longest            | The slowest |
+      | ADJUSTER | 3       | under a minute | 2 hours 30 minutes | record 3    |
     And the report's table "Still open at the end" is:
-      | Keyword  | Records | Longest wait | The oldest |
-      | ADJUSTER | 1       | 711:00       | record 4   |
+      | Keyword  | Records | Longest wait     | The oldest |
+      | ADJUSTER | 1       | 29 days 15 hours | record 4   |
 
   Scenario: Each exception has its cause, its age, and who closed it and why
     Given these changes are queued:
@@ -74,11 +74,11 @@ Feature: A period's control report
     And an operator dismisses record 3, because "Nor this"
     And the auditor reports on March
     Then the report's table "Exceptions" is:
-      | About    | State  | Age    | Cause                | Closed by                | Why                   |
-      | record 3 | open   | 711:00 | ...LEGAL...          |                          |                       |
-      | run ...  | open   | 711:00 | ...run failed...     |                          |                       |
-      | record 1 | closed | 24:00  | ...LEGAL...          | night_operator           | ..."Not in OnBase".   |
-      | record 2 | closed | 48:00  | ...OnBase said no... | a run, as night_operator | OnBase accepted...    |
+      | About    | State  | Age              | Cause                | Closed by                | Why                 |
+      | record 3 | open   | 29 days 15 hours | ...LEGAL...          |                          |                     |
+      | run ...  | open   | 29 days 15 hours | ...run failed...     |                          |                     |
+      | record 1 | closed | 1 day            | ...LEGAL...          | night_operator           | ..."Not in OnBase". |
+      | record 2 | closed | 2 days           | ...OnBase said no... | a run, as night_operator | OnBase accepted...  |
     When the auditor reports on April
     Then the report's table "Exceptions" is:
       | About    | State  | Since            | Why            |
@@ -234,13 +234,13 @@ Feature: A period's control report
       | retention | 0    | 0         | 0      |
     And the report's table "Longest gaps" is:
       | Job      | Without          | Longest gap | From             | To               |
-      | keywords | a run            | 432:00      | 2025-03-02 09:00 | 2025-03-20 09:00 |
-      | keywords | a successful run | 432:00      | 2025-03-02 09:00 | 2025-03-20 09:00 |
+      | keywords | a run            | 18 days     | 2025-03-02 09:00 | 2025-03-20 09:00 |
+      | keywords | a successful run | 18 days     | 2025-03-02 09:00 | 2025-03-20 09:00 |
     When the auditor reports on April
     Then the report's table "Longest gaps" is:
       | Without          | Longest gap | To               |
-      | a run            | 720:00      | 2025-05-01 00:00 |
-      | a successful run | 720:00      | 2025-05-01 00:00 |
+      | a run            | 30 days     | 2025-05-01 00:00 |
+      | a successful run | 30 days     | 2025-05-01 00:00 |
 
   Scenario: Runs that fail alike share a row, until one succeeds
     Given these changes are queued:
@@ -288,12 +288,12 @@ Feature: A period's control report
     And the auditor reports on March
     Then the report's table "From queued to sent" is empty
     And the report's table "Still open at the end" is:
-      | Keyword  | Longest wait | The oldest |
-      | ADJUSTER | 711:00       | record 1   |
+      | Keyword  | Longest wait     | The oldest |
+      | ADJUSTER | 29 days 15 hours | record 1   |
     When the auditor reports on April
     Then the report's table "From queued to sent" is:
       | Keyword  | Longest |
-      | ADJUSTER | 720:00  |
+      | ADJUSTER | 30 days |
 
   Scenario: A doctored journal yields no report
     Given 1 change is queued

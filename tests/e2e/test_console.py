@@ -1,134 +1,135 @@
-"""The console in a real browser, and its guards over plain HTTP."""
+"""What holds for every page of the console, and the pages of the rules, in a real browser."""
 
-import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 import bootstrap
-from tests import fakes
+from tests.doctor import sql
+from tests.pages import HOSTILE, TroubledMonth, console_app, follow, visit
 from tests.program import invoke
-from tests.world import World, change, due
-
-HOSTILE = "<script>document.title='hacked'</script>\"><img src=x> {{7*7}} \x1b[2J"
+from tests.world import change
 
 
 @pytest.fixture(scope="module")
-def console(tmp_path_factory):
-    world = World(tmp_path_factory.mktemp("console"))
-    world.queue(*map(change, range(2, 40)), replace(change(1), prior_value=HOSTILE))
-    world.queue(change(40, dtg=HOSTILE))
-    world.imaging.claims = due("7000001A")
-    world.faults.add("after call", fakes.lose_reply, "7000001A", skip=1)
-    world.run("keywords")
-    world.run("retention")
-    before = world.journal.read_bytes()
-    command = [sys.executable, bootstrap.__file__, "console", "--journal", world.journal]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        world.url = process.stdout.readline().split()[1]
-        yield world
-        process.terminate()
-    assert world.journal.read_bytes() == before
+def month(tmp_path_factory):
+    return TroubledMonth(tmp_path_factory.mktemp("month"))
+
+
+@pytest.fixture(scope="module")
+def addresses(month):
+    """One of every kind of page."""
+    return [
+        "./", "problems", "day/2025-03-10", "search", "search?key=7000001A&outcome=sent",
+        "search?key=05000004B", "record/25", f"batch/{month.batches[0]}", f"run/{month.runs[-1]}",
+        "rules", "rules/BR-OBKS-004", "rules/AUD-003", "seals", "seals/verify", "export",
+        "export/download?record=999", "report", "report?since=2025-03-01",
+    ]  # fmt: skip
 
 
 @pytest.fixture
-def page(browser, console):
-    page, trouble = browser.new_page(), []
+def page(browser, month):
+    with visit(browser, month) as page:
+        yield page
+
+
+def wait_until_made(page):
+    expect(page.locator("meta[http-equiv=refresh]")).to_have_count(0, timeout=30_000)
+
+
+def test_every_page_fits_a_narrow_screen_and_loads_nothing_from_elsewhere(page, month, addresses):
+    before, trouble = month.journal.read_bytes(), []
     page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda r: r.url.startswith(console.url) or trouble.append(r.url))
-    page.goto(console.url)
-    yield page
-    page.close()
+    page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or trouble.append(r.url))
+    page.set_viewport_size({"width": 360, "height": 700})
+
+    for address in addresses:
+        assert page.goto(address).status == 200
+        wait_until_made(page)
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        too_wide = page.locator("html, #events, #verdict").evaluate_all(
+            "all => all.filter(each => each.scrollWidth > each.clientWidth).length"
+        )
+        assert (address, too_wide) == (address, 0)
+
     assert trouble == []
+    assert month.journal.read_bytes() == before
 
 
-def test_the_overview_charts_outcomes_and_says_what_is_stuck(page):
-    expect(page.locator("rect title")).to_contain_text(["39 sent", "1 failed", "1 failed"])
-    expect(page.get_by_role("code").filter(has_text="onbase-sync dismiss 40")).to_be_visible()
-    page.get_by_role("link", name=re.compile("^batch ")).click()
-    expect(page.get_by_text("Now: in doubt")).to_be_visible()
+def test_values_stay_text(browser, world):
+    world.queue(replace(change(1), prior_value=HOSTILE), change(2, dtg=HOSTILE))
+    world.run("keywords")
+    searched = f"search?{httpx.QueryParams(key=HOSTILE)}"
+    with visit(browser, world) as page:
+        for address in ("./", "record/1", "record/2", searched, "report?since=2000-01-01"):
+            page.goto(address)
+            wait_until_made(page)
+            assert HOSTILE[1:].replace("\x1b", r"\x1b") in page.inner_text("main")
+            assert page.locator("script, img").count() == 0
 
 
 def test_from_a_claim_to_its_rule_and_back_by_keyboard(page):
+    page.goto("./")
     for _ in range(8):  # the skip link and six sections come first
         page.keyboard.press("Tab")
-    page.keyboard.type("7000001a\n")
-    expect(page.locator("td .badge")).to_have_text(
-        ["Listed", "Decided", "Attempted", "Sent", "Processed", "Planned", "Attempted", "Failed"]
-    )
-
+    page.keyboard.type("7000005a\n")
+    page.get_by_text("The events behind this").press("Enter")
     page.get_by_role("link", name="BR-OBKS-008").press("Enter")
-    expect(page.get_by_role("heading", name="An unmapped group ends the run")).to_be_visible()
-    expect(page.get_by_text("40 events in this journal")).to_be_visible()
-    page.get_by_role("link", name="record 7", exact=True).press("Enter")
-    expect(page.get_by_text("Now: processed")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("BR-OBKS-008")
+    page.get_by_role("link", name="record 5", exact=True).press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Record 5")
 
 
-@pytest.mark.parametrize(
-    "path", ["", "record/1", "record/40", f"search?{httpx.QueryParams(key=HOSTILE)}"]
-)
-def test_values_stay_text(page, console, path):
-    page.goto(console.url + path)
-    assert HOSTILE.replace("\x1b", r"\x1b") in page.inner_text("main")
-    assert page.locator("script, img").count() == 0
-
-
-def test_paging_reaches_every_event_once(page, console):
-    run = console.status()["jobs"]["keywords"]["last_run"]["run"]
-    page.goto(f"{console.url}run/{run}")
-    pages = [page.locator("td .badge").all_text_contents()]
-    while (later := page.get_by_role("link", name="Later")).count():
-        with page.expect_navigation():
-            later.first.click()
-        pages.append(page.locator("td .badge").all_text_contents())
-
-    assert [event for shown in pages for event in shown] == console.events("--run", run)
-    page.get_by_role("link", name="Earlier").first.click()
-    expect(page.locator("td .badge")).to_have_text(pages[-2])
-
-
-def test_a_timeline_is_exported(page, console):
-    page.goto(f"{console.url}record/2")
-    page.get_by_role("link", name="Export this timeline").click()
-    page.get_by_label("Format").select_option("csv")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    assert "1 record seen = 1 processed" in Path(download.value.path()).read_text("utf-8-sig")
-
-
-def test_a_printed_page_drops_the_controls(page, console):
-    page.goto(f"{console.url}search")
+def test_a_printed_page_drops_the_controls(page):
+    page.goto("search")
     page.emulate_media(media="print")
     expect(page.get_by_role("banner")).to_be_hidden()
     expect(page.get_by_role("table")).to_be_visible()
 
 
+# Rules
+
+
+def title_of(rule):
+    return invoke("rules", rule).ok().lines[0].replace(":", "", 1)
+
+
+def test_an_event_shows_the_title_of_each_rule_that_it_cites(page):
+    page.goto("record/25")
+    decided = page.get_by_role("row").filter(has_text="Decided")
+    expect(decided.get_by_role("listitem").filter(has_text="BR-OBKS-009")).to_have_text(
+        title_of("BR-OBKS-009")
+    )
+
+
+def test_a_rule_shows_the_titles_of_those_that_it_names(page):
+    page.goto("rules/BR-OBKS-005")
+    expect(page.get_by_role("list", name="Rules").first).to_contain_text(title_of("INF-001"))
+    follow(page, "INF-001")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("INF-001")
+
+
+def test_a_rule_leads_only_to_the_events_that_cite_it(page):
+    page.goto("rules/BR-OBKS-009")
+    records = page.get_by_role("table", name="Events").get_by_role("link", name="record")
+    assert set(records.all_text_contents()) == {"record 23", "record 25"}
+    page.goto("rules/BR-WIN-003")
+    expect(page.get_by_text("No event in this journal cites this rule.")).to_be_visible()
+
+
 def test_the_static_rule_pages_link_up(browser, tmp_path):
     invoke("rules", "--html", tmp_path).ok()
-    page = browser.new_page()
-    page.goto((tmp_path / "index.html").as_uri())
-    page.get_by_role("link", name="BR-OB3P-002").click()
-    expect(page.locator(".badge")).to_have_text("reconstructed")
-    expect(page.get_by_role("cell", name='"1_000"')).to_be_visible()
-
-
-def test_the_guards(console):
-    root = console.url.rstrip("/").rpartition("/")[0]
-    with httpx.Client(trust_env=False) as client:
-        assert client.get(console.url).status_code == 200
-        assert client.get(f"{root}/").status_code == 403
-        assert client.get(f"{root}/wrong/search").status_code == 403
-        foreign = client.get(console.url, headers={"Host": "rebound.example"})
-        assert (foreign.status_code, "7000001A" in foreign.text) == (403, False)
-        assert client.post(console.url).status_code == 405
-        assert client.get(f"{console.url}record/999").status_code == 404
-        assert "not a date" in client.get(f"{console.url}search?since=soon").text
-    assert root.startswith("http://127.0.0.1:")
+    with browser.new_page() as page:
+        page.goto((tmp_path / "index.html").as_uri())
+        follow(page, "BR-OBKS-005")
+        follow(page, "INF-001")
+        expect(page.get_by_role("heading", level=1)).to_contain_text("INF-001")
+        expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(["Rules"])
 
 
 def test_rules_in_the_terminal():
@@ -137,3 +138,72 @@ def test_rules_in_the_terminal():
         in invoke("rules").ok().lines
     )
     assert "    | counting | documents |" in invoke("rules", "op-004").ok().stdout
+
+
+# A damaged journal
+
+
+def test_a_journal_without_its_first_event_still_shows_a_rule_and_says_it_is_damaged(
+    browser, month, world
+):
+    shutil.copy(month.journal, world.journal)
+    sql(world.journal, "DELETE FROM stored_events WHERE rowid = 1")
+    with visit(browser, world) as page:
+        assert page.goto("rules/BR-OBKS-004").status == 200
+        expect(page.locator(".steps").first).to_be_visible()
+        expect(page.get_by_role("alert")).to_contain_text("damaged")
+
+        page.goto("./")
+        expect(page.get_by_role("alert")).to_contain_text("damaged")
+        follow(page, "Check the seals")
+        page.get_by_role("button", name="Verify now").click()
+        expect(page.get_by_role("status")).to_contain_text("Altered")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM stored_events WHERE originator_version = 1",
+        "DELETE FROM stored_events WHERE originator_version = 2",
+        "DELETE FROM stored_events WHERE topic = 'Run.Started'",
+        "DELETE FROM stored_events WHERE topic LIKE '%.Attempted'",
+        "DELETE FROM stored_events WHERE rowid > 150",
+        "UPDATE stored_events SET state = 'x' WHERE rowid % 7 = 0",
+        "DELETE FROM event_index",
+        "DROP TABLE event_tags",
+    ],
+)
+def test_no_page_of_a_damaged_journal_is_a_server_error(month, addresses, world, damage):
+    shutil.copy(month.journal, world.journal)
+    client = console_app(world).test_client()
+    sql(world.journal, damage)
+    for address in addresses:
+        reply = client.get(f"/{address.lstrip('./')}", follow_redirects=True, buffered=True)
+        assert (address, reply.status_code < 500, "nexpected" in reply.text) == (
+            address,
+            True,
+            False,
+        )
+
+
+# The server
+
+
+def test_only_the_printed_address_is_served(month):
+    command = [sys.executable, bootstrap.__file__, "console", "--journal", month.journal]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process,
+        httpx.Client(trust_env=False) as client,
+    ):
+        try:
+            url = process.stdout.readline().split()[1]
+            root = url.rstrip("/").rpartition("/")[0]
+            assert root.startswith("http://127.0.0.1:")
+            assert client.get(url).status_code == 200
+            assert client.get(f"{root}/").status_code == 403
+            assert client.get(f"{root}/wrong/search").status_code == 403
+            foreign = client.get(url, headers={"Host": "rebound.example"})
+            assert (foreign.status_code, "7000001A" in foreign.text) == (403, False)
+            assert client.post(url).status_code == 405
+        finally:
+            process.terminate()

@@ -193,8 +193,8 @@ def test_a_record_is_timed_from_when_it_was_queued_unless_that_is_in_the_future(
     assert [
         [r[c] for c in ("Keyword", "Records", "Timed from queued", "Longest")] for r in rows
     ] == [
-        ["ADJUSTER", "1", "1", "5:00"],
-        ["EXAMINER", "1", "0", "0:00"],
+        ["ADJUSTER", "1", "1", "5 hours"],
+        ["EXAMINER", "1", "0", "under a minute"],
     ]
 
 

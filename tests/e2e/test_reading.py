@@ -183,12 +183,12 @@ def test_the_workbook_keeps_text_and_goes_on_to_further_sheets(filled, tmp_path,
     filled.read("export", "--format", "xlsx", "--output", tmp_path / "e.xlsx").ok()
 
     book = openpyxl.load_workbook(tmp_path / "e.xlsx")
-    assert book.sheetnames == ["Summary", "Events", "Events 2", "Events 3", "Events 4"]
+    assert book.sheetnames == ["Summary", "Events", "Events 2", "Events 3", "Events 4", "Rules"]
     assert dict(book["Summary"].values)["Last seal"] == filled.outcome.seal
     names = next(book["Events"].values)
     rows = [
         dict(zip(names, row, strict=True))
-        for sheet in book.worksheets[1:]
+        for sheet in book.worksheets[1:-1]
         for row in sheet.iter_rows(min_row=2)
     ]
     assert [row["position"].value for row in rows] == list(range(1, len(filled.events()) + 1))

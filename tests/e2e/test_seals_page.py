@@ -5,13 +5,11 @@ from queue import Queue
 
 import pytest
 from playwright.sync_api import expect
-from waitress.wasyncore import close_all
 
-import bootstrap
-from adapters.cli.session import Session
-from adapters.console.pages import seals
+from adapters.console import evidence, forms
 from tests import journals
 from tests.doctor import sql
+from tests.pages import TroubledMonth, console_app, visit
 from tests.world import change
 
 WRONG = "0" * 64
@@ -19,24 +17,17 @@ WRONG = "0" * 64
 
 @pytest.fixture
 def page(browser, world):
-    """Served from this process, so that a test can hold a verification up."""
     world.queue(change(1))
     world.seals = [world.run("keywords").ok().seal for _ in range(2)]
-    with bootstrap.wire(Session("", None, None), str(world.journal)) as container:
-        console = container.audit.console(port=0)
-        threading.Thread(target=console.serve, daemon=True).start()
-        page = browser.new_page()
-        page.goto(f"{console.url}seals")
+    with visit(browser, world) as page:
+        page.goto("seals")
         yield page
-        page.close()
-        waitress = console._server
-        waitress.trigger.pull_trigger(lambda: close_all(waitress._map))
 
 
 @pytest.fixture
 def held_up(monkeypatch):
     """Verifications wait until `release` is set. `endings` has how each one ended."""
-    release, endings, verify = threading.Event(), Queue(), seals.verify_journal
+    release, endings, verify = threading.Event(), Queue(), evidence.verify_journal
 
     def slow(journal, anchors, advance):
         try:
@@ -46,14 +37,14 @@ def held_up(monkeypatch):
         finally:
             endings.put("finished" if release.is_set() else "abandoned")
 
-    monkeypatch.setattr(seals, "verify_journal", slow)
+    monkeypatch.setattr(evidence, "verify_journal", slow)
     yield release, endings
     release.set()
 
 
 def submit(page, text=""):
-    page.get_by_label("A seal from the log").fill(text)
-    page.get_by_role("button", name="Verify now").click()
+    page.get_by_label("Seals from the jobs' logs").fill(text)
+    page.get_by_role("button", name="Verify now").click(no_wait_after=True)
 
 
 def expect_verdict(page, verdict):
@@ -86,8 +77,7 @@ def test_intact_is_never_shown_again_without_a_new_check(page, world, fate):
 
     page.get_by_role("link", name="Seals", exact=True).click()
     expect_verdict(page, "Not verified yet")
-    page.go_back()
-    page.reload()
+    submit(page, world.seals[1])
     expect_verdict(page, "Altered")
 
 
@@ -131,14 +121,40 @@ def test_a_mistyped_seal_stays_in_the_form_as_text(page):
     typed = '"><img src=x> 9d1b'
     submit(page, typed)
     expect_verdict(page, "Not verified")
-    expect(page.get_by_label("A seal from the log")).to_have_value(typed)
+    expect(page.get_by_label("Seals from the jobs' logs")).to_have_value(typed)
     assert page.locator("img").count() == 0
 
 
-def test_a_narrow_screen_does_not_scroll_sideways(page):
-    page.set_viewport_size({"width": 360, "height": 700})
-    submit(page, WRONG)
+def test_every_seal_in_quotes_is_checked_and_counted(page, world):
+    submit(page, ", ".join(f'"{seal}"' for seal in (*world.seals, WRONG)))
     expect_verdict(page, "Altered")
-    assert page.evaluate(
-        "[...document.querySelectorAll('html, .card')].every(e => e.scrollWidth <= e.clientWidth)"
-    )
+    expect(page.get_by_text("Read 3 seals from outside the journal.")).to_be_visible()
+
+
+def test_without_a_seal_the_verdict_says_how_little_it_shows(page):
+    submit(page)
+    expect_verdict(page, "Intact")
+    expect(page.get_by_text("checked only against itself")).to_be_visible()
+
+
+def test_a_log_of_megabytes_is_read_to_its_end(page, world):
+    noise = f"Sent an update, and {'so on ' * 300}\n" * 600
+    submit(page, f"{world.outcome.stdout}{noise}Seal: {WRONG}\n")
+    expect_verdict(page, "Altered")
+    expect(page.get_by_text(f"no intact seal {WRONG}")).to_be_visible()
+
+
+def test_more_than_a_form_takes_is_refused_with_the_limit(world):
+    world.run("keywords").ok()
+    too_long = {"seals": "x" * (forms.LARGEST_FORM + 1)}
+    reply = console_app(world).test_client().post("/seals/verify", data=too_long)
+    assert (reply.status_code, "up to 32 MB, so nothing was checked" in reply.text) == (413, True)
+
+
+def test_seals_that_a_restore_lost_are_not_called_intact(browser, tmp_path):
+    month = TroubledMonth(tmp_path)
+    with visit(browser, month) as page:
+        page.goto("seals")
+        submit(page, month.log)
+        expect_verdict(page, "Runs were lost in a restore")
+        expect(page.get_by_text("Lost in a restore: 1 given seal")).to_be_visible()

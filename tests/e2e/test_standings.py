@@ -30,7 +30,7 @@ def test_a_record_whose_call_was_lost_says_so_until_it_is_sent_again(world):
         stood(world, 1) == "record 1: sent, and marked processed, but after read-back, 1 call lost"
     )
     assert (
-        "sent, and marked processed, but after read-back, 1 call lost"
+        "Sent, and marked processed, but after read-back, 1 call lost"
         in pages(world, "record/1")[0]
     )
     assert stood(world, 1, before) == "record 1: sent, and marked processed"

@@ -68,7 +68,7 @@ def _(world, month):
 
 
 def table_of(workbook, title):
-    """Its rows, as dictionaries of text. Times and ages are to the nearest minute."""
+    """Its rows, as dictionaries of text. Times are to the nearest minute."""
     lines = [[_text(cell) for cell in row] for sheet in workbook for row in (*sheet.values, ())]
     below = lines[[line[:1] == [title] and not any(line[1:]) for line in lines].index(True) + 1 :]
     heading, *rows = below[next(n for n, line in enumerate(below) if any(line[1:])) :]
@@ -79,8 +79,6 @@ def table_of(workbook, title):
 def _text(cell):
     if isinstance(cell, datetime):
         return f"{cell + timedelta(seconds=30):%Y-%m-%d %H:%M}"
-    if isinstance(cell, timedelta):
-        return "{}:{:02}".format(*divmod(round(cell / timedelta(minutes=1)), 60))
     return "" if cell is None else str(cell)
 
 

@@ -198,10 +198,10 @@ def test_every_view_tells_the_same_story(history, earlier):
 
 
 def assert_the_overview_names(problems, world):
-    overview, everything = pages(world, "/", "/stuck")
+    overview, everything = pages(world, "/", "/problems")
     text = " ".join(re.sub("<[^>]+>", " ", overview + everything).split()).lower()
     assert [name for kind, name, *_ in problems if f"{kind} {name}".lower() not in text] == []
-    assert ("healthy" in text) == (not problems and world.status()["healthy"])
+    assert ("no open problems" in text) == (not problems)
 
 
 def assert_records_and_calls_agree(standings, problems, report, world):

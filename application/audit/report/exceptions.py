@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.report.tables import Cell, Named, Part, Table, without_commands
 from application.audit.sentences import describe
 from application.ports.journal import JournalReader, Search
 from application.views.fold import view_of
@@ -56,13 +56,14 @@ class _Case:
     first_cause: str
 
     def cells(self, end: datetime, closing: _Closing | None = None) -> tuple[Cell, ...]:
-        problem, cause = self.problem, self.problem.in_full
+        problem = self.problem
+        first, latest = map(without_commands, (self.first_cause, problem.in_full))
         return (
             Named(problem.about, str(problem.name)),
             "closed" if closing else "open",
             Named("key", problem.key.value) if problem.key else None,
             problem.keyword,
-            cause if cause == self.first_cause else f"{self.first_cause} Latest: {cause}",
+            first if latest == first else f"{first} Latest: {latest}",
             problem.since,
             max(end - problem.since, timedelta()),
             *(closing or (None, None, None)),

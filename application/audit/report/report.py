@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import ClassVar
 
-from application.audit.evidence import Evidence
+from application.audit.evidence import Evidence, UnverifiedError
 from application.audit.filters import Filters
 from application.audit.period import Balance, Dating, Period, Place, RollForward, WorkKind
 from application.audit.report.actions import Actions
@@ -15,6 +16,7 @@ from application.audit.report.settings import SettingsHistory
 from application.audit.report.tables import Cell, Part, Table
 from application.audit.report.timeliness import Timeliness
 from application.audit.seals import Anchors
+from application.errors import DamagedJournalError
 from application.ports.journal import JournalInspector, Search
 from application.ports.system import Advance, Clock
 from application.views.gaps import Gap, gaps_in, refuse_a_purged_period
@@ -37,6 +39,9 @@ _BATCHES = (
 class Report:
     """Show the gaps first, then the verdict and the open problems, and then the rest."""
 
+    TITLE: ClassVar = "Control report: OnBase keywords and retention"
+    SIGNED_BY: ClassVar = ("Prepared by", "Reviewed by")
+
     period: str
     gaps: list[Gap]
     verdict: str
@@ -44,6 +49,11 @@ class Report:
     facts: list[tuple[str, str]]
     parts: list[Part]
     roll_forward: RollForward
+
+    @property
+    def needs_person(self) -> bool:
+        balances = all(self.roll_forward.balance(kind).balances for kind in WorkKind)
+        return not balances or any(problem.needs_person for problem in self.problems)
 
     @property
     def summary(self) -> list[tuple[str, str]]:
@@ -60,6 +70,15 @@ def make_report(
 ) -> Report:
     """Raises UnverifiedError. Only the filters' `since` and `until` count."""
     dates.check()
+    try:
+        return _read_report(whole, dates, clock, advance, anchors)
+    except DamagedJournalError as damage:  # a look-up met it before the verification did
+        raise UnverifiedError(str(damage)) from damage
+
+
+def _read_report(
+    whole: JournalInspector, dates: Filters, clock: Clock, advance: Advance, anchors: Anchors | None
+) -> Report:
     period, now, evidence = dates.period(), clock.now(), Evidence(whole, anchors)
     refuse_a_purged_period(whole, period)
     start = dates.since or "the journal's start"
@@ -89,15 +108,16 @@ def make_report(
     end = min(period.before or now, now)
     problems = exceptions.open_problems(Search(before=period.before))
     facts = [
-        ("Made", utc(now)),
-        ("Journal", f"from {utc(first)} to {utc(last)}" if first and last else "empty"),
-        *evidence.summary_lines(),
         *((kind.title(), str(roll_forward.balance(kind))) for kind in WorkKind),
         ("Claims", claims.in_words()),
+        ("Legal holds", f"{counted(len(holds.in_force()), 'claim')} held at the end"),
         ("Exceptions", f"{len(problems):,} open at the end, {exceptions.closed:,} closed"),
         ("Runs", runs.in_words()),
         ("Settings", counted(len(settings.changes), "change")),
         ("Actions", f"{len(actions.rows):,} by operators"),
+        *evidence.summary_lines(),
+        ("Journal", f"from {utc(first)} to {utc(last)}" if first and last else "empty"),
+        ("Made", utc(now)),
     ]
     parts = [
         exceptions.part(end),
@@ -123,7 +143,8 @@ def _verdict(problems: list[Problem], roll_forward: RollForward) -> str:
         return f"No problem was open at the period's end. {totals}"
     were = counted(len(problems), "problem was", "problems were")
     needing = sum(problem.needs_person for problem in problems)
-    return f"{were} open at the period's end, of which {needing:,} needed a person. {totals}"
+    of_which = f"{needing:,}" if needing else "none"
+    return f"{were} open at the period's end, of which {of_which} needed a person. {totals}"
 
 
 def _roll_forward_part(roll_forward: RollForward, claims: Table) -> Part:

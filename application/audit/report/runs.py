@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.report.tables import Cell, Named, Part, Table, without_commands
 from application.ports.journal import JournalReader
 from application.views.runs import RunViews
 from domain.journal.run import SCHEDULED_JOBS, Job, Run, RunStatus
@@ -142,5 +142,5 @@ class RunCounts:
 
 def _row_of(alike: list[tuple[str, _NotSucceeded]]) -> tuple[Cell, ...]:
     (name, first), (_, last) = alike[0], alike[-1]
-    when = first.started, last.started
-    return (Named("run", name), first.job.value, len(alike), *when, first.status.value, first.error)
+    when, error = (first.started, last.started), first.error and without_commands(first.error)
+    return (Named("run", name), first.job.value, len(alike), *when, first.status.value, error)

@@ -1,9 +1,16 @@
 """A report is tables, so that the workbook and the console's page cannot disagree."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import takewhile
 from typing import NamedTuple
+
+from application.wording import counted
+
+_END_OF_SENTENCE = re.compile(r"(?<=\.) ")
+_COMMAND = re.compile(r"onbase-sync [a-z]")
 
 
 class Named(NamedTuple):
@@ -26,6 +33,8 @@ Cell = str | int | datetime | timedelta | Named | None
 
 @dataclass(frozen=True)
 class Table:
+    """`note` tells a reader what the rows are, where the title does not. It may be empty."""
+
     title: str
     note: str
     columns: tuple[str, ...]
@@ -38,3 +47,30 @@ class Part:
 
     title: str
     tables: list[Table]
+
+
+def text_of(cell: Cell) -> str:
+    match cell:
+        case datetime():
+            return f"{cell:%Y-%m-%d %H:%M:%S}"
+        case timedelta():
+            return _length_of(cell)
+        case int():
+            return f"{cell:,}"
+    return "" if cell is None else str(cell)
+
+
+def without_commands(error: str) -> str:
+    """A run's error gives its cause, and then tells the operator what to run. This is the cause."""
+    first, *rest = _END_OF_SENTENCE.split(error)
+    return " ".join([first, *takewhile(lambda sentence: not _COMMAND.search(sentence), rest)])
+
+
+def _length_of(time: timedelta) -> str:
+    """To the nearest hour, as in "29 days 15 hours". Below a day, to the nearest minute."""
+    hours, minutes = divmod(round(time / timedelta(minutes=1)), 60)
+    parts = {"hour": hours, "minute": minutes}
+    if hours >= 24:
+        days, hours = divmod(round(time / timedelta(hours=1)), 24)
+        parts = {"day": days, "hour": hours}
+    return " ".join(counted(n, unit) for unit, n in parts.items() if n) or "under a minute"
