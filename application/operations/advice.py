@@ -20,6 +20,7 @@ from application.views.problems import About, Problem
 from domain.journal.run import RunCause
 from domain.keywords.readback.aggregate import ReadBack, ReadBackCause
 from domain.keywords.readback.events import Remedy
+from domain.keywords.readback.judge import Obstacle
 from domain.keywords.state import RecordCause
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import BatchCause, RetentionBatch
@@ -187,6 +188,10 @@ def _for_read_back(cause: ReadBackCause, read_back: ReadBack) -> Advice:
             text = "Remove the other value by hand, and confirm."
         case ReadBackCause.KEY_CHANGE:
             text = "Give the documents their right key by hand, and confirm."
+            if read_back.finding and read_back.finding.doubt is Obstacle.KEY_CHANGED_AGAIN:
+                text = (
+                    "No reading can prove it now. Check the documents' keys, and mend any by hand."
+                )
             if remedy.newer_records:
                 text += (
                     " Newer calls by either key may have missed those documents, or hit them "
@@ -198,7 +203,9 @@ def _for_read_back(cause: ReadBackCause, read_back: ReadBack) -> Advice:
             text = "Look at the value in OnBase. If it is wrong, set it by hand and confirm."
         case _:
             assert_never(cause)
-    return Advice(f"{text} If the documents are right as they are, waive it.", (confirm, waive))
+    return Advice(
+        f"{text} If the documents are right and this stays open, waive it.", (confirm, waive)
+    )
 
 
 def _for_late_hold(problem: Problem) -> Advice:

@@ -368,6 +368,17 @@ def test_a_policys_call_is_followed_to_a_claim_that_has_since_moved(world, lost,
     assert (findings(world, 1), findings(world, 2)) == ([finding], ["Confirmed"])
 
 
+def test_a_renumbering_that_was_overtaken_by_another_is_for_a_person_to_check(world):
+    send(world, renumbering(1, "C1", "C2"), renumbering(2, "C2", "C3"))
+
+    assert confirm(world) == 4
+
+    assert "No reading can prove it now" in world.status_text()
+    world.run("waive", 1, "--reason", "They are all under C3").ok()
+    assert_all_is_settled(world)
+    assert findings(world, 2) == ["Postponed", "Confirmed"]
+
+
 def test_waiving_a_renumbering_does_not_waive_the_call_that_needed_it(world):
     send(world, renumbering(1, "C1", "C2"), securing(2, claim="C2", documents=0), lost=["C1"])
     confirm(world)
