@@ -80,11 +80,15 @@ class Masking:
         defect = getattr(change, "defect", None)
         return self._covers(change.keyword) or bool(defect and self.covers(defect.received))
 
+    def mask_change(self, change: T) -> T:
+        """Returns a record or a call as people may see it."""
+        return self.mask(change, change)
+
     def mask(self, item: T, *changes: Any) -> T:
         """Returns the item as people may see it, given the records or calls that it is about.
 
-        The item is free text, or a dataclass such as an event, a decision or the record itself. If
-        the changes are sensitive, each field named like `value` or `new_value` is masked, at any
+        The item is free text, or a dataclass such as an event or a decision. If the
+        changes are sensitive, each field named like `value` or `new_value` is masked, at any
         depth, and the changes' own values are struck out of free text.
         """
         sensitive = [change for change in changes if self.covers_change(change)]

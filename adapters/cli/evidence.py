@@ -56,7 +56,7 @@ def export(
     kind = kind or _format_of(output)
     filters = Filters(record, batch, key, run, since, until, keyword, outcome)
     drawn = Sample.asked(sample, seed)
-    with session.services(journal) as services, services.journal.store().read() as reader:
+    with session.services(journal) as services, services.journal.read_masked() as reader:
         _refuse_to_replace(output, services.journal.location(), session.config)
         anchors = anchors_of(session, services, seals, logs, public_keys)
         files, made = (
@@ -87,7 +87,7 @@ def report(
     if output.suffix.lower() != ".xlsx":
         raise ArgumentError(f"the report is a workbook, so --output must end in .xlsx: {output}")
     dates = Filters(since=since, until=until)
-    with session.services(journal) as services, services.journal.store().read() as reader:
+    with session.services(journal) as services, services.journal.read_masked() as reader:
         _refuse_to_replace(output, services.journal.location(), session.config)
         anchors = anchors_of(session, services, seals, logs, public_keys)
         files = services.audit.files()

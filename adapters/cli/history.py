@@ -31,11 +31,11 @@ def history(
     show = session.terminal.show
     filters = Filters(record, batch, key, run, since, until, keyword, outcome)
     filters.check()  # a mistyped question is refused before the journal is opened
-    with session.services(journal) as services, services.journal.store().read() as reader:
+    with session.services(journal) as services, services.journal.read_masked() as reader:
         gaps = [str(gap) for gap in gaps_in(reader, filters.period())]
         if as_json:
             for gap in gaps:
-                session.terminal.warning(gap)
+                session.terminal.aside(gap)
             for found in answers(reader, filters):
                 show(json.dumps(found.as_json()))
             return

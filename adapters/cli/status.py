@@ -56,7 +56,7 @@ def status(
             stops = services.journal.trust().standing_stops()
             now = services.process.clock().now()
             reads_back = None if journal else services.readback.is_configured()
-            with services.journal.store().read() as reader:
+            with services.journal.read_masked() as reader:
                 found = read_status(reader, now, stops, max_ages, reads_back)
     except Exception as error:
         if format_ is not StatusFormat.NAGIOS:

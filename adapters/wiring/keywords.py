@@ -41,6 +41,7 @@ class KeywordPart(Part):
         self.dry_run = Factory(
             lambda: PreviewKeywords(
                 open_journal=journal.store().read,
+                masking_for=journal.masking_for,
                 list_unprocessed=imaging.api().unprocessed,
                 connect_onbase=self.onbase,
                 decision_settings=self.settings().decision_settings,
@@ -53,6 +54,7 @@ class KeywordPart(Part):
             lambda: Resend(
                 runs=journal.runs(),
                 open_journal=journal.store().read,
+                masking_for=journal.masking_for,
                 connect_onbase=self.onbase,
                 dispatcher=self._dispatcher(),
                 decision_settings=self.settings().decision_settings,

@@ -141,8 +141,9 @@ class Dispatch:
         work, call, error, run = attempt.work, attempt.instruction, attempt.error, self._run.name
         if error:
             delivery = Delivery.IN_DOUBT if attempt.was_in_doubt else error.delivery
-            self._log.call_failed(work.record.id, call, str(error))
-            self._failures.call_failed(work.footprint, call, error)
+            cause = self._run.masking.mask(str(error), work.record, call)
+            self._log.call_failed(work.record.id, call, cause)
+            self._failures.call_failed(work.footprint, call, error, cause)
             work.sync.fail_call(run, call, str(error), delivery, is_outage=error.is_outage)
             work.has_failed = True
         else:
@@ -175,7 +176,8 @@ class Dispatch:
         elif mark.work.has_failed:
             pass  # its marks have had no effect; only a listing without it will show that one has
         elif mark.error:
-            self._failures.mark_failed(sync.record_id, mark.error)
+            cause = self._run.masking.mask(str(mark.error), mark.work.record)
+            self._failures.mark_failed(sync.record_id, mark.error, cause)
             sync.fail_mark(run, str(mark.error), mark.error.delivery)
         else:
             sync.confirm_marked(run)

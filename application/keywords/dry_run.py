@@ -11,18 +11,20 @@ from application.keywords.backlog import Backlog
 from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog
 from application.keywords.plan import Plan
-from application.ports.journal import OpenReader
+from application.ports.journal import JournalReader, OpenReader
 from application.ports.remotes import KeywordService
 from application.ports.system import Log
 from application.retries import Retries
 from application.wording import counted
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.records import Record
+from domain.masking import Masking
 
 
 @dataclass(frozen=True)
 class PreviewKeywords:
     open_journal: OpenReader
+    masking_for: Callable[[JournalReader | None], Masking]
     list_unprocessed: Callable[..., list[Record]]
     connect_onbase: Callable[[], KeywordService]
     decision_settings: DecisionSettings
@@ -35,8 +37,9 @@ class PreviewKeywords:
         onbase, counting = self.connect_onbase(), self.decision_settings.count_documents
         records = self.retries.repeatable(partial(self.list_unprocessed, count_documents=counting))
 
-        log, failures = KeywordLog(self.log), Failures(keep_going=keep_going, is_dry_run=True)
+        failures = Failures(keep_going=keep_going, is_dry_run=True)
         with journal_if_any(self.open_journal) as journal:
+            log = KeywordLog(self.log, self.masking_for(journal))
             backlog = Backlog(DRY_RUN, journal, lambda *_: None, log)
             backlog.note_listing(records, self.decision_settings.flags)
             log.listed(len(records))

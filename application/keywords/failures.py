@@ -67,20 +67,23 @@ class Failures:
         remedy = f"See to that change, and this one goes after: {dismiss}"
         self._block(footprint, ID_REUSED, remedy, "id-reused")
 
-    def call_failed(self, footprint: Footprint, call: Instruction, error: CallError) -> None:
+    def call_failed(
+        self, footprint: Footprint, call: Instruction, error: CallError, cause: str
+    ) -> None:
+        """`cause` is the error's text, with any sensitive value masked."""
         remedy = f"The next run repeats the call for {call.key} ({error.delivery})."
         if not isinstance(error, UnavailableError | LockLostError):
             remedy += f" To give the record up: {dismiss_command(footprint.record_id)}"
-        self._block(footprint, str(error), remedy, error.code)
+        self._block(footprint, cause, remedy, error.code)
         self.ends_run |= isinstance(error, ENDS_THE_RUN)
 
     def left_out(self, problems: Iterable[ErrorLine]) -> None:
         """Records that a resend did not reopen. They hold nothing back."""
         self._problems += problems
 
-    def mark_failed(self, record_id: int, error: CallError) -> None:
+    def mark_failed(self, record_id: int, error: CallError, cause: str) -> None:
         remedy = _MARK_AGAIN + (self._way_past if isinstance(error, RejectedError) else "")
-        self._add(record_id, str(error), remedy, error.code)
+        self._add(record_id, cause, remedy, error.code)
         self.ends_run |= isinstance(error, ENDS_THE_RUN)
 
     def returned(self, record_id: int) -> None:

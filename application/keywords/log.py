@@ -16,6 +16,7 @@ from domain.keywords.ordering import Obstacle, Ruling
 from domain.keywords.records import Record
 from domain.keywords.relation import Effect
 from domain.keywords.sync import KeywordSync
+from domain.masking import Masking
 
 _SKIPPED = {
     Verdict.SAME_VALUE: (
@@ -29,8 +30,9 @@ _ACCEPTED = "OnBase accepted this update in an earlier run"
 class KeywordLog:
     """Keeps each record's block whole and in order, although replies arrive in any order."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, masking: Masking) -> None:
         self._log = log
+        self._masking = masking
         self._blocks: dict[int, list[str]] = {}  # the first is being written; the others wait
 
     def cleared(self, record: Record) -> None:
@@ -48,7 +50,7 @@ class KeywordLog:
 
     def begin(self, record: Record, decision: Decision | None = None) -> None:
         """The values shown are the resolved ones, where the record got as far as a decision."""
-        trigger, values = record.keys.trigger, decision or record
+        trigger, values = record.keys.trigger, self._masking.mask(decision or record, record)
         self._write(
             record.id,
             f"image_keyword_sync ID: {record.id}",
@@ -67,7 +69,7 @@ class KeywordLog:
             self._write(record.id, f"Repair: {counted(len(state.instructions), 'lost call')}")
         else:
             self._decision(record, decision)
-        for stray in state.calls.open_strays:
+        for stray in map(self._masking.mask_change, state.calls.open_strays):
             self._log.warning(
                 f"Record {record.id} has changed since it asked OnBase to {stray}, and no longer "
                 "asks for that. Nothing undoes the call, so put those documents right by hand. "
@@ -107,7 +109,8 @@ class KeywordLog:
         self._call(record_id, instruction, f"Update sent to OnBase{suffix}")
 
     def would_send(self, record_id: int, instruction: Instruction) -> None:
-        self._call(record_id, instruction, f"Would ask OnBase to {instruction}")
+        shown = self._masking.mask_change(instruction)
+        self._call(record_id, instruction, f"Would ask OnBase to {shown}")
 
     def call_failed(self, record_id: int, instruction: Instruction, cause: str) -> None:
         self._call(record_id, instruction, f"Failed: {cause}")

@@ -28,6 +28,7 @@ from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.events import Attempted, Decided, Processed
 from domain.keywords.instruction import Instruction
 from domain.keywords.sync import KeywordSync
+from domain.masking import Masking
 
 LostCalls = Mapping[int, Sequence[Instruction]]  # by record id
 
@@ -46,6 +47,7 @@ class Resend:
 
     runs: Runs
     open_journal: OpenReader
+    masking_for: Callable[[JournalReader], Masking]
     connect_onbase: Callable[[], KeywordService]
     dispatcher: Dispatcher
     decision_settings: DecisionSettings
@@ -66,8 +68,9 @@ class Resend:
 
     def preview(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
         self.log.info("Dry run: nothing is sent or journaled.")
-        log, failures = KeywordLog(self.log), Failures(keep_going=True, is_dry_run=True)
+        failures = Failures(keep_going=True, is_dry_run=True)
         with self.open_journal() as journal:
+            log = KeywordLog(self.log, self.masking_for(journal))
             backlog = Backlog(DRY_RUN, journal, lambda *_: None, log)
             choice = self._choose(journal, records, of_run)
             backlog.note_reopened(self._reopen(choice, DRY_RUN, reason, failures))
@@ -102,7 +105,7 @@ class Resend:
 
     def _backlog(self, run: ActiveRun) -> Backlog:
         """Before any record is read, since it adds to the histories of a killed run."""
-        return Backlog(run.name, run.journal, run.save, KeywordLog(self.log))
+        return Backlog(run.name, run.journal, run.save, KeywordLog(self.log, run.masking))
 
     def _send(
         self,

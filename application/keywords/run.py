@@ -34,8 +34,8 @@ class SyncKeywords:
 
     def __call__(self, *, limit: int | None = None, keep_going: bool = False) -> None:
         settings = self.settings | {"limit": limit, "keep_going": keep_going}
-        log, clock = KeywordLog(self.log), self.dispatcher.clock
         with self.runs.start(Job.KEYWORDS, settings, summary) as run:
+            log, clock = KeywordLog(self.log, run.masking), self.dispatcher.clock
             onbase = self.connect_onbase()  # first, so a WSDL that does not fit changes nothing
             backlog = Backlog(run.name, run.journal, run.save, log)
             log.listed(self._clear_and_list(run, backlog))

@@ -11,6 +11,7 @@ from application.runs import Runs
 from domain.errors import ImpossibleHistoryError
 from domain.journal.run import Job
 from domain.keywords.sync import KeywordSync
+from domain.masking import Masking
 from domain.text import is_blank
 
 
@@ -25,22 +26,18 @@ class Dismiss:
         ids = sorted(set(record_ids))
         with self.open_journal() as journal:  # a mistyped id leaves no trace
             if not journal.is_locked(Job.KEYWORDS):  # else a run may be trying the record again
-                self._dismiss(journal, DRY_RUN, ids, reason)
+                self._dismiss(_load(journal, ids), DRY_RUN, reason)
         with self.runs.start(Job.DISMISS, {}) as run:
-            dismissed = self._dismiss(run.journal, run.name, ids, reason)
-            run.save(*(sync for sync, _ in dismissed))
-        for sync, lines in dismissed:
-            for line in lines:
-                self.log.info(line, record=sync.record_id)
+            syncs = _load(run.journal, ids)
+            lines = {sync.record_id: _what_is_dismissed(sync, run.masking) for sync in syncs}
+            self._dismiss(syncs, run.name, reason)
+            run.save(*syncs)
+        for record_id, its_lines in lines.items():
+            self.log.info(*its_lines, record=record_id)
 
-    def _dismiss(
-        self, journal: JournalReader, run: str, ids: list[int], reason: str
-    ) -> list[tuple[KeywordSync, list[str]]]:
-        syncs = [KeywordSync(record_id) for record_id in ids]
-        journal.load_each(syncs)
-        dismissed, problems = [], []
+    def _dismiss(self, syncs: list[KeywordSync], run: str, reason: str) -> None:
+        problems = []
         for sync in syncs:
-            dismissed.append((sync, _what_is_dismissed(sync)))
             try:
                 sync.dismiss(run, self.runs.identity.account, reason)
             except ImpossibleHistoryError as objection:
@@ -51,22 +48,30 @@ class Dismiss:
                 problems.append(ErrorLine(text, "cannot-dismiss", record=sync.record_id))
         if problems:
             raise SyncError(*problems)
-        return dismissed
 
 
-def _what_is_dismissed(sync: KeywordSync) -> list[str]:
+def _load(journal: JournalReader, ids: list[int]) -> list[KeywordSync]:
+    syncs = [KeywordSync(record_id) for record_id in ids]
+    journal.load_each(syncs)
+    return syncs
+
+
+def _what_is_dismissed(sync: KeywordSync, masking: Masking) -> list[str]:
     state, name = sync.state, f"Record {sync.record_id}"
     if strays := state.calls.open_strays:
         rest = " Its corrected change is not given up." if sync.is_open else ""
         heading = f"{name}: the calls that it no longer asks for are dismissed.{rest}"
-        return [heading, *(f"  Seen to: the call to {call}" for call in strays)]
+        return [
+            heading,
+            *(f"  Seen to: the call to {masking.mask_change(call)}" for call in strays),
+        ]
     rest = " The next run marks it without sending." if state.ending is None else ""
-    return [f"{name} is dismissed.{rest}", *_left_unsent(sync)]
+    return [f"{name} is dismissed.{rest}", *_left_unsent(sync, masking)]
 
 
-def _left_unsent(sync: KeywordSync) -> list[str]:
+def _left_unsent(sync: KeywordSync, masking: Masking) -> list[str]:
     """What the operator may have to set by hand."""
-    record = sync.state.record
+    record = masking.mask_change(sync.state.record)
     if record is None:
         return []
     keyword = record.keyword or "an unnamed keyword"

@@ -6,6 +6,7 @@ history means the same after the table has changed.
 
 from dataclasses import dataclass
 
+from domain.masking import Masked
 from domain.text import canonical
 
 YES, NO = "Y", "N"
@@ -24,7 +25,8 @@ class Flag:
 
     def translate(self, code: str | None) -> str:
         is_yes = canonical(code) in self.yes if self.yes else canonical(code) not in self.no
-        return YES if is_yes else NO
+        answer = YES if is_yes else NO
+        return Masked(answer) if isinstance(code, Masked) else answer
 
 
 Flags = dict[str, Flag]  # by the keyword's canonical name

@@ -88,8 +88,14 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
       | mode         | trouble                            |
       | synchronous  | cannot be reached                  |
       | asynchronous | cannot be reached                  |
-      | synchronous  | refuses the sign-in                |
       | synchronous  | answers nothing, not even a probe  |
+
+  Scenario: A refused sign-in ends the run at once, since more tries could lock the account
+    Given 30 changes are queued
+    And OnBase refuses the sign-in
+    When the keyword job runs and keeps going
+    Then the error says "refused the sign-in"
+    And record 2 still waits
 
   Scenario Outline: Records that OnBase cannot take are no outage, and starve nothing
     Given the job is in <mode> mode

@@ -164,6 +164,7 @@ def test_a_wrong_password_is_tried_once(start_site, monkeypatch, tmp_path, metho
 
     assert (outcome.exit_code, len(tries)) == (5, 1)
     assert f"OnBase refused the sign-in of {USER}" in outcome.stderr
+    assert "in a row" not in outcome.stderr
 
 
 def has_password(request):

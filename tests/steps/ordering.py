@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pytest_bdd import given, then, when
 
-from application.errors import RejectedError
+from application.errors import RejectedError, SignInRefusedError
 from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate
 from tests import fakes
@@ -24,7 +24,7 @@ ANSWERS = {
 }
 TROUBLES = {
     "cannot be reached": fakes.unreachable,
-    "refuses the sign-in": fakes.shut_out,
+    "refuses the sign-in": fakes.raising(lambda: SignInRefusedError("OnBase refused the sign-in")),
     "answers nothing, not even a probe": fakes.lose_reply,
 }
 MEANWHILE = {

@@ -70,7 +70,7 @@ def test_a_masked_value_prints_the_mask_and_compares_as_itself():
 def test_a_record_keeps_its_keys_and_a_deletion_stays_visible():
     record = change(1, "CLAIMANT SSN", to="")
 
-    masked = Masking().mask(record, record)
+    masked = Masking().mask_change(record)
 
     assert (str(masked.prior_value), masked.new_value) == (MASK, "")
     assert str(masked.keys.claim) == "7000001A"
@@ -80,7 +80,7 @@ def test_a_record_whose_keyword_could_not_be_read_is_judged_by_its_text():
     received = '{"Keyword": "CLAIMANT SSN", "NewValue": "123-45-6789"}'
     record = replace(change(1, None, to="123-45-6789"), defect=Defect("it is odd", received))
 
-    assert "6789" not in repr(Masking().mask(record, record))
+    assert "6789" not in repr(Masking().mask_change(record))
 
 
 @pytest.mark.parametrize("golden", GOLDEN, ids=lambda path: path.stem)
