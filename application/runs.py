@@ -125,9 +125,7 @@ class Runs:
         *,
         has_wrong_settings: bool = False,
     ) -> Iterator[ActiveRun]:
-        if job.stops_with:
-            self._require_the_right_journal(job.stops_with)
-        self._upgrade()
+        self.make_ready(job)
         with self._store.lock(job.lock) as lock, self._store.write() as journal:
             tracing = Tracing(self._trust.traces, journal, self._store.name, self._log)
             if job.stops_with:
@@ -154,6 +152,12 @@ class Runs:
                 self._finish(active, tracing, summary, as_error(error))
                 raise
             self._finish(active, tracing, summary, None)
+
+    def make_ready(self, job: Job) -> None:
+        """Stops the job if the journal may be the wrong one, and otherwise upgrades it."""
+        if job.stops_with:
+            self._require_the_right_journal(job.stops_with)
+        self._upgrade()
 
     def _sensitive_keywords(self, journal: Journal) -> tuple[str, ...]:
         """A keyword that was once named stays sensitive, since its values stay in the journal."""

@@ -6,11 +6,12 @@ calls, or "batch 20260301-9f3a". It is removed whole or kept whole.
 
 from array import array
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from domain.catalogue import AnyEvent
+from domain.claim_numbers import ClaimNumbers
 from domain.journal.purge import AnyPurgeEvent, Removed
 from domain.journal.run import Adopted, AnyRunEvent, Finished, Job, ReadUpTo, Started, Upgraded
 from domain.journal.seal import Sealed
@@ -20,7 +21,7 @@ from domain.keywords.renames import is_key_keyword
 from domain.retention.brake import RUNS_REMEMBERED
 from domain.retention.dates import Completed
 from domain.retention.events import Archived, Planned, Resolved
-from domain.retention.holds import HoldEvent
+from domain.retention.holds import HoldEvent, LegalHolds
 
 
 class Kept(StrEnum):
@@ -49,13 +50,18 @@ class Removal:
 class Survey:
     """Is shown every event in order, and then works out the removal.
 
-    `cut` is the position of a seal. Calls that were accepted after the position `read_up_to` still
-    wait to be read back; it is None at a site that does not read back.
+    `cut` is the position of a seal. `lifted` are the claims whose hold was lifted after it: their
+    batches stay, since a later period's report must still show a hold that came too late. Calls
+    accepted after the position `read_up_to` still wait to be read back; it is None at a site that
+    does not read back.
     """
 
-    def __init__(self, cut: int, is_held: Callable[[str], bool], read_up_to: int | None) -> None:
+    def __init__(
+        self, cut: int, holds: LegalHolds, lifted: ClaimNumbers, read_up_to: int | None
+    ) -> None:
         self._cut = cut
-        self._is_held = is_held
+        self._holds = holds
+        self._lifted = lifted
         self._read_up_to = read_up_to
         # One entry for each event up to the cut that is no seal. There may be millions.
         self._positions = array("q")
@@ -130,7 +136,7 @@ class Survey:
             self._outstanding[event.originator_id.int] = history
         else:
             self._outstanding.pop(event.originator_id.int, None)
-        if any(map(self._is_held, _claims_in(event))):
+        if any(map(self._holds.covering, _claims_in(event))):
             self._kept[Kept.HELD].add(history)
         if isinstance(event, RecordEvent):
             self._note_record(position, history, event)
@@ -140,7 +146,8 @@ class Survey:
     def _add_new(self, event: AnyEvent) -> None:
         if isinstance(event, RecordEvent) and event.originator_version == 1:
             self._highest_new_record = max(event.record_id, self._highest_new_record or 0)
-        self._kept[Kept.CONTINUED].add(event.subject)
+        if event.subject in self._names:
+            self._kept[Kept.CONTINUED].add(event.subject)
 
     def _note_record(self, position: int, history: str, event: RecordEvent) -> None:
         self._record_ids[history] = event.record_id
@@ -153,6 +160,8 @@ class Survey:
         match event:
             case Planned():
                 self._retention_ids[history] = [claim.id for claim in event.claims]
+                if any(claim.number in self._lifted for claim in event.claims):
+                    self._kept[Kept.HELD].add(history)
             case Archived() | Resolved() if event.document_id:
                 self._archived.add(history)
             case Completed():  # dates count as missed only after the first that was completed

@@ -23,6 +23,7 @@ _MAY_UNDERCOUNT = "journal-unusable"
 @dataclass
 class _OpenRun:
     started: Started
+    is_whole: bool  # unless it started before a purge's cut, and so may have lost events
     counts: Counter[str] = field(default_factory=Counter)
 
 
@@ -32,12 +33,14 @@ class RunReview:
     def __init__(self) -> None:
         self._open: dict[str, _OpenRun] = {}
 
-    def objection(self, event: AnyEvent, closed_as: Ending | None) -> str | None:
+    def objection(
+        self, event: AnyEvent, closed_as: Ending | None, *, is_before_cut: bool
+    ) -> str | None:
         """`closed_as` is set if the event closed a record or a batch."""
         if isinstance(event, Sealed):
             return None
         if isinstance(event, Started):
-            self._open[event.run] = _OpenRun(event)
+            self._open[event.run] = _OpenRun(event, is_whole=not is_before_cut)
             return None
         run = self._open.get(event.run)
         if run is None:
@@ -62,7 +65,8 @@ def _to_ending(ending: Finished, run: _OpenRun) -> str | None:
     stated = Counter(ending.counts)
     if ending.job is not run.started.job:
         return f"it started as {run.started.job}"
-    if stated != run.counts and not (ending.code == _MAY_UNDERCOUNT and stated <= run.counts):
+    is_undercounted = ending.code == _MAY_UNDERCOUNT and stated <= run.counts
+    if run.is_whole and stated != run.counts and not is_undercounted:
         found = ", ".join(f"{n:,} {outcome}" for outcome, n in sorted(run.counts.items()))
         return f"its events count {found or 'nothing'}"
     if ending.job is Job.KEYWORDS and run.counts["failed"] and not ending.exit_code:

@@ -23,6 +23,7 @@ _FUNCTIONS = {
     "reindex": "operator:reindex",
     "adopt": "journal:adopt",
     "backup": "journal:backup",
+    "purge": "journal:purge",
     "history": "history:history",
     "replay": "replay:replay",
     "verify": "verify:verify",

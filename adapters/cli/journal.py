@@ -1,12 +1,14 @@
 """The commands that look after the journal itself."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from adapters.cli.options import Journal, Reason
+from adapters.cli.options import DryRun, Journal, Reason
 from adapters.cli.session import Session
+from application.errors import ArgumentError
 from application.operations.backup import back_up
 
 
@@ -26,3 +28,24 @@ def backup(
     session: Session = ctx.obj
     with session.signals.listening(), session.services(journal) as services:
         back_up(services.journal.store(), file, session.terminal, session.signals)
+
+
+def purge(
+    ctx: typer.Context,
+    before: Annotated[
+        str, typer.Option(metavar="YYYY-MM-DD", help="A UTC date, at least a year back.")
+    ],
+    reason: Reason,
+    dry_run: DryRun = False,
+) -> None:
+    """Remove the histories that ended before a date. This cannot be undone."""
+    session: Session = ctx.obj
+    try:
+        day = date.fromisoformat(before.strip())
+    except ValueError:
+        raise ArgumentError(f'--before takes a date as YYYY-MM-DD, not "{before}".') from None
+    with session.services() as services:
+        if dry_run:
+            services.operations.purge().dry_run(day)
+        else:
+            services.operations.purge()(day, reason)

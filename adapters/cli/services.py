@@ -16,6 +16,7 @@ from application.operations.adopt import Adopt
 from application.operations.check import Check
 from application.operations.dismiss import Dismiss
 from application.operations.legal_holds import ChangeLegalHolds
+from application.operations.purge import PurgeJournal
 from application.operations.resolve import Resolve
 from application.operations.waive import Waive
 from application.ports.evidence import EvidenceFiles
@@ -114,6 +115,7 @@ class OperationsServices(Protocol):
     def check(self) -> Check: ...
     def dismiss(self) -> Dismiss: ...
     def resolve(self) -> Resolve: ...
+    def purge(self) -> PurgeJournal: ...
 
 
 class AuditServices(Protocol):

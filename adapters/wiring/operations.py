@@ -13,6 +13,7 @@ from adapters.wiring.retention import RetentionPart
 from application.operations.check import Check, JobProbes
 from application.operations.check_imaging import ImagingCheck
 from application.operations.dismiss import Dismiss
+from application.operations.purge import PurgeJournal
 from application.operations.resolve import Resolve
 
 
@@ -29,6 +30,17 @@ class OperationsPart(Part):
         super().__init__()
         self.dismiss = Factory(lambda: Dismiss(journal.runs(), journal.store().read, process.log()))
         self.resolve = Factory(lambda: Resolve(journal.runs(), journal.store().read, process.log()))
+        self.purge = Factory(
+            lambda: PurgeJournal(
+                store=journal.store(),
+                trust=journal.trust(),
+                runs=journal.runs(),
+                hold_file=retention.hold_file,
+                reads_back=readback.is_configured,
+                clock=process.clock(),
+                log=process.log(),
+            )
+        )
         self.check = Factory(
             lambda: Check(
                 load_settings=process.settings,

@@ -53,13 +53,14 @@ class Replay:
         before: datetime | None = None,
     ) -> None:
         self._since, self._before = since, before
+        self._purge = journal.last_purge()
         self._runs = RunReview()
         self.counts: Counter[str] = Counter()
         self._journal = journal
         self._changes = changes
         self._fold = Fold.over(journal)
         self._broken: set[UUID] = set()
-        self._archives = ArchiveReview()
+        self._archives = ArchiveReview(self._purge)
 
     def differences(self, last_position: int, advance: Advance) -> Iterator[Difference]:
         position = 0
@@ -91,10 +92,11 @@ class Replay:
         """Applies the event, and says why it could not have happened, if it could not."""
         event, objections = entry.event, list[str | None]()
         step = self._fold(entry, lambda view: objections.append(self._in_its_history(event, view)))
-        self._archives.note(event, claims_renumbered_by(event))
+        is_before_cut = self._purge is not None and entry.stored.position < self._purge.cut_position
+        self._archives.note(event, claims_renumbered_by(event), is_before_cut=is_before_cut)
         if isinstance(step.view, RetentionBatch) and isinstance(event, Archived | Resolved):
             objections.append(self._archives.objection(step.view, event))
-        objections.append(self._runs.objection(event, step.closed_as))
+        objections.append(self._runs.objection(event, step.closed_as, is_before_cut=is_before_cut))
         return next(filter(None, objections), None)
 
     def _in_its_history(self, event: AnyEvent, view: JournaledAggregate) -> str | None:

@@ -7,9 +7,11 @@ from copy import copy
 from functools import cached_property, partial
 
 from application.ports.journal import JournalReader
+from domain.journal.purge import Purged
 from domain.keys import Key
 from domain.keywords.instruction import Instruction
 from domain.keywords.ordering import (
+    AFTER_A_PURGE,
     AFTER_A_RESTORE,
     PastEffect,
     Ruling,
@@ -113,7 +115,9 @@ class NewerCalls:
         return ruling.cause if ruling else None
 
     def why_never_again(self, effect: Effect) -> str | None:
-        """A key change, and a call that is out of date, are never repaired or resent."""
+        """Why the call can never be repaired or resent, as a key change cannot."""
+        if self.is_barred_by_purge(effect.record_id):
+            return AFTER_A_PURGE
         if effect.key_change:
             return f"it changes the {effect.keyword}, and its old key may find other documents now"
         if change := self.key_changes.outdating(effect):
@@ -131,6 +135,11 @@ class NewerCalls:
         state = sync.state
         has_come_back = state.listed > state.appeared and not state.reopened
         return has_come_back and self._is_before_a_restore(sync, state.appeared)
+
+    def is_barred_by_purge(self, record_id: int) -> bool:
+        return self._last_purge is not None and self._last_purge.may_have_removed_newer_than(
+            record_id
+        )
 
     def record(self, record_id: int) -> KeywordSync:
         blank = KeywordSync(record_id)
@@ -200,6 +209,10 @@ class NewerCalls:
             return False
         position = self._journal.position_of(sync, version)
         return position is not None and position < self._last_restore
+
+    @cached_property
+    def _last_purge(self) -> Purged | None:
+        return self._journal.last_purge() if self._journal else None
 
     @cached_property
     def _last_restore(self) -> int | None:

@@ -13,7 +13,7 @@ from application.keywords.resend_plan import ResendPlan
 from domain.errors import RuleError
 from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.instruction import Instruction
-from domain.keywords.ordering import AFTER_A_RESTORE, Ruling
+from domain.keywords.ordering import AFTER_A_PURGE, AFTER_A_RESTORE, Ruling
 from domain.keywords.overtaking import Footprint, ids_to_hurry
 from domain.keywords.records import Record
 from domain.keywords.relation import KeyChanges
@@ -128,6 +128,8 @@ class Plan:
             sync.keep_order(run, rulings := self._rulings_on(sync))  # OPS-013
             if sync.state.calls.due and self._newer.is_barred_by_restore(sync):
                 sync.fail_order(run, AFTER_A_RESTORE)
+            if sync.state.calls.due and self._newer.is_barred_by_purge(sync.record_id):
+                sync.fail_order(run, AFTER_A_PURGE)
         except RuleError as error:
             self.log.failed(work.record, str(error))
             self.failures.undecidable(work.footprint, error)

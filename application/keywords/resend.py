@@ -203,6 +203,8 @@ class Resend:
             return ()
 
     def _calls_of(self, newer: NewerCalls, sync: KeywordSync) -> Sequence[Instruction]:
+        if not sync.version and newer.is_barred_by_purge(sync.record_id):
+            raise RuleError("it is not in the journal, and may have been purged", rules.PURGE)
         if objection := sync.why_not_reopen():
             raise RuleError(objection, rules.RESEND)
         record = sync.state.record

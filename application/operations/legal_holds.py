@@ -14,7 +14,7 @@ from application.retention.hold_file import FILE_REASON, HoldFile
 from application.runs import Runs
 from application.trust.trust import Trust
 from application.views.holds import CurrentHolds
-from application.wording import counted
+from application.wording import counted, utc
 from domain.claim_numbers import ClaimNumbers
 from domain.journal.run import Job
 from domain.retention.holds import LateHold, LegalHold, LegalHolds
@@ -45,6 +45,11 @@ class ChangeLegalHolds:
                 self.log.warning(
                     "These holds are only in this journal, which may be the wrong one. "
                     "If you put another in its place, place them again."
+                )
+            if purge := run.journal.last_purge():
+                self.log.warning(
+                    f"The journal was purged up to {utc(purge.cut_time)}, so it cannot tell "
+                    "whether a claim had been sent for deletion by then."
                 )
             # Read after the holds are stored: a run stores its attempt, and then reads the holds.
             if too_late := holds.too_late(numbers):

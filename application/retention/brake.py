@@ -1,6 +1,6 @@
 """The brake as the journal's earlier runs have set it, and commands that allow for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cached_property
 from itertools import islice
@@ -23,8 +23,17 @@ def read_brake(journal: JournalReader | None, max_claims: int | None, run: str) 
     if journal is None:
         return Brake(False, max_claims, ())
     earlier = (each.name for each in journal.runs_of(Job.RETENTION) if each.name != run)
-    recent = [_archived_without_approval(journal, n) for n in islice(earlier, RUNS_REMEMBERED)]
-    return Brake(journal.has_archived(), max_claims, recent)
+    recent = brake_counts(journal, islice(earlier, RUNS_REMEMBERED))
+    return Brake(journal.has_archived(), max_claims, list(recent.values()))
+
+
+def brake_counts(journal: JournalReader, runs: Iterable[str]) -> dict[str, int]:
+    """What each run counts towards the brake. A purge keeps that when it removes their batches."""
+    purge = journal.last_purge()
+    kept = purge.brake_counts if purge else {}
+    return {
+        run: kept[run] if run in kept else _archived_without_approval(journal, run) for run in runs
+    }
 
 
 def _archived_without_approval(journal: JournalReader, run: str) -> int:

@@ -195,12 +195,13 @@ class Planner:
 
         bearing = journal.batches_with_ids(listings.listed.day_of) if journal else []
         batches = list({batch.name: batch for batch in (*open_batches, *bearing)}.values())
+        purged = journal.purged_retention_ids(listings.listed.day_of) if journal else ()
         brake, begun = read_brake(journal, self.max_claims, run), dates.that_are(DateStatus.BEGUN)
         return Plan(
             request,
             dates,
             listings,
-            select(request, listings.by_date, begun, batches, holds(), brake),
+            select(request, listings.by_date, begun, batches, purged, holds(), brake),
             brake,
             holds,
             owed_marks(batches, listings.listed),

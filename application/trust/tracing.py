@@ -97,9 +97,16 @@ class Tracing:
 
 
 def fingerprints(journal: JournalReader, traces: Iterable[Trace]) -> dict[int, str]:
-    """Of the events that the journal has at the positions which the traces name."""
+    """Of the events that the journal has at the positions which the traces name.
+
+    A purge may have removed an event before its cut, and then the trace's own word stands for it.
+    """
+    written = [event for trace in traces for event in trace.written]
     found = {}
-    for position in {event.position for trace in traces for event in trace.written}:
+    with suppress(DamagedJournalError):
+        if purge := journal.last_purge():
+            found = {e.position: e.fingerprint for e in written if e.position < purge.cut_position}
+    for position in {event.position for event in written}:
         with suppress(DamagedJournalError):  # then it is not the event that was written
             for entry in journal.entries(Search(first_position=position, last_position=position)):
                 found[position] = fingerprint(entry.stored)

@@ -14,6 +14,10 @@ from domain.keywords.instruction import Instruction
 from domain.keywords.relation import Effect, Relation
 from domain.keywords.state import RecordState
 
+AFTER_A_PURGE = (
+    "its id is no higher than that of a purged record, so it could overwrite a newer value that "
+    "the journal no longer knows"
+)
 AFTER_A_RESTORE = (
     "it is older than the journal's restore, so it could overwrite the newer value of a call that "
     "the journal has lost"

@@ -7,6 +7,7 @@ from datetime import date
 
 from domain.claim_numbers import normalised_claim_number
 from domain.journal.history import Event
+from domain.journal.purge import Purged
 from domain.journal.run import Job, Started, Upgraded
 from domain.retention.batch import RetentionBatch
 from domain.retention.brake import RUNS_REMEMBERED, Brake
@@ -17,26 +18,33 @@ from domain.retention.holds import AnyHoldEvent, LegalHolds, Placed
 
 @dataclass
 class _Run:
+    name: str
     brake: Brake | None  # release 1 had none, and did not read close dates
     has_narrower_rules: bool = False  # before release 3, for close dates and for what a hold covers
     approved: int | None = None
     archived: int = 0  # as OnBase's answers told the run
     found_archived: int = 0  # as an operator found later
 
+    @property
+    def unapproved(self) -> int:
+        return 0 if self.approved is not None else self.archived
+
 
 class ArchiveReview:
-    """Is shown every event, in order."""
+    """Is shown every event, in order. `purge` is the journal's newest, if it has one."""
 
-    def __init__(self) -> None:
+    def __init__(self, purge: Purged | None) -> None:
+        self._has_purged_archives = purge is not None and purge.has_removed_archives
+        self._purged_counts = purge.brake_counts if purge else {}
         self._holds = LegalHolds()
         self._runs: deque[_Run] = deque(maxlen=RUNS_REMEMBERED)
-        self._run = _Run(None)
+        self._run = _Run("", None)
         self._is_guarded = False
         self._attempts: dict[str, tuple[_Run, list[Placed]]] = {}  # with the holds then in force
         self._archived: set[int] = set()  # hashes of claims, to keep them small
         self._documents: dict[int | None, str] = {}
 
-    def note(self, event: Event, renumbered: Iterable[str] = ()) -> None:
+    def note(self, event: Event, renumbered: Iterable[str], *, is_before_cut: bool) -> None:
         """`renumbered` has the old and new claim numbers, if the event tells of a renumbering."""
         if renumbered:
             self._holds.connected.connect(renumbered)
@@ -44,7 +52,7 @@ class ArchiveReview:
             case Upgraded():
                 self._is_guarded = True
             case Started(job=Job.RETENTION):
-                self._start(event)
+                self._start(event, is_before_cut=is_before_cut)
             case Approved():
                 self._run.approved = event.limit
             case Attempted():
@@ -75,14 +83,16 @@ class ArchiveReview:
                 if is_own or not self._run.has_narrower_rules:
                     yield from hold.placements
 
-    def _start(self, event: Started) -> None:
+    def _start(self, event: Started, *, is_before_cut: bool) -> None:
         settings = event.settings.get("retention")
         settings = settings if isinstance(settings, dict) else {}
         self._is_guarded |= "max_claims" in settings
         most = settings.get("max_claims")
-        recent = [0 if run.approved is not None else run.archived for run in self._runs]
-        brake = Brake(bool(self._archived), most if isinstance(most, int) else None, recent)
-        self._run = _Run(brake if self._is_guarded else None, event.identity.release < 3)
+        recent = [self._purged_counts.get(run.name, run.unapproved) for run in self._runs]
+        has_archived = bool(self._archived) or self._has_purged_archives
+        brake = Brake(has_archived, most if isinstance(most, int) else None, recent)
+        is_judged = self._is_guarded and not is_before_cut  # or what set its brake is purged
+        self._run = _Run(event.run, brake if is_judged else None, event.identity.release < 3)
         self._runs.append(self._run)
 
     def _twice(self, batch: RetentionBatch) -> str | None:

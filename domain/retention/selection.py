@@ -86,6 +86,7 @@ def select(
     listings: Mapping[date, Sequence[DueClaim]],
     begun: Collection[date],
     batches: Sequence[RetentionBatch],
+    purged_ids: Collection[int],
     holds: LegalHolds,
     brake: Brake,
 ) -> Selected:
@@ -94,6 +95,7 @@ def select(
     `listings` has the request's date and earlier ones, with each claim in only one of them.
     `begun` are the dates that an earlier run began and did not complete.
     `batches` are the unfinished ones, and all that bear a listed id.
+    `purged_ids` are the listed ids that were archived in a batch which has since been purged.
     """
     request.require_due()
     archived = {claim.identity for batch in batches if batch.is_archived for claim in batch.claims}
@@ -118,7 +120,8 @@ def select(
             else:
                 due.waiting.append(claim)
                 # DEP-008, DEP-011. OnBase deletes by number, so one unsafe row taints the others.
-                if danger := claim.danger_on(day):
+                danger = _archived_before(claim) if claim.id in purged_ids else claim.danger_on(day)
+                if danger:
                     dangers.setdefault(number, danger)
 
     def is_run(due: Due) -> bool:  # DEP-013
@@ -132,3 +135,13 @@ def select(
     to_run = sorted(filter(is_run, dates), key=would_block_today)  # and otherwise oldest first
     looked_at = [due for due in dates if not is_run(due)]
     return Selected(to_run, looked_at, dangers, brake.limit(request.approved))  # DEP-010
+
+
+def _archived_before(claim: DueClaim) -> RuleError:
+    """It is not marked either, since a mark would keep another claim from retention for ever."""
+    return RuleError(
+        f"retention id {claim.id} was sent for deletion before, in a batch that has been purged, "
+        f"so the journal cannot tell whether that was claim {claim.number}. If it was, the id must "
+        "be marked; if not, the claim needs a new id",
+        rules.PURGE,
+    )

@@ -2,7 +2,7 @@
 
 import argparse
 
-from tests.benchmarks import big_journal, faults, hostile, jobs, readback, stuck
+from tests.benchmarks import big_journal, faults, hostile, jobs, purge, readback, stuck
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -14,8 +14,10 @@ BENCHMARKS = {
         stuck.stuck,
         jobs.retention,
         readback.confirm,
+        readback.reconcile,
         hostile.replies,
         big_journal.journal,
+        purge.purge,
         faults.faults,
     )
 }

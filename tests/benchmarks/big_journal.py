@@ -22,6 +22,7 @@ from tests.benchmarks.readback import idle_confirm
 from tests.benchmarks.rig import PROGRAM, measure, report, sandbox, serving, timed
 
 RUNS, RECORDS_PER_RUN = 200, 1000  # five events a record, and five a run
+SECONDS_PER_EVENT = 2
 RECORD, KEY, RUN = 125_000, "7025000A", "run-125"
 BROWSER = {"timeout": 60, "trust_env": False, "follow_redirects": True}
 COUNTED = ("listed", "decided", "attempted", "sent", "processed", "records sent")
@@ -32,23 +33,23 @@ def one_call(record_id):
     return Record(record_id, "CLAIMS", "ADJUSTER", "Lee", "Okafor", keys, (KeywordUpdate(keys, 2),))
 
 
-def build(path):
-    """Through the real aggregates and store, over the last 25 days."""
+def build(path, start=None, runs=RUNS, records_per_run=RECORDS_PER_RUN):
+    """Through the real aggregates and store. By default it covers the last 25 days."""
     settings = DecisionSettings(True, {"CLAIMS": "Claims Query"})
     journaled = asdict(settings) | {"asynchronous": False}
-    start = datetime.now(UTC) - timedelta(days=25)
-    clock = (start + timedelta(seconds=2 * tick) for tick in range(10**9))
+    start = start or datetime.now(UTC) - timedelta(days=25)
+    clock = (start + timedelta(seconds=SECONDS_PER_EVENT * tick) for tick in range(10**9))
     with (
         SqliteStore(path).write() as journal,
         patch.object(Event, "create_timestamp", clock.__next__),
     ):
-        for number in range(RUNS):
+        for number in range(runs):
             run = Run(f"run-{number}")
             run.start(Job.KEYWORDS, Identity("svc_sync", "host", "3.0.0"), {"keywords": journaled})
             run.ask_to_clear()
             run.confirm_cleared(0)
             events = [run.new_events()]
-            ids = range(number * RECORDS_PER_RUN, (number + 1) * RECORDS_PER_RUN)
+            ids = range(number * records_per_run, (number + 1) * records_per_run)
             listing = [(KeywordSync(record_id), one_call(record_id)) for record_id in ids]
             for sync, record in listing:
                 sync.note_listed(run.name, record)
@@ -59,7 +60,7 @@ def build(path):
                 sync.confirm_sent(run.name, instruction, record.id + 1)
                 sync.confirm_marked(run.name)
                 events.append(sync.new_events())
-            run.finish(dict.fromkeys(COUNTED, RECORDS_PER_RUN), 0, None)
+            run.finish(dict.fromkeys(COUNTED, records_per_run), 0, None)
             journal.seal(run.name, [*events, run.new_events()])
 
 
