@@ -1,9 +1,12 @@
 """When two claim numbers mean one claim: other spellings, digits alone, and renumberings."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
 from domain.text import canonical
+
+_NOT_A_DIGIT = re.compile(r"\D+")
 
 
 def normalised_claim_number(number: str) -> str:
@@ -16,8 +19,7 @@ def normalised_claim_number(number: str) -> str:
 
 def claim_digits(number: str) -> str:
     """What all spellings of a number share, with or without its letters. The index goes by this."""
-    normalised = normalised_claim_number(number)
-    return "".join(filter(str.isdigit, normalised)).lstrip("0") or normalised
+    return _NOT_A_DIGIT.sub("", number).lstrip("0") or normalised_claim_number(number)
 
 
 def may_be_same_claim(one: str, other: str) -> bool:

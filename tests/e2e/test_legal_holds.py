@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from openpyxl import load_workbook
 
 from tests import fakes, journals
 from tests.world import change, due, renumbering
@@ -219,6 +220,25 @@ def test_a_renumbering_can_show_that_a_hold_is_too_late(sent):
     sent.read("replay").ok()
 
 
+def test_the_report_and_each_number_of_the_claim_show_the_same_late_hold(sent):
+    def exceptions():
+        sent.read("report", "--output", sent.folder / "report.xlsx").ok()
+        rows = load_workbook(sent.folder / "report.xlsx")["Exceptions"].values
+        (sent.folder / "report.xlsx").unlink()
+        return [row[1] for row in rows if row[0] == f"claim {B}"]
+
+    def standings():
+        histories = (sent.read("history", "--key", n).stdout for n in (A, B, "5000001"))
+        return [f"Open problem (claim {B})" in history for history in histories]
+
+    hold(sent, "5000001").ok()
+    assert (exceptions(), standings()) == ([], [False] * 3)
+    renumber(sent, (A, B)).ok()
+    assert (exceptions(), standings()) == (["open"], [True] * 3)
+    acknowledge(sent, A).ok()
+    assert (exceptions(), standings()) == (["closed"], [False] * 3)
+
+
 def test_another_matter_must_be_told_too(sent):
     hold(sent, B).failed("ALREADY ARCHIVED")
     acknowledge(sent, B).ok()
@@ -267,6 +287,13 @@ def test_a_dry_run_applies_the_file_to_renumbered_claims(world, hold_file):
     renumber(world, (A, B)).ok()
     world.imaging.claims = due(B, C)
     assert f"would archive 1 claim: {C}" in world.run("retention", "--dry-run").ok().stdout
+
+
+def test_the_files_holds_bind_a_new_journal_to_no_mistyped_address(world, hold_file):
+    world.faults.add("before list", fakes.unreachable, times=1)
+    world.run("retention").failed("no connection")
+    world.settings["imaging"]["url"] += "corrected"
+    world.run("retention").ok()
 
 
 def test_the_file_brings_back_the_holds_that_a_rollback_lost(world, hold_file):

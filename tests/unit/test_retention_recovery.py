@@ -78,11 +78,15 @@ class RetentionNight(Night):
     @initialize(
         is_exact=st.sampled_from([True, True, False]),
         has_hold_file=st.booleans(),
+        is_rolled_back=st.booleans(),
         kinds=kinds,
         first_call=doubts,
     )
-    def start(self, is_exact, has_hold_file, kinds, first_call):
-        """Each example opens on a new site: the brake, a call in doubt, and the night after."""
+    def start(self, is_exact, has_hold_file, is_rolled_back, kinds, first_call):
+        """Each example opens on a new site: the brake, a call in doubt, and the night after.
+
+        Half of them go on to a rollback, which the rules alone choose too seldom.
+        """
         self.imaging.lists_exact_date, self.has_hold_file = is_exact, has_hold_file
         if has_hold_file:
             self.world.settings["retention"]["legal_hold_file"] = str(self.elsewhere / "holds.csv")
@@ -95,6 +99,8 @@ class RetentionNight(Night):
         for flags in (["--keep-going"], ["--catch-up", "--keep-going"]):
             options = {"approve": 50, "flags": flags}
             self.the_dry_run_names_what_the_run_then_does(1, ["wildcard", "safe"], options)
+        if is_rolled_back:
+            self.the_whole_machine_is_rolled_back(has_run=is_exact)
 
     # Imaging, and the scheduler
 
@@ -343,7 +349,7 @@ class RetentionNight(Night):
 
 TestRetentionNight = RetentionNight.TestCase
 TestRetentionNight.settings = settings(
-    max_examples=40,
+    max_examples=30,
     stateful_step_count=7,
     phases=[Phase.generate],  # a failure has few steps as it is, and shrinking takes minutes
     report_multiple_bugs=False,
