@@ -9,6 +9,7 @@ from domain.retention.batch import RetentionBatch
 from domain.retention.claims import DueClaim
 from domain.retention.dates import RetentionDate
 from domain.retention.holds import LegalHold
+from tests.world import renumbering
 
 DAY = date(2025, 3, 3)
 
@@ -23,9 +24,9 @@ class History:
     def save(self, subject):
         self.journal.append([subject.new_events()])
 
-    def start(self, approve=None, job=Job.RETENTION, **retention):
+    def start(self, approve=None, job=Job.RETENTION, release="2", **retention):
         settings = {"date": str(DAY), "retention": retention}
-        self.run = Run.begin(job, Identity("me", "here", "2"), settings)
+        self.run = Run.begin(job, Identity("me", "here", release), settings)
         self.save(self.run)
         if approve:
             day = self.journal.load(RetentionDate(DAY))
@@ -81,6 +82,24 @@ def test_a_hold_that_came_too_late_or_was_lifted_is_no_objection(world, history)
         history.hold(action, "2B")
     history.archive()
     world.read("replay").ok()
+
+
+@pytest.mark.parametrize("release", ["2.0.1", "3.0.0"])
+@pytest.mark.parametrize("held", ["1", "777B"])
+def test_the_wider_rule_for_holds_judges_only_its_own_release(world, history, release, held):
+    world.queue(renumbering(1, "777B", "1B"))
+    world.run("keywords").ok()
+    history.start(approve=1, max_claims=None, release=release)
+    history.hold("place", held)
+    history.archive()
+    assert objections(world) == [f"a legal hold was in force on {held}"] * (release == "3.0.0")
+
+
+@pytest.mark.parametrize("release", ["2.0.1", "3.0.0"])
+def test_the_later_reading_of_a_date_judges_only_its_own_release(world, history, release):
+    history.start(approve=1, max_claims=None, release=release)
+    history.archive(closed="12/01/2025")
+    assert objections(world) == ["01B had not closed by 2025-03-03"] * (release == "3.0.0")
 
 
 def test_a_first_archive_without_approval(world, history):
