@@ -1,6 +1,11 @@
 """How values and numbers are put before people."""
 
+import re
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+
+_END_OF_SENTENCE = re.compile(r"(?<=\.) ")
+_COMMAND = re.compile(r"onbase-sync [a-z]")
 
 # What Excel starts a formula with, full-width forms included.
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
@@ -34,12 +39,14 @@ def sentence(text: str) -> str:
     return text if text.endswith("?") else text.rstrip(". ") + "."
 
 
+def without_commands(error: str) -> str:
+    """A run's error gives its cause, and then tells the operator what to run. This is the cause."""
+    first, *rest = _END_OF_SENTENCE.split(error)
+    return " ".join([first, *takewhile(lambda sentence: not _COMMAND.search(sentence), rest)])
+
+
 def utc(time: datetime) -> str:
     return time.astimezone(UTC).isoformat(" ", "seconds").replace("+00:00", " UTC")
-
-
-def age(since: datetime) -> str:
-    return span(datetime.now(UTC) - since)
 
 
 def span(time: timedelta) -> str:

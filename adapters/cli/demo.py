@@ -91,7 +91,7 @@ class _Story:
         site.workflow(lose_every=_SECURING_CALL, apply_ms=0, adds_beside=False)
         self._run("keywords")
         self._heading("OnBase accepted every call, and silently lost one. Reading back finds it.")
-        self._run("confirm", "--repair", expect=ExitCode.DIFFERENCE)
+        self._run("confirm", "--repair")
         self._run("confirm")
         self._heading("The documents in OnBase, before and after")
         self._show(*_changes(before, site.documents()))

@@ -21,7 +21,7 @@ from application.errors import ArgumentError
 from application.ports.journal import JournalReader, OpenReader, Search
 from application.views.gaps import Gap, gaps_in
 from application.views.holds import CurrentHolds
-from application.views.problems import Problem, in_order, problems_of
+from application.views.problems import problems_among
 from application.views.records import record_view
 from application.views.runs import NOW, RunViews
 from domain.journal.history import JournaledAggregate
@@ -108,7 +108,7 @@ def _timeline(
         template,
         title=f"{kind.capitalize()} {name}",
         gaps=_gaps_during(journal, whole, views),
-        problems=_problems_among(journal, views),
+        problems=problems_among(views, CurrentHolds(journal)(), RunViews(journal)),
         page=page_of(journal, filters.search(journal), filters),
         typed=filters.given(),
         **values,
@@ -125,12 +125,6 @@ def _gaps_during(
     is_over = not any(view.standing.is_outstanding for view in views)
     last = max(times, default=None) if is_over else None
     return gaps_in(journal, Search(since=min(times, default=None), before=last))
-
-
-def _problems_among(journal: JournalReader, views: Iterable[JournaledAggregate]) -> list[Problem]:
-    runs, holds = RunViews(journal), CurrentHolds(journal)()
-    problems = (problem for view in views for problem in problems_of(view, holds))
-    return in_order(problem for problem in problems if not runs.is_in_hand(problem))
 
 
 class _ShownChapter(NamedTuple):

@@ -8,10 +8,10 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
 
 from application.audit.filters import OUTCOMES
-from application.audit.report.tables import text_of, without_commands
+from application.audit.report.tables import text_of
 from application.audit.rulebook import RULE_ID, Basis, Rule
 from application.views.problems import Problem
-from application.wording import counted, span, utc, visible
+from application.wording import counted, span, utc, visible, without_commands
 from domain.journal.standing import Cause
 
 STYLESHEET = Path(__file__).with_name("style.css")

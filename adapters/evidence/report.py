@@ -42,7 +42,7 @@ def _problem_lines(problems: list[Problem]) -> Iterator[tuple[str, str]]:
             problem.keyword and f"{problem.keyword} of {problem.key or 'no key'}.",
             f"Job: {problem.job}." if problem.about is About.RUN else None,
             problem.cause.sentence,
-            "The documents are not secured." if problem.leaves_documents_open else None,
+            "The documents may be unsecured." if problem.leaves_documents_open else None,
             f"Open since {utc(problem.since)}.",
             "It needs a person." if problem.needs_person else None,
         )

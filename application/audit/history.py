@@ -10,14 +10,14 @@ from typing import Any
 from application.audit.filters import Filters, keyword_of
 from application.audit.sentences import describe
 from application.audit.sentences.one_key import OneKey
-from application.audit.sentences.runs import remark_on
+from application.audit.sentences.runs import remark_on, work_of
 from application.ports.journal import JournalReader, Search
 from application.views.fold import Transition, view_of
 from application.views.records import record_view
 from application.views.runs import RunViews
-from application.wording import counted
+from application.wording import counted, without_commands
 from domain.journal.history import JournaledAggregate
-from domain.journal.run import RunStatus
+from domain.journal.run import Finished, RunStatus
 from domain.keys import Key, KeyType
 from domain.keywords import events as record
 from domain.keywords.readback.aggregate import ReadBack
@@ -56,7 +56,7 @@ class Row:
     document: int | None = None
     is_interrupted: bool = False  # its run
     has_several_keys: bool = False  # the claims of a batch
-    brief: str | None = None  # for a page, where the description lists all the claims of a batch
+    brief: str | None = None  # a shorter description, where a page has the rest elsewhere
 
     @property
     def one_key(self) -> str | None:
@@ -132,6 +132,9 @@ def _add_all(row: Row, step: Transition) -> None:
         key = Key(KeyType.CLAIM, " ".join(claim.number for claim in event.claims))
         row.has_several_keys = len(event.claims) > 1
         row.brief = f"{counted(len(event.claims), 'claim')} due on {event.day}."
+    elif isinstance(event, Finished):
+        error = f" Error: {without_commands(event.error)}" if event.error else ""
+        row.brief = f"The run {step.after.status}. {work_of(event)}{error}"
     if key:
         row.key_type, row.key = key.type.value, key.value
 

@@ -15,7 +15,7 @@ from application.audit.sentences.records import quoted
 from application.ports.journal import JournalReader, Search
 from application.views.fold import Fold, Transition, view_of
 from application.views.gaps import Gap, gaps_in
-from application.views.problems import About, Problem, in_order, problems_of
+from application.views.problems import About, Problem, problems_among
 from application.views.records import RecordView, Result
 from application.views.runs import RunViews
 from application.wording import counted, utc
@@ -149,7 +149,7 @@ def standing_of_key(journal: JournalReader, filters: Filters) -> KeyStanding | N
         return None
 
     keyword, changes = canonical(filters.keyword), list(story.changes())
-    wanted = [line for line in changes if keyword in ("", line.keyword)]
+    wanted = {line for line in changes if keyword in ("", line.keyword)}
     no_keywords = None if wanted else "no change."
     if changes and not wanted:
         known = ", ".join(sorted({line.keyword for line in changes}))
@@ -167,7 +167,7 @@ def standing_of_key(journal: JournalReader, filters: Filters) -> KeyStanding | N
 
 
 def _chapters(
-    changes: list[KeyChangeLine], wanted: list[KeyChangeLine], one_key: OneKey
+    changes: list[KeyChangeLine], wanted: set[KeyChangeLine], one_key: OneKey
 ) -> list[Chapter]:
     chapters, lines = list[Chapter](), list[KeyChangeLine]()
     last: KeyChangeLine | None = None  # the last renumbering so far
@@ -330,13 +330,12 @@ class _Story:
     def problems(self) -> list[Problem]:
         runs, batches = RunViews(self.journal), self._batches()
         own_numbers = {claim.number for b in batches for claim in self.one_key.own_claims(b)}
-        return in_order(
+        views = (*filter(self._is_own, self.views.values()), *batches)
+        return [
             problem
-            for view in (*filter(self._is_own, self.views.values()), *batches)
-            for problem in problems_of(view, self.holds)
-            if not runs.is_in_hand(problem, self.until)
-            and (problem.about is not About.CLAIM or problem.name in own_numbers)
-        )
+            for problem in problems_among(views, self.holds, runs, self.until)
+            if problem.about is not About.CLAIM or problem.name in own_numbers
+        ]
 
     def _is_own(self, view: JournaledAggregate) -> bool:
         """For a record or a read-back."""

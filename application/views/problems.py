@@ -11,10 +11,10 @@ from datetime import datetime
 from enum import StrEnum
 from functools import partial
 
-from application.ports.journal import JournalReader
+from application.ports.journal import JournalReader, Search
 from application.readings import finding_in_words
 from application.views.holds import CurrentHolds
-from application.views.runs import RunView, RunViews
+from application.views.runs import NOW, RunView, RunViews
 from domain.journal.history import JournaledAggregate
 from domain.journal.run import SCHEDULED_JOBS, Job
 from domain.journal.standing import NEEDS_PERSON, Cause
@@ -83,14 +83,17 @@ def open_problems(journal: JournalReader, runs: RunViews) -> list[Problem]:
         *journal.outstanding_records(),
         *journal.outstanding_read_backs(),
     )
-    problems = [
-        problem
-        for view in views
-        for problem in problems_of(view, holds)
-        if not runs.is_in_hand(problem)
-    ]
+    problems = problems_among(views, holds, runs)
     failures = filter(None, (runs.job(job).failures for job in SCHEDULED_JOBS))
     return in_order([*problems, *(problem_of_runs(*each) for each in failures)])
+
+
+def problems_among(
+    views: Iterable[JournaledAggregate], holds: LegalHolds, runs: RunViews, moment: Search = NOW
+) -> list[Problem]:
+    """The problems of these aggregates, less any that a run still had in hand at that moment."""
+    problems = (problem for view in views for problem in problems_of(view, holds))
+    return in_order(problem for problem in problems if not runs.is_in_hand(problem, moment))
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:

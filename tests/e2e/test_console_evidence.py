@@ -69,6 +69,7 @@ def test_the_report_opens_with_the_gap_the_verdict_and_the_problems_and_is_short
     assert "open at the period's end, of which 3 needed a person" in verdict
     assert first_problem.startswith("Needs a person")
     assert len(text.split()) < 600
+    assert "31 accepted by OnBase: 30 confirmed, 1 lost" in text
     expect(page.get_by_role("table", name="Signatures")).to_contain_text("Reviewed by")
 
     lost = page.get_by_role("table", name="Open problems").locator("tr", has_text="record 25")
@@ -85,6 +86,9 @@ def test_the_reports_tables_unfold_and_are_printed(page):
     page.get_by_text("Deletions (102 rows)").click()
     claims = [row.split(" | ")[0] for row in rows_of(page, "Claims sent for deletion")]
     assert claims == [f"05{n:06}B" for n in range(1, 103)]
+
+    page.get_by_text("Exceptions (").click()
+    assert page.locator("#exceptions").evaluate("card => card.scrollWidth <= card.clientWidth")
 
     page.emulate_media(media="print")
     printed = page.inner_text("main")

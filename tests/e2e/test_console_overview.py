@@ -53,7 +53,7 @@ def test_a_problem_has_its_claim_keyword_cause_and_links(page):
     group = verdict(page).locator("tbody", has=page.get_by_role("link", name="record 23"))
     expect(group).to_contain_text("OnBase refused the call.")
     expect(group).to_contain_text("CLAIM SECURED FLAG")
-    expect(group).to_contain_text("The documents are not secured. OnBase said no")
+    expect(group).to_contain_text("The documents may be unsecured. OnBase said no")
     expect(group.get_by_role("link")).to_have_text(["record 23", "claim number 7000001A"])
     in_doubt = verdict(page).locator("tbody", has_text="Nobody knows whether OnBase archived")
     expect(in_doubt.get_by_role("link")).to_contain_text(["batch", "05000101B", "05000102B"])
@@ -85,7 +85,7 @@ def test_an_old_copy_is_no_emergency_but_the_live_journal_is_overdue(browser, wo
 
 
 @pytest.mark.parametrize(
-    ("is_live", "badge"), [(False, "Will be retried"), (True, "Needs a person")]
+    ("is_live", "badge"), [(False, "Warning"), (True, "Needs a person")]
 )
 def test_age_makes_a_warning_critical_only_in_the_live_journal(browser, world, is_live, badge):
     set_clock(world, datetime.fromisoformat("2025-03-03 09:00"))

@@ -148,6 +148,15 @@ def test_search_by_keyword_and_outcome(page):
     expect(page.get_by_label("Outcome")).to_have_value("sent")
 
 
+def test_a_runs_ending_gives_its_cause_and_leaves_the_commands_to_its_own_page(page):
+    page.goto("search?outcome=any-failure")
+    ending = page.get_by_role("row").filter(has_text="Error: record 23: OnBase said no.")
+    expect(ending).to_contain_text("The run failed.")
+    assert re.findall("onbase-sync [a-z]|exit code", page.inner_text("main")) == []
+    ending.get_by_role("link", name="20250310-").click()
+    expect(result(page)).to_contain_text("onbase-sync dismiss 23")
+
+
 def test_paging_reaches_each_event_once_either_way(page, month):
     page.goto("search?keyword=ADJUSTER")
     first = events(page)

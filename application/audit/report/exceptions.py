@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table, without_commands
+from application.audit.report.tables import Cell, Named, Part, Table
 from application.audit.sentences import describe
 from application.ports.journal import JournalReader, Search
 from application.views.fold import view_of
@@ -17,6 +17,7 @@ from application.views.problems import (
     problems_of,
 )
 from application.views.runs import RunView, RunViews
+from application.wording import without_commands
 from domain.journal.history import JournaledAggregate
 from domain.journal.run import SCHEDULED_JOBS, Adopted, Job, Run, RunCause, RunStatus
 from domain.journal.standing import Trouble

@@ -36,6 +36,11 @@ class ReadBackCounts:
             self._keywords.append(intern(canonical(step.call.keyword)))
             self._statuses.append(ReadBackStatus.NOT_READ)
 
+    def in_words(self) -> str:
+        by_status = Counter(self._statuses).most_common()
+        told = ", ".join(f"{count:,} {status}" for status, count in by_status)
+        return f"{len(self._statuses):,} accepted by OnBase" + (f": {told}" if told else "")
+
     def part(self) -> Part:
         counts = Counter(zip(self._keywords, self._statuses, strict=True))
         always = ReadBackStatus.CONFIRMED, ReadBackStatus.NOT_READ

@@ -109,6 +109,7 @@ def _read_report(
     problems = exceptions.open_problems(Search(before=period.before))
     facts = [
         *((kind.title(), str(roll_forward.balance(kind))) for kind in WorkKind),
+        ("Keyword calls", read_back.in_words()),
         ("Claims", claims.in_words()),
         ("Legal holds", f"{counted(len(holds.in_force()), 'claim')} held at the end"),
         ("Exceptions", f"{len(problems):,} open at the end, {exceptions.closed:,} closed"),

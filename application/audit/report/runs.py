@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table, without_commands
+from application.audit.report.tables import Cell, Named, Part, Table
 from application.ports.journal import JournalReader
 from application.views.runs import RunViews
+from application.wording import without_commands
 from domain.journal.run import SCHEDULED_JOBS, Job, Run, RunStatus
 
 _BY_JOB = "A run counts in the period in which it started. A stopped one was asked to stop."

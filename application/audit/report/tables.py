@@ -1,16 +1,11 @@
 """A report is tables, so that the workbook and the console's page cannot disagree."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import takewhile
 from typing import NamedTuple
 
 from application.wording import counted
-
-_END_OF_SENTENCE = re.compile(r"(?<=\.) ")
-_COMMAND = re.compile(r"onbase-sync [a-z]")
 
 
 class Named(NamedTuple):
@@ -58,12 +53,6 @@ def text_of(cell: Cell) -> str:
         case int():
             return f"{cell:,}"
     return "" if cell is None else str(cell)
-
-
-def without_commands(error: str) -> str:
-    """A run's error gives its cause, and then tells the operator what to run. This is the cause."""
-    first, *rest = _END_OF_SENTENCE.split(error)
-    return " ".join([first, *takewhile(lambda sentence: not _COMMAND.search(sentence), rest)])
 
 
 def _length_of(time: timedelta) -> str:

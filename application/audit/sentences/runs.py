@@ -75,6 +75,8 @@ def work_of(end: Finished) -> str:
         parts.append(_counts("Records", records, ("listed", *endings, "held")))
         parts.append(_counts("Calls", counts, ("sent",)))
         parts.append(f"Failures: {counts['failed']:,}." if counts["failed"] else "")
+    elif end.job is Job.ADOPT and not end.exit_code:
+        parts.append("The journal was adopted.")
     else:
         parts.append(_counts("Events", counts, counts))
     return " ".join(filter(None, parts)) or "Nothing was done."
