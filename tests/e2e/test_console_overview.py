@@ -84,9 +84,7 @@ def test_an_old_copy_is_no_emergency_but_the_live_journal_is_overdue(browser, wo
         expect(verdict(live)).to_contain_text("It has not run for 21 days.")
 
 
-@pytest.mark.parametrize(
-    ("is_live", "badge"), [(False, "Warning"), (True, "Needs a person")]
-)
+@pytest.mark.parametrize(("is_live", "badge"), [(False, "Warning"), (True, "Needs a person")])
 def test_age_makes_a_warning_critical_only_in_the_live_journal(browser, world, is_live, badge):
     set_clock(world, datetime.fromisoformat("2025-03-03 09:00"))
     world.queue(change(1))
