@@ -169,6 +169,19 @@ def test_the_purged_values_are_in_none_of_sqlites_files(tmp_path, monkeypatch):
     assert site.journal.stat().st_size < size / 2
 
 
+def test_postgresql_rewrites_its_table_or_says_that_it_may_not(tmp_path, postgres_url):
+    site = years_later(with_old_work(Site(tmp_path, postgres_url)))
+    its_file = "SELECT pg_relation_filenode('stored_events')"
+    before = sql(postgres_url, its_file)
+
+    with pytest.raises(JournalError, match="cannot be compacted"):
+        store_at(f"{postgres_url}?options=-c%20role%3Dpg_read_all_data").compact()
+    assert sql(postgres_url, its_file) == before
+
+    purge(site).ok()
+    assert sql(postgres_url, its_file) != before
+
+
 def test_positions_survive_a_dump_and_a_reload(site):
     """That is how a VACUUM may behave, and what a database administrator may do."""
     purge(years_later(site)).ok()

@@ -65,6 +65,8 @@ def work_of(end: Finished) -> str:
     counts, parts = Counter(end.counts), list[str]()
     if end.job is Job.RETENTION:
         parts.append(_counts("Batches", counts, ("archived", "failed", "marked", "superseded")))
+    elif end.job is Job.PURGE:
+        parts.append("Old histories were removed.")  # one that fails stores nothing
     elif end.job is Job.CONFIRM:
         parts.append(_counts("Calls read back", counts, counts))
     elif end.job in (Job.KEYWORDS, Job.RESEND, Job.REPAIR):
