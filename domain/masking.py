@@ -97,6 +97,12 @@ class Masking:
         return cast(T, _masked(item, "reason", _pattern_of(sensitive)))
 
 
+def changes_in(event: object) -> list[Any]:
+    """The record and the calls that an event holds."""
+    held = [getattr(event, "record", None), getattr(event, "instruction", None)]
+    return [*filter(None, held), *getattr(event, "lost", ())]
+
+
 def has_free_text(item: Any) -> bool:
     """Whether a dataclass has, at its top level, text that may quote a value."""
     return any(type(getattr(item, name)) is str for name in _text_fields_of(item.__class__))
@@ -120,6 +126,8 @@ def _masked(item: Any, field: str, quotation: re.Pattern[str]) -> Any:
         return quotation.sub(MASK, item) if field in _TEXT_FIELDS else item
     if type(item) in (tuple, list, frozenset):
         return type(item)(_masked(each, field, quotation) for each in item)
+    if type(item) is dict:
+        return {name: _masked(each, str(name), quotation) for name, each in item.items()}
     if is_dataclass(item) and not isinstance(item, Key | type):
         names = (each.name for each in fields(item) if each.init)
         return replace(item, **{n: _masked(getattr(item, n), n, quotation) for n in names})

@@ -33,10 +33,8 @@ def replay(
     with session.services(journal) as services:
         what_if = services.audit.what_if(assignments or [])
         with services.journal.store().read() as reader:
-            again, last = (
-                Replay(reader, what_if, period.since, period.before),
-                reader.last_position(),
-            )
+            masking, last = services.journal.masking_for(reader), reader.last_position()
+            again = Replay(reader, masking, what_if, period.since, period.before)
             with session.terminal.progress("Replaying", last) as advance:
                 for difference in again.differences(last, advance):
                     (impossible if difference.is_impossible else differing).add(difference.subject)

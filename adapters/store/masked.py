@@ -4,7 +4,7 @@ Views, exports and the console read through this, so none of them ever holds a s
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import get_args
@@ -17,16 +17,16 @@ from adapters.store.snapshots import Snapshot
 from application.errors import DamagedJournalError
 from application.ports.journal import Entry, Inspected, JournalInspector, Search
 from domain.catalogue import AnyEvent
-from domain.journal.run import Finished
+from domain.journal.run import Finished, Started
 from domain.journal.seal import Stored
 from domain.keywords.events import HoldsRecord
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import Record
 from domain.keywords.state import RecordState
 from domain.keywords.sync import KeywordSync
-from domain.masking import Masking, has_free_text
+from domain.masking import Masking, changes_in, has_free_text
 
-_ABOUT_A_RECORD = re.compile(r"\brecord (\d+)")  # in a run's error
+_ABOUT_A_RECORD = re.compile(r"\brecord (\d{1,18})")  # in a run's error
 
 
 class MaskedReader(SqlInspector):
@@ -62,9 +62,8 @@ class MaskedReader(SqlInspector):
         return Entry(stored._replace(state=self._mapper.to_stored_event(masked).state), masked)
 
     def _masked_event(self, event: AnyEvent) -> AnyEvent:
-        changes = [getattr(event, "record", None), getattr(event, "instruction", None)]
-        changes += getattr(event, "lost", ())
-        if has_free_text(event) and (record_id := _record_meant_by(event)) is not None:
+        changes = changes_in(event)
+        for record_id in _records_that_it_may_quote(event):
             changes += self._versions_of(record_id)
         return self._masking.mask(event, *changes)
 
@@ -98,16 +97,18 @@ class _MaskedHistories(Histories):
         return {
             stream: snapshot
             for stream, snapshot in super()._snapshots_of(streams).items()
-            if not any(map(self._masking.covers_change, _changes_in(snapshot.state)))
+            if not any(map(self._masking.covers_change, _changes_held_by(snapshot.state)))
         }
 
 
-def _changes_in(state: RecordState) -> list[Record | Instruction | None]:
+def _changes_held_by(state: RecordState) -> list[Record | Instruction | None]:
     return [state.record, *(call.instruction for call in state.calls.entries)]
 
 
-def _record_meant_by(event: AnyEvent) -> int | None:
+def _records_that_it_may_quote(event: AnyEvent) -> Iterable[int]:
     if isinstance(event, Finished):
-        named = _ABOUT_A_RECORD.search(event.error or "")
-        return int(named[1]) if named else None
-    return getattr(event, "record_id", None)
+        return map(int, _ABOUT_A_RECORD.findall(event.error or ""))
+    if isinstance(event, Started):  # a resend's settings have its reason
+        return [each for each in event.settings.get("records") or () if isinstance(each, int)]
+    record_id = getattr(event, "record_id", None)
+    return [record_id] if record_id is not None and has_free_text(event) else []

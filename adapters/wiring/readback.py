@@ -61,6 +61,7 @@ class ReadBackPart(Part):
             create_table=create_table,
             open_documents=self.documents,
             settings=self._keywords.settings().decision_settings,
+            masking=self._journal.masking_for(None),
             retries=self._process.retries(),
             log=self._process.log(),
             shutdown=self._process.shutdown(),

@@ -21,6 +21,8 @@ from domain.keywords.decision import Decision, DecisionSettings, decide
 from domain.keywords.events import Decided, Failed, RecordEvent
 from domain.keywords.readback.events import Found
 from domain.keywords.records import Record
+from domain.keywords.sync import KeywordSync
+from domain.masking import Masking, changes_in
 from domain.renumberings import claims_renumbered_by
 from domain.retention.batch import RetentionBatch
 from domain.retention.events import Archived, Resolved
@@ -48,6 +50,7 @@ class Replay:
     def __init__(
         self,
         journal: JournalReader,
+        masking: Masking,
         changes: dict[str, Any],
         since: datetime | None = None,
         before: datetime | None = None,
@@ -57,6 +60,7 @@ class Replay:
         self._runs = RunReview()
         self.counts: Counter[str] = Counter()
         self._journal = journal
+        self._masking = masking
         self._changes = changes
         self._fold = Fold.over(journal)
         self._broken: set[UUID] = set()
@@ -68,28 +72,37 @@ class Replay:
             stored, event = entry
             advance(stored.position - position)
             position = stored.position
-            objection = self._objection_to(entry)
+            view, objection = self._apply(entry)
             if self._is_in_period(event.timestamp):
                 self.counts["events"] += 1
                 if isinstance(event, Found) and event.circumstances is None:
                     self.counts["earlier findings"] += 1
-                yield from self._judge(position, event, objection)
+                yield from self._judge(position, event, view, objection)
 
     def _is_in_period(self, time: datetime) -> bool:
         return not ((self._since and time < self._since) or (self._before and time >= self._before))
 
-    def _judge(self, position: int, event: AnyEvent, objection: str | None) -> Iterator[Difference]:
+    def _judge(
+        self, position: int, event: AnyEvent, view: JournaledAggregate, objection: str | None
+    ) -> Iterator[Difference]:
+        """It judges the real values, and masks them in what it says."""
         sides = self._decide_again(event)
         if objection or sides:
             record = event.record_id if isinstance(event, RecordEvent) else None
             difference = partial(Difference, event.subject, position, event.run, record)
+            about = [
+                *changes_in(event),
+                view.state.record if isinstance(view, KeywordSync) else None,
+            ]
             if objection:
-                yield difference(describe(event), f"impossible: {objection}", is_impossible=True)
+                shown, why = self._masking.mask((event, objection), *about)
+                yield difference(describe(shown), f"impossible: {why}", is_impossible=True)
             if sides:
-                yield difference(*sides)
+                stored, replayed = self._masking.mask(sides, *about)
+                yield difference(_side(stored), _side(replayed))
 
-    def _objection_to(self, entry: Entry) -> str | None:
-        """Applies the event, and says why it could not have happened, if it could not."""
+    def _apply(self, entry: Entry) -> tuple[JournaledAggregate, str | None]:
+        """Returns the event's aggregate, and why the event could not have happened, if so."""
         event, objections = entry.event, list[str | None]()
         step = self._fold(entry, lambda view: objections.append(self._in_its_history(event, view)))
         is_before_cut = self._purge is not None and entry.stored.position < self._purge.cut_position
@@ -97,7 +110,7 @@ class Replay:
         if isinstance(step.view, RetentionBatch) and isinstance(event, Archived | Resolved):
             objections.append(self._archives.objection(step.view, event))
         objections.append(self._runs.objection(event, step.closed_as, is_before_cut=is_before_cut))
-        return next(filter(None, objections), None)
+        return step.view, next(filter(None, objections), None)
 
     def _in_its_history(self, event: AnyEvent, view: JournaledAggregate) -> str | None:
         history = event.originator_id
@@ -108,7 +121,7 @@ class Replay:
             return "events of its history are missing, misplaced or out of order"
         return view.objection(event)
 
-    def _decide_again(self, event: AnyEvent) -> tuple[str, str] | None:
+    def _decide_again(self, event: AnyEvent) -> tuple[Decision | RuleError, ...] | None:
         stored: Decision | RuleError
         match event:
             case Decided():
@@ -124,7 +137,7 @@ class Replay:
             is_same = stored.rule == replayed.rule  # the wording may improve between releases
         else:
             is_same = stored == replayed
-        return None if is_same else (_side(stored), _side(replayed))
+        return None if is_same else (stored, replayed)
 
     def _decide(self, record: Record, settings: DecisionSettings) -> Decision | RuleError:
         self.counts["decisions"] += 1

@@ -28,7 +28,8 @@ class Waive:
                 call.waive(run.name, self.runs.identity.account, reason)
             run.save(*calls)
             for call in calls:
-                message = f"Record {call.record_id}: waived the call to {call.instruction}."
+                shown = run.masking.mask_change(call.instruction)
+                message = f"Record {call.record_id}: waived the call to {shown}."
                 self.log.info(message, record=call.record_id)
 
 

@@ -43,9 +43,10 @@ class Reader:
             assert isinstance(event, AnyReadBackEvent)
             self._report(read_back, event, was_a_problem=was_a_problem)
         elif reading and not reading.seen and read_back.status.is_wrong:
+            why = self._run.masking.mask(reading.refusal or "none is visible", call.instruction)
             self._log.warning(
                 f"Record {call.record_id} still counts as {read_back.status}, since none of its "
-                f"documents can be read now ({reading.refusal or 'none is visible'}).",
+                f"documents can be read now ({why}).",
                 record=call.record_id,
             )
         return bool(reading and reading.seen) and read_back.is_repairable
@@ -106,4 +107,5 @@ class Reader:
         if isinstance(event, Found):
             context["finding"] = event.FINDING
         say = self._log.warning if read_back.trouble else self._log.info
-        say(f"Record {event.record_id} ({read_back.status}): {describe(event)}", **context)
+        shown = self._run.masking.mask(event, event.instruction)
+        say(f"Record {event.record_id} ({read_back.status}): {describe(shown)}", **context)

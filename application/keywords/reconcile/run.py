@@ -6,7 +6,7 @@ It uses read-back's reader and judge, writes nothing to OnBase, and needs no jou
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -29,8 +29,10 @@ from domain.keywords.decision import DecisionSettings
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.judge import Circumstances, judge
 from domain.keywords.readback.reading import Reading, Seen
+from domain.masking import Masking
 
-# The list's own columns are among these, so the output can be reconciled again.
+# The list's own columns are among these, so the output can be reconciled again,
+# apart from its masked rows.
 HEADINGS = ("Row", "Result", *Column, "Expected", "Shown", "Documents", "Reason")
 
 
@@ -48,6 +50,11 @@ class Comparison:
     result: RowResult
     differing: tuple[Seen, ...] = ()
     reason: str = ""  # why it was not checked
+
+    def masked(self, masking: Masking) -> "Comparison":
+        shown = masking.mask(self, self.wanted.call)
+        wanted = shown.wanted.masked(masking)
+        return replace(shown, wanted=wanted, reason=wanted.fault or shown.reason)
 
     def cells(self) -> list[str]:
         call = self.wanted.call
@@ -79,12 +86,13 @@ class Reconcile:
     create_table: CreateTable
     open_documents: OpenDocuments
     settings: DecisionSettings
+    masking: Masking
     retries: Retries
     log: Log
     shutdown: Shutdown
 
     def __call__(self, file: Path, output: Path | None = None) -> None:
-        rows = read_wanted(file, self.read_tables, self.settings, self.log)
+        rows = read_wanted(file, self.read_tables, self.settings, self.masking, self.log)
         if output and output.exists() and output.samefile(file):
             raise ArgumentError(f"--output would overwrite {file}. Name another file.")
         if output and output.is_dir():
@@ -97,10 +105,11 @@ class Reconcile:
             for comparison in self._compare_all(rows, interruptions):
                 counts[comparison.result] += 1
                 if comparison.result is not RowResult.RIGHT:
+                    shown = comparison.masked(self.masking)
                     if not interruptions:
-                        self.log.info(str(comparison), result=comparison.result)
+                        self.log.info(str(shown), result=shown.result)
                     if add_row:
-                        add_row(comparison.cells())
+                        add_row(shown.cells())
         self.log.info(
             f"Summary: {counts[RowResult.RIGHT]:,} right, {counts[RowResult.DIFFERS]:,} with a "
             f"difference, {counts[RowResult.NOT_CHECKED]:,} not checked",

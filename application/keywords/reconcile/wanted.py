@@ -20,6 +20,7 @@ from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.flags import NO, Flag
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import KeywordUpdate, Record
+from domain.masking import MASK, Masking
 from domain.text import canonical
 
 
@@ -62,9 +63,20 @@ class Wanted:
     call: Instruction | None = None
     fault: str | None = None
 
+    def masked(self, masking: Masking) -> "Wanted":
+        """Masks a sensitive value, and a cell that may have swallowed a row with one."""
+        cells, fault = dict(self.cells), self.fault
+        for column, cell in self.cells.items():
+            is_value = column is Column.VALUE and masking.covers(self.cells[Column.KEYWORD])
+            if cell and (is_value or (cell.splitlines()[1:] and masking.covers(cell))):
+                cells[column] = MASK
+                if fault and cell in fault:
+                    fault = re.sub('"[^"]*"', f'"{MASK}"', fault.replace(f'"{cell}"', '""'))
+        return replace(self, cells=cells, fault=fault)
+
 
 def read_wanted(
-    file: Path, read_tables: ReadTables, settings: DecisionSettings, log: Log
+    file: Path, read_tables: ReadTables, settings: DecisionSettings, masking: Masking, log: Log
 ) -> list[Wanted]:
     """Raises ArgumentError if the file as a whole cannot be understood."""
     tables = read_tables(file, lambda cell: _column_named(cell) is not None)
@@ -74,7 +86,7 @@ def read_wanted(
     wanted = [
         each
         for table, by_index in zip(tables, layouts, strict=True)
-        for each in _rows_of(table, by_index, settings, log)
+        for each in _rows_of(table, by_index, settings, masking, log)
     ]
     if not wanted:
         raise ArgumentError(f"{file} has its headings, and no rows beneath them.")
@@ -114,7 +126,7 @@ def _nearest_miss(tables: list[Table]) -> str:
 
 
 def _rows_of(
-    table: Table, layouts: dict[int, Layout], settings: DecisionSettings, log: Log
+    table: Table, layouts: dict[int, Layout], settings: DecisionSettings, masking: Masking, log: Log
 ) -> Iterator[Wanted]:
     """A row belongs to the nearest headings above it.
 
@@ -129,7 +141,9 @@ def _rows_of(
         if index in layouts:
             headings, layout = row, layouts[index]
         elif index < first and sum(bool(row.cell(at)) for at in layout.values()) < len(_REQUIRED):
-            log.warning(f'{row.place}: "{" ".join(row.cells).strip()[:60]}" is taken for a title.')
+            title = " ".join(row.cells).strip()
+            shown = MASK if masking.covers(title) else title[:60]
+            log.warning(f'{row.place}: "{shown}" is taken for a title.')
         else:
             wanted = Wanted(row.place, {column: row.cell(at) for column, at in layout.items()})
             flag = settings.flags.get(canonical(wanted.cells[Column.KEYWORD]))
@@ -156,6 +170,8 @@ def _why_unclear(cells: dict[Column, str], flag: Flag | None) -> str | None:
         return "it has a letter that is not UTF-8. Save the file as CSV UTF-8, or as .xlsx"
     if blank := next((c for c in (Column.GROUP, Column.KEYWORD) if not cells[c]), None):
         return f'there is nothing under "{blank}"'
+    if value == MASK:
+        return "its value was masked. Put the real one back"
     if flag is None:
         return f"{_NULL} may be text, or no value. Empty the cell" if value == _NULL else None
     if value.startswith(("=", "#")):
