@@ -135,6 +135,10 @@ class Documents(FakeDocuments):
                 document[call.keyword] = [call.value]
                 self.hits[int(document.handle) - 1, call.keyword].append(call)
 
+    @property
+    def awaits_a_late_call(self):
+        return self._applied < len(self._onbase.updates)
+
     def count(self, key, query):
         return sum(d[key.type] == [key.value] and query in d.queries for d in self.all)
 

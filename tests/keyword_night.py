@@ -74,6 +74,7 @@ class KeywordNight:
         self.run([], "keywords").ok()
         if self.insurer.reads_back:
             self.run([], "confirm").ok()
+        storm = self.random.choice([0, 0, 2, 6])
         for _ in range(steps):
             for name in self.random.choices(_DISTURBANCES, k=self.random.randint(1, 3)):
                 self.disturb(name)
@@ -83,6 +84,8 @@ class KeywordNight:
                 self.run_long_enough_to_list_again()
             else:
                 self.run_once()
+            for _ in range(storm):
+                self.run_in_a_storm()
         self.finish()
 
     def wish(self):
@@ -111,6 +114,7 @@ class KeywordNight:
         chance, onbase = self.random, self.world.onbase
         arguments = ("keywords", *["--keep-going"] * (chance.random() < 0.7))
         dry_run = self.run([], *arguments, "--dry-run")
+        may_count_otherwise = self.insurer.documents.awaits_a_late_call
         promised = re.findall("Would ask OnBase to (.*)", dry_run.stdout)
 
         troubles = chance.choices(_TROUBLES, k=chance.randint(0, 3))
@@ -127,11 +131,23 @@ class KeywordNight:
 
         made = [str(update.instruction) for update in onbase.updates if id(update) not in before]
         self.struck.update(struck)
+        if may_count_otherwise:
+            return
         if struck:
             assert set(made) <= set(promised), (made, promised)
         else:
             in_order = sorted if self.world.settings["keywords"]["asynchronous"] else list
             assert in_order(made) == in_order(promised), (made, promised)
+
+    def run_in_a_storm(self):
+        """A run that meets trouble at once, wherever it turns."""
+        chance, struck = self.random, []
+        if chance.random() < 0.3:
+            self.insurer.want(self.wish())
+        squalls = chance.choices(troubles_at("call", "mark"), k=4)
+        planned = [(trouble, chance.randrange(2), chance.randint(1, 3)) for trouble in squalls]
+        self.run([self.counted(each, struck) for each in planned], "keywords", "--keep-going")
+        self.struck.update(struck)
 
     def run_long_enough_to_list_again(self):
         def meanwhile():

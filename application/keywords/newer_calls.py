@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import cached_property, partial
+from functools import cached_property
+from heapq import merge
 
 from application.ports.journal import JournalReader
 from domain.journal.purge import Purged
@@ -24,6 +25,7 @@ from domain.keywords.renames import is_key_keyword
 from domain.keywords.sync import KeywordSync
 
 _Filed = dict[Key | Family, list[PastEffect]]
+_Lists = dict[tuple[str, str | None], list[PastEffect]]  # by keyword and custom query; newest first
 
 
 class NewerCalls:
@@ -38,9 +40,9 @@ class NewerCalls:
         self._highest = journal.highest_record() if journal else None
         self._in_hand = {sync.record_id: sync for sync in in_hand}
         self._filed: dict[int, _Filed] = {}
-        self._by_key: dict[Key, _NewestFirst] = {}
-        self._by_family: dict[Family, _NewestFirst] = {}
-        self._dismissals = _NewestFirst(journal.dismissed_records() if journal else iter(()))
+        self._by_key: dict[Key, tuple[_Unread, _Lists]] = {}
+        self._by_family: dict[Family, tuple[_Unread, list[PastEffect]]] = {}
+        self._dismissals = _Unread(journal.dismissed_records() if journal else iter(()))
         self._dismissed: _Filed = defaultdict(list)
         self._is_ignored: Callable[[Effect], bool] = lambda _: False
         self.key_changes = KeyChanges(_key_changes_of(self._in_hand.values()), self._look_up)
@@ -51,21 +53,20 @@ class NewerCalls:
         narrowed._is_ignored, narrowed._by_family = is_ignored, {}
         return narrowed
 
-    def by_key(self, key: Key, after: int) -> Iterator[PastEffect]:
-        """What higher ids did, or left unsent, by this key to any keyword. Lowest id first."""
-        if self._journal is None or self._highest is None or after >= self._highest:
-            return
-        if key not in self._by_key:
-            self._by_key[key] = _NewestFirst(self._journal.callers(key))
-        found = self._by_key[key]
-        for record_id in found.unread_above(after):
-            found.effects += self._effects_of(record_id).get(key, ())
-        yield from found.above(after)
+    def by_key(self, key: Key, after: int, keyword: str | None = None) -> Iterator[PastEffect]:
+        """What higher ids did or left unsent by this key, to that keyword or to any.
+
+        Lowest id first.
+        """
+        lists = self._lists_of(key, after).items()
+        wanted = (_above(after, each) for (own, _), each in lists if keyword in (None, own))
+        return merge(*wanted, key=lambda past: past.effect.record_id)
 
     def related_to(self, effect: Effect) -> Iterator[tuple[PastEffect, Relation]]:
         """Newer effects that are not independent of this one; none, if all of them are.
 
-        Those by its own key come first. Of those by other types of key, only the newest are given.
+        Any with the same target come first. Of those by other types of key, only the newest are
+        given. Some may come twice.
         """
         if self._highest is None or effect.record_id >= self._highest:
             return  # an ordinary record, for which nothing is looked up
@@ -77,22 +78,35 @@ class NewerCalls:
 
     def replacement_of(self, effect: Effect) -> Effect | None:
         """A newer call with the same target that OnBase has accepted."""
-        newer = (p.effect for p in self.by_key(effect.key, effect.record_id) if p.is_accepted)
-        same = (e for e in newer if relate(effect, e, self.key_changes) is Relation.SAME_TARGET)
-        return next(same, None)
+        for past in self._by_same_query(effect):
+            if relate(effect, past.effect, self.key_changes) is not Relation.SAME_TARGET:
+                break
+            if past.is_accepted:
+                return past.effect
+        return None
 
     def records_by_either_key(self, effect: Effect) -> list[int]:
-        """For a key change that went wrong: the newer records that may have missed its documents,
-        or hit them by mistake."""
-        keys = effect.key_change.keys if effect.key_change else ()
-        by_key = (past.effect for key in keys for past in self.by_key(key, effect.record_id))
-        dismissed = (past.effect for past in self._dismissed_above(effect.record_id, keys))
-        return sorted({newer.record_id for newer in (*by_key, *dismissed)})
+        """The newer records that may have missed a key change's documents, or hit them wrongly.
+
+        If one of them is a key change, it may have gone wrong in turn, so its keys count too.
+        """
+        found: set[int] = set()
+        keys = list(effect.key_change.keys if effect.key_change else ())
+        for key in keys:  # which grows meanwhile
+            dismissed = self._dismissed_above(effect.record_id, [key])
+            for newer in (
+                past.effect for past in (*self.by_key(key, effect.record_id), *dismissed)
+            ):
+                found.add(newer.record_id)
+                changed = newer.key_change.keys if newer.key_change else ()
+                keys += [each for each in changed if each not in keys]
+        return sorted(found)
 
     def ruling_on(self, sync: KeywordSync, call: Instruction) -> Ruling | None:
         """None if nothing newer stands in the call's way."""
-        newer = self.related_to(sync.state.effect_of(call))
-        return rule_on(call, newer, partial(self._had_finished, sync))
+        for newer, relation in self.related_to(sync.state.effect_of(call)):
+            return rule_on(call, newer.effect, relation, is_late=self._had_finished(sync, newer))
+        return None
 
     def rulings(self, sync: KeywordSync, calls: Iterable[Instruction]) -> list[Ruling]:
         """One for each of the record's calls that must not be sent."""
@@ -150,8 +164,9 @@ class NewerCalls:
     def _candidates(self, effect: Effect) -> Iterator[PastEffect]:
         after, changed = effect.record_id, effect.key_change.keys if effect.key_change else ()
         keys = list(dict.fromkeys((effect.key, *changed)))
+        yield from self._by_same_query(effect)
         for key in keys:
-            yield from self.by_key(key, after)
+            yield from self.by_key(key, after, None if key in changed else effect.keyword)
         for change in self.key_changes.after(after, effect.key):
             yield from self._effects_of(change.record_id).get(change.key, ())
         families = [
@@ -162,14 +177,29 @@ class NewerCalls:
             yield from self._newest_of(family, after)
         yield from self._dismissed_above(after, (*keys, *families))
 
+    def _by_same_query(self, effect: Effect) -> Iterator[PastEffect]:
+        lists = self._lists_of(effect.key, effect.record_id)
+        return _above(effect.record_id, lists.get((effect.keyword, effect.custom_query), []))
+
+    def _lists_of(self, key: Key, after: int) -> _Lists:
+        """The effects by this key, of every id above that one at least."""
+        if self._journal is None or self._highest is None or after >= self._highest:
+            return {}
+        if key not in self._by_key:
+            self._by_key[key] = _Unread(self._journal.callers(key)), defaultdict(list)
+        unread, lists = self._by_key[key]
+        for record_id in unread.above(after):
+            for past in self._effects_of(record_id).get(key, ()):
+                lists[past.effect.keyword, past.effect.custom_query].append(past)
+        return lists
+
     def _newest_of(self, family: Family, after: int) -> list[PastEffect]:
         """The newest two with different values stand for all, as any value differs from one."""
         assert self._journal
         if family not in self._by_family:
-            self._by_family[family] = _NewestFirst(self._journal.callers(family))
-        found = self._by_family[family]
-        unread, kept = found.unread_above(after), found.effects
-        while len(kept) < 2 and (record_id := next(unread, None)) is not None:
+            self._by_family[family] = _Unread(self._journal.callers(family)), []
+        unread, kept = self._by_family[family]
+        while len(kept) < 2 and (record_id := next(unread.above(after), None)) is not None:
             for past in self._effects_of(record_id).get(family, ()):
                 is_another_value = all(past.effect.value != each.effect.value for each in kept)
                 if is_another_value and not self._is_ignored(past.effect):
@@ -178,7 +208,7 @@ class NewerCalls:
 
     def _dismissed_above(self, after: int, places: Sequence[Key | Family]) -> Iterator[PastEffect]:
         """A dismissal does not name the record's keys, so the index cannot find it by them."""
-        for record_id in self._dismissals.unread_above(after):
+        for record_id in self._dismissals.above(after):
             for place, effects in self._effects_of(record_id).items():
                 self._dismissed[place] += (past for past in effects if not past.effect.custom_query)
         for place in places:
@@ -220,27 +250,27 @@ class NewerCalls:
         return restores[-1].stored.position if restores else None
 
 
-class _NewestFirst:
-    """Some records' effects, which are read from the highest id down, only as far as needed."""
+class _Unread:
+    """Record ids, which are taken from the highest down, and only as far as they are needed."""
 
     def __init__(self, record_ids: Iterator[int]) -> None:
-        self.effects: list[PastEffect] = []
         self._record_ids = record_ids
         self._next: int | None = None
 
-    def unread_above(self, record_id: int) -> Iterator[int]:
+    def above(self, record_id: int) -> Iterator[int]:
         while True:
             if self._next is None:
                 self._next = next(self._record_ids, None)
             if self._next is None or self._next <= record_id:
                 return
-            unread, self._next = self._next, None
-            yield unread
+            taken, self._next = self._next, None
+            yield taken
 
-    def above(self, record_id: int) -> Iterator[PastEffect]:
-        """Lowest id first."""
-        count = bisect_left(self.effects, -record_id, key=lambda past: -past.effect.record_id)
-        return (self.effects[index] for index in reversed(range(count)))
+
+def _above(record_id: int, newest_first: list[PastEffect]) -> Iterator[PastEffect]:
+    """Those of higher ids, lowest id first."""
+    count = bisect_left(newest_first, -record_id, key=lambda past: -past.effect.record_id)
+    return (newest_first[index] for index in reversed(range(count)))
 
 
 def _key_changes_of(syncs: Iterable[KeywordSync]) -> Iterator[Effect]:

@@ -32,6 +32,8 @@ from domain.masking import Masking
 
 LostCalls = Mapping[int, Sequence[Instruction]]  # by record id
 
+_MOST_SUGGESTIONS = 20  # each is a plan of its own
+
 
 class _Choice(NamedTuple):
     """Which of the records that were asked for will go."""
@@ -158,9 +160,9 @@ class Resend:
             if cause := never[sync.record_id]:
                 choice.left_out.append(_left_out(sync, cause))
             elif ruling := plan.obstacle_to(sync.record_id):
-                choice.left_out.append(
-                    _left_out(sync, ruling.cause, whole_resend(newer, sync, calls_of))
-                )
+                is_among_first = len(choice.left_out) < _MOST_SUGGESTIONS
+                together = whole_resend(newer, sync, calls_of) if is_among_first else None
+                choice.left_out.append(_left_out(sync, ruling.cause, together))
             else:
                 choice.going.append(sync)
         if not choice.going:

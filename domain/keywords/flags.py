@@ -47,7 +47,7 @@ def flags_for(keyword: str | None, flags: Flags | None) -> Flags:
     return {name: flags[name]} if name in flags else {}
 
 
-def resolve(keyword: str | None, value: str | None, flags: Flags | None = None) -> str | None:
+def resolve(keyword: str | None, value: str | None, flags: Flags) -> str | None:
     """Y or N for a flag. Any other keyword's value passes unchanged."""
-    flag = (default_flags() if flags is None else flags).get(canonical(keyword))
+    flag = flags.get(canonical(keyword))
     return flag.translate(value) if flag else value

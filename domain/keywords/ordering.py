@@ -4,7 +4,7 @@ The rule uses record ids and journal positions, never clocks. It counts every ne
 accepted or may have, whatever became of that record since.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -64,6 +64,13 @@ class Obstacle(Enum):
     OVERLAP = auto()
 
 
+_OBSTACLES = {
+    Relation.SAME_TARGET: Obstacle.REPLACED,
+    Relation.KEY_CHANGE: Obstacle.KEY_CHANGE,
+    Relation.MAY_OVERLAP: Obstacle.OVERLAP,
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Ruling:
     """A call that must not be sent, and the newer effect that stands in its way, if one does."""
@@ -95,25 +102,13 @@ class Ruling:
         return f"{own} would change the key of documents too late for {rival}"
 
 
-def rule_on(
-    call: Instruction,
-    newer: Iterable[tuple[PastEffect, Relation]],
-    had_finished: Callable[[PastEffect], bool],
-) -> Ruling | None:
-    """None if the call may go. `newer` holds the newer effects that are not independent of it.
+def rule_on(call: Instruction, newer: Effect, relation: Relation, *, is_late: bool) -> Ruling:
+    """For a call that is not independent of a newer effect.
 
-    `had_finished` tells whether one's record had ended before this call's change first appeared.
-    The higher id may then be the older change after all, and a silent skip would lose updates.
+    It is late if the newer record had ended before this call's change first appeared. The higher
+    id may then be the older change after all, and a silent skip would lose updates.
     """
-    ruling = None
-    for past, relation in newer:
-        if had_finished(past):
-            return Ruling(Obstacle.LATE_ID, call, past.effect)
-        if relation is Relation.SAME_TARGET:
-            return Ruling(Obstacle.REPLACED, call, past.effect)
-        obstacle = Obstacle.KEY_CHANGE if relation is Relation.KEY_CHANGE else Obstacle.OVERLAP
-        ruling = ruling or Ruling(obstacle, call, past.effect)
-    return ruling
+    return Ruling(Obstacle.LATE_ID if is_late else _OBSTACLES[relation], call, newer)
 
 
 def unless_a_repeat(call: Instruction, state: RecordState, ruling: Ruling | None) -> Ruling | None:
@@ -125,6 +120,3 @@ def unless_a_repeat(call: Instruction, state: RecordState, ruling: Ruling | None
     if not state.calls[call].is_standing or (ruling and ruling.is_skip):
         return ruling
     return Ruling(Obstacle.REPEAT, call) if ruling or state.effect_of(call).key_change else None
-
-
-Change = Effect  # only for readback/known.py, and goes with it

@@ -19,6 +19,7 @@ BENCHMARKS = {
         big_journal.journal,
         purge.purge,
         faults.faults,
+        faults.people,
     )
 }
 

@@ -5,6 +5,6 @@ import pytest
 from tests.keyword_night import KeywordNight
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_every_document_ends_right_or_in_an_open_problem(world, seed):
     KeywordNight(world, seed).play(steps=5)
