@@ -137,9 +137,12 @@ def test_without_a_seal_the_verdict_says_how_little_it_shows(page):
     expect(page.get_by_text("checked only against itself")).to_be_visible()
 
 
-def test_a_log_of_megabytes_is_read_to_its_end(page, world):
-    noise = f"Sent an update, and {'so on ' * 300}\n" * 600
-    submit(page, f"{world.outcome.stdout}{noise}Seal: {WRONG}\n")
+def test_a_log_of_over_a_megabyte_is_read_to_its_end(page, world):
+    noise = "Mar 01 02:00:07 batch01 onbase-sync[4411]: Sent an update to OnBase.\n" * 20_000
+    log = f"{world.outcome.stdout}{noise}Seal: {WRONG}\n"
+    # Playwright's own `fill` is too slow for so many lines.
+    page.locator("textarea").evaluate("(area, log) => { area.value = log }", log)
+    page.get_by_role("button", name="Verify now").click(no_wait_after=True, timeout=30_000)
     expect_verdict(page, "Altered")
     expect(page.get_by_text(f"no intact seal {WRONG}")).to_be_visible()
 
