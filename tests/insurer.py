@@ -371,7 +371,7 @@ class Operator:
         which = problem["id"], problem["cause"]
         remedies = self._remedies(problem)
         command = remedies[-1] if which in self._seen else remedies[0]
-        self.called_for[re.sub(r"\w*\d\w*", "N", problem["cause"])] += which not in self._seen
+        self.called_for[_kind_of(problem)] += which not in self._seen
         self._seen[which] += 1
         assert self._seen[which] <= 4, f"no command of status settles {problem}"
         if command[0] != "resend":
@@ -394,3 +394,9 @@ class Operator:
             for command in problem["commands"]
         ]
         return [command for command in commands if command[0] in ("resend", "dismiss", "waive")]
+
+
+def _kind_of(problem):
+    """Its code, and for a lost call also why no repair may send it."""
+    why = re.search(r"not repaired, since (.*)\.", problem["cause"])
+    return problem["code"] + (re.sub(r"\w*\d\w*", "N", f" ({why[1]})") if why else "")

@@ -94,7 +94,13 @@ def whole_resend(
     while joining:
         for each in joining:
             calls = calls_of(each)
-            if not calls or each.why_not_reopen() or why_not_resend(newer, each, calls):
+            is_given_up = each.state.dismissed  # only an operator's own choice may undo that
+            if (
+                not calls
+                or is_given_up
+                or each.why_not_reopen()
+                or why_not_resend(newer, each, calls)
+            ):
                 return None
             records.append((each, calls))
         plan, named = ResendPlan.of(newer, records), {each.record_id for each, _ in records}

@@ -166,3 +166,13 @@ def test_a_resend_that_is_at_work_is_not_stuck(world):
 
     resend(world, 1, 2)[0].ok()
     assert seen == [True]
+
+
+def test_no_advice_is_to_resend_a_change_that_was_dismissed(world):
+    world.queue(OLD, BY_POLICY)
+    world.faults.add("before call", fakes.refuse("OnBase"), "P1", times=1)
+    world.run("keywords")
+    world.run("dismiss", 2, "--reason", "A wrong value").ok()
+    world.run("keywords").ok()
+
+    assert "--record" not in resend(world, 1)[0].failed("set the keyword by hand").error
