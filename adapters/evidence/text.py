@@ -10,10 +10,7 @@ from typing import BinaryIO, TextIO
 from application.audit.export import Export
 from application.audit.history import COLUMNS
 from application.ports.system import Advance
-from application.wording import visible
-
-# What Excel starts a formula with, full-width forms included.
-_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+from application.wording import spreadsheet_text
 
 
 def write_csv(export: Export, file: BinaryIO, advance: Advance) -> None:
@@ -43,5 +40,4 @@ def write_json_lines(export: Export, file: BinaryIO, advance: Advance) -> None:
 
 @lru_cache(maxsize=1024)  # most cells repeat one from a few rows before
 def csv_cell(text: str) -> str:
-    text = visible(text)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return spreadsheet_text(text)

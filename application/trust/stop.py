@@ -119,5 +119,6 @@ class Stop:
             "If the right journal still exists, put it back. If not, read the logs of the runs "
             f"that this one lacks. Look for batches that were archived and not marked{last}, and "
             "have their ids marked in Imaging, or they will be archived again. Place again any "
-            f"legal holds that it lacks.{other_hosts}"
+            "legal holds that it lacks, and hold the new number of any held claim that was "
+            f"renumbered in those runs.{other_hosts}"
         )

@@ -53,7 +53,7 @@ class Trust:
         """Lets a dry run show its plan first, which an operator needs to see before adopting."""
         stop = self._stop(job, self._addresses(job), self._read_traces())
         if stop:
-            self.log.warning("A run would stop at once. This is what it would do after adopt.")
+            self.log.warning("A run would stop at once. This is what it would do otherwise.")
         try:
             yield
         except SyncError as error:
