@@ -1,6 +1,7 @@
 """The journal in PostgreSQL, where a standby host can take over."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -113,7 +114,11 @@ def _trace_path(given: dict[str, Any]) -> Path:
     """There is no file to lie beside, so it is in the account's folder for programs' state."""
     place = [given.get(name) for name in ("service", "host", "port", "dbname", "user", "options")]
     name = hashlib.sha256(repr(place).encode()).hexdigest()[:16]
-    return user_state_path("onbase-sync", appauthor=False).absolute() / f"{name}.trace"
+    try:
+        folder = user_state_path("onbase-sync", appauthor=False).absolute()
+    except RuntimeError:  # the account has no home, so its trace cannot be kept and each run warns
+        folder = Path(os.devnull, "no home folder")
+    return folder / f"{name}.trace"
 
 
 class _AdvisoryLock:

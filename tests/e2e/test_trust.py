@@ -191,6 +191,15 @@ def test_a_host_with_no_folder_for_a_trace_runs_on_postgresql(tmp_path, postgres
     assert "adopted" in world.run("adopt", "--reason", "Checked").ok().stdout
 
 
+def test_an_account_with_no_home_runs_on_postgresql(tmp_path, postgres_url, monkeypatch):
+    no_home = fakes.raising(lambda: RuntimeError("could not determine the home directory"))
+    monkeypatch.setattr("adapters.store.postgres.user_state_path", lambda *_, **__: no_home())
+    world = World(tmp_path, postgres_url)
+    assert "no home folder" in world.run("retention").ok().stdout
+    world.settings["journal"]["trace_file"] = "host.trace"
+    assert "Warning" not in world.run("retention").ok().stdout
+
+
 def test_an_older_database_is_not_let_in_by_its_old_adoption(tmp_path, postgres_url, request):
     world, (server, _, name) = World(tmp_path, postgres_url), postgres_url.rpartition("/")
     request.addfinalizer(lambda: journals.discard_backup(postgres_url))
