@@ -15,6 +15,7 @@ from application.ports.journal import JournalReader, Search
 from application.readings import finding_in_words
 from application.views.holds import CurrentHolds
 from application.views.runs import NOW, RunView, RunViews
+from application.wording import sentence
 from domain.journal.history import JournaledAggregate
 from domain.journal.run import SCHEDULED_JOBS, Job
 from domain.journal.standing import NEEDS_PERSON, Cause
@@ -68,7 +69,9 @@ class Problem:
 
     @property
     def in_full(self) -> str:
-        return f"{self.cause.sentence} {self.detail}" if self.detail else self.cause.sentence
+        if self.detail is None:
+            return self.cause.sentence
+        return f"{self.cause.sentence.removesuffix('.')}: {sentence(self.detail)}"
 
 
 def open_problems(journal: JournalReader, runs: RunViews) -> list[Problem]:

@@ -32,7 +32,7 @@ def test_together_they_hold_every_kind_of_event(tmp_path):
 
 def test_it_opens_replays_and_verifies(golden, tmp_path):
     [(stored,)] = sql(golden.journal, "SELECT COUNT(*) FROM stored_events")
-    assert len(golden.read("history").ok().lines) == stored
+    assert len(golden.read("history", "--json").objects) == stored
     golden.read("replay").ok()
     golden.read("verify", "--seal", golden.seal).ok()
     golden.read("export", "--output", tmp_path / "evidence.xlsx").ok()

@@ -23,7 +23,7 @@ def standing(world, key=CLAIM, *options):
 
 
 def fate(world):
-    [line] = [line for line in standing(world) if line.startswith("ADJUSTER")]
+    line = next(line for line in standing(world) if line.startswith("ADJUSTER"))
     return line.partition("), ")[2]
 
 
@@ -54,7 +54,7 @@ def test_a_doubt_outlasts_a_refusal_and_a_dismissal(world):
 
 
 def test_a_change_that_was_never_sent_says_why(world):
-    world.queue(change(1, dtg="LEGAL"), change(2, claim=CLAIM, dtg="LEGAL"), change(3))
+    world.queue(change(1, dtg="LEGAL"), change(2, to="Patel", claim=CLAIM), change(3))
     world.run("keywords")
     assert fate(world) == "not sent yet: it waits for its turn."
     world.run("keywords", "--keep-going")

@@ -55,7 +55,7 @@ def test_a_mark_after_a_dismissal_does_not_deny_the_call(world, point, trouble, 
 
 
 def test_a_held_record_is_a_warning_until_a_run_takes_it(world):
-    world.queue(change(1, dtg="LEGAL"), change(2, claim=CLAIM))
+    world.queue(change(1, dtg="LEGAL"), change(2, to="Patel", claim=CLAIM))
     world.run("keywords", "--keep-going")
     world.run("dismiss", 1, "--reason", "Gone").ok()
     assert stood(world, 2) == "record 2: held behind record 1"

@@ -143,7 +143,7 @@ def test_prometheus_takes_the_metrics(world):
 
 
 def test_a_json_error_line_has_its_record_and_a_code(world):
-    world.queue(change(1, dtg="LEGAL"), change(2), change(3, claim="7000001A"))
+    world.queue(change(1, dtg="LEGAL"), change(2), change(3, to="Patel", claim="7000001A"))
     world.faults.add("before call", fakes.refuse("OnBase"))
 
     stderr = world.run("keywords", "--keep-going", "--log-format", "json").stderr

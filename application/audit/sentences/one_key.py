@@ -189,7 +189,7 @@ class OneKey:
         if isinstance(step.event, Waived):
             sentence = f"{step.event.account} waived the call."
         else:
-            sentence = _cause(step) or f"After reading back, the call is {step.after.status}."
+            sentence = _cause(step) or f"The result of reading it back: {step.after.status}."
         return KeyPart(key, sentence, call.keyword, new_value=call.value)
 
 
