@@ -21,7 +21,7 @@ ALWAYS_SENSITIVE = ("SSN", "SOCIAL SECURITY", "TAX ID", "BIRTH", "DOB")
 
 # The fields that hold a keyword's values, and those that hold free text, which may quote them.
 _VALUE_FIELD = re.compile(r"(\w+_)?values?|received")
-_TEXT_FIELDS = {"cause", "detail", "error", "problem", "reason", "refusal"}
+_TEXT_FIELDS = {"cause", "detail", "error", "problem", "reason", "refusal", "text"}
 _SHORT = 4  # a value with fewer letters and digits is recognised only as a whole word
 
 
@@ -61,8 +61,7 @@ class Masking:
     """The keywords that are sensitive: the usual ones, and those that a site names."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        self.names = frozenset(map(canonical, names))
-        self._phrases = [_words_of(name) for name in (*ALWAYS_SENSITIVE, *self.names)]
+        self._phrases = [_words_of(name) for name in (*ALWAYS_SENSITIVE, *names)]
         self._covers = lru_cache(maxsize=1000)(self.covers)  # it is asked for every event
 
     def covers(self, keyword: str | None) -> bool:
@@ -87,14 +86,14 @@ class Masking:
     def mask(self, item: T, *changes: Any) -> T:
         """Returns the item as people may see it, given the records or calls that it is about.
 
-        The item is free text, or a dataclass such as an event or a decision. If the
-        changes are sensitive, each field named like `value` or `new_value` is masked, at any
-        depth, and the changes' own values are struck out of free text.
+        The item is free text, or a dataclass such as an event or a decision. If the changes are
+        sensitive, each field named like `value` or `new_value` is masked, at any depth, and the
+        changes' own values are struck out of free text.
         """
         sensitive = [change for change in changes if self.covers_change(change)]
         if not sensitive:
             return item
-        return cast(T, _masked(item, "reason", _pattern_of(sensitive)))
+        return cast(T, _masked(item, "text", frozenset(_values_of(sensitive))))
 
 
 def changes_in(event: object) -> list[Any]:
@@ -119,25 +118,26 @@ def _words_of(name: str | None) -> str:
     return f" {' '.join(words)} "
 
 
-def _masked(item: Any, field: str, quotation: re.Pattern[str]) -> Any:
+def _masked(item: Any, field: str, values: frozenset[str]) -> Any:
+    """`field` is the name under which the item was found, and says what kind of text it is."""
     if type(item) is str and not is_blank(item):  # a blank value is a deletion, which is no secret
         if _VALUE_FIELD.fullmatch(field):
             return Masked(item)
-        return quotation.sub(MASK, item) if field in _TEXT_FIELDS else item
+        return _quotations_of(values).sub(MASK, item) if field in _TEXT_FIELDS else item
     if type(item) in (tuple, list, frozenset):
-        return type(item)(_masked(each, field, quotation) for each in item)
+        return type(item)(_masked(each, field, values) for each in item)
     if type(item) is dict:
-        return {name: _masked(each, str(name), quotation) for name, each in item.items()}
+        return {name: _masked(each, str(name), values) for name, each in item.items()}
     if is_dataclass(item) and not isinstance(item, Key | type):
         names = (each.name for each in fields(item) if each.init)
-        return replace(item, **{n: _masked(getattr(item, n), n, quotation) for n in names})
+        return replace(item, **{n: _masked(getattr(item, n), n, values) for n in names})
     return item
 
 
-def _pattern_of(changes: list[Any]) -> re.Pattern[str]:
-    """Matches the changes' values in any letter case, and with any punctuation or none."""
+def _quotations_of(values: frozenset[str]) -> re.Pattern[str]:
+    """Matches the values in any letter case, and with any punctuation or none."""
     patterns = [re.escape(MASK)]  # first, so that no value is found inside an earlier mask
-    for value in sorted(_values_of(changes), key=len, reverse=True):
+    for value in sorted(values, key=len, reverse=True):
         characters = [c for c in value if c.isalnum()]
         pattern = r"[\W_]{0,3}".join(characters)
         pattern = pattern if len(characters) >= _SHORT else rf"\b{pattern}\b"

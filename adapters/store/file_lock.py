@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,7 +11,6 @@ from adapters.store.access import create_for_owner_of, may_change
 from application.errors import AlreadyRunningError, JournalError, LockLostError
 
 _A_LOOK_S = 0.3  # far longer than `is_locked` holds a lock
-_POLL_S = 0.005  # a write takes about as long
 _REMEDY = "Give it the journal's owner and permissions; do not delete it while a job may be running"
 
 
@@ -37,7 +36,7 @@ def file_lock(journal: Path, name: str, wait_s: float = _A_LOOK_S) -> Iterator[H
     lock = FileLock(path, timeout=wait_s, fallback_to_soft=False)
     try:
         create_for_owner_of(path, journal)
-        lock.acquire(poll_interval=_POLL_S)
+        lock.acquire()
     except Timeout:
         raise AlreadyRunningError(name) from None
     except PermissionError as error:
@@ -48,25 +47,6 @@ def file_lock(journal: Path, name: str, wait_s: float = _A_LOOK_S) -> Iterator[H
         yield HeldFile(path)
     finally:
         lock.release()
-
-
-@contextmanager
-def turn_to_write(journal: Path, wait_s: float) -> Iterator[None]:
-    """Lets one connection at a time write or checkpoint.
-
-    SQLite lets a checkpoint overlap another connection's write. Before 3.51.3, that can corrupt a
-    WAL database (the "WAL-reset bug" at sqlite.org/wal.html). A checkpoint runs inside a commit, so
-    this lock keeps the two apart, whichever version Python was built with.
-    """
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(file_lock(journal, "write", wait_s))
-        except AlreadyRunningError:
-            raise JournalError(
-                f"the journal {journal} cannot be used: another run has kept it locked for "
-                f"{wait_s:g} s. See the runbook."
-            ) from None
-        yield
 
 
 def is_locked(journal: Path, name: str) -> bool:

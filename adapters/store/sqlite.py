@@ -3,7 +3,8 @@
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,7 +22,7 @@ from adapters.store.access import create_for_owner_of, is_readable, is_writable
 from adapters.store.backup import copy_database, drafted_copy
 from adapters.store.compaction import compact
 from adapters.store.database import LoadKey, check_format, select, unusable
-from adapters.store.file_lock import HeldFile, check_lock_files, file_lock, is_locked, turn_to_write
+from adapters.store.file_lock import HeldFile, check_lock_files, file_lock, is_locked
 from adapters.store.inspector import SqlInspector
 from adapters.store.journal import SqlJournal, create_tables, is_outdated
 from adapters.store.open_files import OpenFiles
@@ -31,6 +32,7 @@ from application.errors import JournalError, JournalGoneError, NoJournalError, S
 from domain.journal.run import Job
 
 _BUSY_S = 60
+_WRITES_TO_A_CHECKPOINT = 100  # about 4 MB of log, as with SQLite's own default
 
 
 class SqliteStore:
@@ -75,6 +77,7 @@ class SqliteStore:
                     database.create()
                 database.pragma(f"journal_mode = {journal_mode(self._path)}")
                 database.pragma("synchronous = FULL")
+                database.pragma("wal_autocheckpoint = 0")  # see _Database._checkpoint
                 database.files = OpenFiles(self._path)
             yield SqlJournal(database, sign)
 
@@ -119,8 +122,7 @@ class SqliteStore:
 
     def compact(self) -> None:
         try:
-            with turn_to_write(self._path, _BUSY_S):
-                compact(uri_of(self._path, "mode=rw"), _BUSY_S)
+            compact(uri_of(self._path, "mode=rw"), _BUSY_S)
         except sqlite3.Error as error:
             raise JournalError(f"the journal {self.name} cannot be compacted: {error}.") from error
 
@@ -221,6 +223,8 @@ class _Database:
     def __init__(self, name: Path, uri: str) -> None:
         self.name = str(name)
         self.files: OpenFiles | None = None  # a writer's
+        self._uri = uri
+        self._writes = count()  # the first checkpoints too, in case every run is a short one
         self._datastore = SQLiteDatastore(uri)
         self._datastore.pool = _Pool(db_name=uri, pool_size=1, max_overflow=0)
         self.recorder = _Recorder(self._datastore)
@@ -230,17 +234,30 @@ class _Database:
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[_Transaction]:
-        is_shared = write and self.files is not None  # nobody else writes a private copy
-        with (
-            turn_to_write(Path(self.name), _BUSY_S) if is_shared else nullcontext(),
-            self._transaction(commit=write) as transaction,
-        ):
+        with self._transaction(commit=write) as transaction:
             if write:  # the library's BEGIN is deferred; this takes the write lock, in turn
                 transaction.run("DELETE FROM journal_format WHERE 0")
             yield transaction
-        # Afterwards, so that a journal which is moved back holds the reply that had just come.
-        if write and self.files and not self.files.are_in_place():
-            raise JournalGoneError(self.name)
+        if write and self.files:
+            # Afterwards, so that a journal which is moved back holds the reply that had just come.
+            if not self.files.are_in_place():
+                raise JournalGoneError(self.name)
+            if next(self._writes) % _WRITES_TO_A_CHECKPOINT == 0:
+                self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        """Copies the write-ahead log into the file, while a second connection keeps writers out.
+
+        SQLite's automatic checkpoint may overlap another job's write. Before 3.51.3, that can
+        corrupt the database (the "WAL-reset bug" at sqlite.org/wal.html). A checkpoint that fails
+        loses nothing, since the log is durable, so it is left to the next one.
+        """
+        with (
+            suppress(sqlite3.Error, JournalError),
+            closing(sqlite3.connect(self._uri, timeout=1, isolation_level=None, uri=True)) as guard,
+        ):
+            guard.execute("BEGIN IMMEDIATE")
+            self.pragma("wal_checkpoint(PASSIVE)")
 
     def pragma(self, setting: str) -> list[Any]:
         try:

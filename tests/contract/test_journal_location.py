@@ -1,13 +1,13 @@
 """A journal on a Windows share, and one that two jobs write at once."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
-from eventsourcing.sqlite import SQLiteConnection
 
 from adapters.store import sqlite_file
-from adapters.store.file_lock import is_locked
 from adapters.wiring.journal import store_at
 from domain.journal.run import Identity, Job, Run
 from tests.doctor import sql
@@ -64,18 +64,37 @@ def test_another_hosts_journal_is_read_through_a_share_untouched(start_site, sha
     assert {f: (f.read_bytes(), f.stat().st_mtime_ns) for f in share.iterdir()} == before
 
 
-def test_no_write_overlaps_another_connections_checkpoint(tmp_path, monkeypatch):
-    """SQLite's own write lock is free by the time that a commit checkpoints. Ours is not."""
-    store, seen = store_at(tmp_path / "journal.db"), []
-    commit = SQLiteConnection.commit
-
-    def commit_and_look(connection):
-        commit(connection)
-        seen.append(is_locked(tmp_path / "journal.db", "write"))
-
-    with store.write() as journal:
-        monkeypatch.setattr(SQLiteConnection, "commit", commit_and_look)
+def write_runs(journal, number):
+    for _ in range(number):
         journal.append([Run.begin(Job.KEYWORDS, Identity("me", "here", "3"), {}).new_events()])
 
-    assert seen == [True]
-    assert not is_locked(tmp_path / "journal.db", "write")
+
+def test_no_other_job_can_write_during_a_checkpoint(tmp_path):
+    """That overlap can corrupt a WAL database in SQLite before 3.51.3."""
+    file, refusals = tmp_path / "journal.db", []
+
+    with store_at(file).write() as journal, closing(sqlite3.connect(file, timeout=0)) as other_job:
+        pragma = journal._database.pragma
+        assert pragma("wal_autocheckpoint")[0][0] == 0
+
+        def try_to_write_first(setting):
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                other_job.execute("BEGIN IMMEDIATE")
+            refusals.append(setting)
+            return pragma(setting)
+
+        journal._database.pragma = try_to_write_first
+        write_runs(journal, 1)
+
+    assert refusals == ["wal_checkpoint(PASSIVE)"]
+
+
+def test_the_write_ahead_log_stops_growing_in_a_long_run(tmp_path):
+    log = tmp_path / "journal.db-wal"
+
+    with store_at(tmp_path / "journal.db").write() as journal:
+        write_runs(journal, 200)
+        early = log.stat().st_size
+        write_runs(journal, 600)
+
+        assert log.stat().st_size < 2 * early

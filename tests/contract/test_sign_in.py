@@ -199,6 +199,19 @@ def test_no_command_signs_in_again_after_a_refusal(guarded, command, system, whe
     assert f"{system} refused the sign-in of {USER}" in outcome.stdout + outcome.stderr
 
 
+@pytest.mark.parametrize("command", ["confirm", "check"])
+def test_the_identity_provider_is_given_a_wrong_password_once(start_site, tmp_path, command):
+    site, tries = start_site(backlog(records=3)), []
+    site.run("keywords").ok()
+    (tmp_path / site.settings["readback"]["auth"]["password_file"]).write_text("wr0ng-Pa55")
+    site.intercept("Document API", lambda request, app: tries.append(request) or app(request))
+
+    outcome = site.run(command)
+
+    assert (outcome.exit_code, len(tries)) == (5, 1)
+    assert "refused the sign-in" in outcome.stdout + outcome.stderr
+
+
 def test_without_a_logon_windows_sign_in_says_what_to_do(guarded, monkeypatch):
     site = guarded("own logon", SECRET)
     monkeypatch.delenv("NTLM_USER_FILE")
