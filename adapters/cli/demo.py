@@ -1,4 +1,8 @@
-"""`demo`: both jobs against the sandbox, each with a failure and its recovery."""
+"""The `demo` command, which runs both jobs against the sandbox and shows how they recover.
+
+It runs the real commands. To fit two screens it prints only the main lines of their output, and
+keeps all of it in a log beside the journal.
+"""
 
 import io
 import itertools
@@ -6,9 +10,10 @@ import json
 import os
 import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -20,10 +25,16 @@ from adapters.cli.session import Session
 from adapters.cli.terminal import Terminal, quoted
 from application.errors import ExitCode, SyncError
 
+_WIDTH = 100
+
+# These are facts about the backlog, and must change with it.
 _BACKLOG = Path(__file__).with_name("demo-backlog.json")
-_SECURED_CLAIM, _DOUBTFUL_CLAIM = "7000001A", "05000004B"
-_HELD_CLAIM, _UNHELD_CLAIMS = "05000007B", "6"
-_SECURING_CALL = 4  # among those that OnBase accepts
+_REFUSED_CLAIM = "7000002A"
+_SECURED_CLAIM = "7000001A"
+_HELD_CLAIM = "05000007B"
+_CLAIMS_NOT_HELD = 6
+_BATCH_SIZE = 3
+_CLAIM_IN_SECOND_BATCH = "05000004B"
 
 
 def demo(
@@ -36,34 +47,34 @@ def demo(
     session: Session = ctx.obj
     show = session.terminal.show
     folder = folder or _unused_folder()
-    journal = folder / "journal.db"
+    journal, log = folder / "journal.db", folder / "demo.log"
     if journal.exists():
         raise SyncError(f"{folder} already holds a journal. Name a new folder with --dir.")
 
     with (
         _without_site_settings(),
         session.services() as services,
-        services.sandbox.start(folder=folder, file=_BACKLOG, batch_size=3) as site,
+        services.sandbox.start(folder=folder, file=_BACKLOG, batch_size=_BATCH_SIZE) as sandbox,
     ):
-        show("Stand-ins for Imaging and OnBase are running on this computer. Nothing is real.")
-        _Story(site, show, partial(_invoke, ctx)).tell()
+        show(
+            "This demo runs the real commands against stand-ins for Imaging and OnBase.",
+            f"It shows the main lines of their output. All of it is in {log}.",
+        )
+        _Story(sandbox, log, show, partial(_invoke, ctx)).tell()
 
     program, option = _program(), f"--journal {quoted(journal)}"
-    show("", "== The sandbox has stopped, and its journal remains. Try:", "")
-    for command in (
-        f"console {option}",
-        f"history --key {_DOUBTFUL_CLAIM} {option}",
-        f"replay --set keywords.count_documents=false {option}",
-        f"verify {option}",
-        f"export --format xlsx --output {quoted(folder / 'evidence.xlsx')} {option}",
-        f"report --output {quoted(folder / 'report.xlsx')} {option}",
-        "rules",
-    ):
-        show(f"{program} {command}")
+    show(
+        "",
+        "== The stand-ins have stopped, and the journal remains. Try these:",
+        f"{program} console {option}",
+        f"{program} history --key {_CLAIM_IN_SECOND_BATCH} {option}",
+        f"{program} report --output {quoted(folder / 'report.xlsx')} {option}",
+        f"{program} rules",
+    )
 
 
 def _invoke(ctx: typer.Context, arguments: list[str]) -> int:
-    """Runs another command of this program, as if from the shell."""
+    """Runs another command of this program, as if from the shell, and returns its exit code."""
     session = replace(ctx.obj, terminal=Terminal())
     try:
         ctx.find_root().command.main(arguments, standalone_mode=False, obj=session)
@@ -72,66 +83,117 @@ def _invoke(ctx: typer.Context, arguments: list[str]) -> int:
     return ExitCode.DONE
 
 
+@dataclass(frozen=True)
 class _Story:
-    def __init__(
-        self, site: Sandbox, show: Callable[..., None], invoke: Callable[[list[str]], int]
-    ) -> None:
-        self._site = site
-        self._show = show
-        self._invoke = invoke
+    """The demo's scenes. Each makes the sandbox fail in one way, and shows the recovery."""
+
+    sandbox: Sandbox
+    log: Path
+    show: Callable[..., None]
+    invoke: Callable[[list[str]], int]
 
     def tell(self) -> None:
-        site, before = self._site, self._site.documents()
+        before = self.sandbox.documents()
+        self._refuse_a_call()
+        self._lose_a_call()
+        self._heading("The documents in OnBase are now right.")
+        self.show(*_changes(before, self.sandbox.documents()))
+        self._stop_at_the_brake()
+        self._drop_a_reply()
+        self._audit()
 
-        self._heading(f"The keyword job. We have told OnBase to refuse claim {_SECURED_CLAIM}.")
-        site.fault_on.add(_SECURED_CLAIM)
-        self._run("keywords", expect=ExitCode.FAILURE)
-        self._heading("OnBase is mended. The next run sends only what is left.")
-        site.fault_on.clear()
-        site.workflow(lose_every=_SECURING_CALL, apply_ms=0, adds_beside=False)
-        self._run("keywords")
-        self._heading("OnBase accepted every call, and silently lost one. Reading back finds it.")
-        self._run("confirm", "--repair")
-        self._run("confirm")
-        self._heading("The documents in OnBase, before and after")
-        self._show(*_changes(before, site.documents()))
+    def _refuse_a_call(self) -> None:
+        self._heading("Imaging has queued keyword changes, and OnBase refuses one of the calls.")
+        self.sandbox.fault_on.add(_REFUSED_CLAIM)
+        self._run("keywords", showing=("Failed:", "Summary:"), expect=ExitCode.FAILURE)
+        self._run("status", showing=("Not healthy", "Warning (1): OnBase", "record 2 ("))
+        self.sandbox.fault_on.clear()
 
-        self._heading(f"Retention deletes documents, so counsel has claim {_HELD_CLAIM} kept.")
-        self._run("legal-hold", "add", _HELD_CLAIM, "--reason", "Lawsuit filed")
-        self._heading("The retention job. The brake stops a new journal's first run.")
-        self._run("retention", expect=ExitCode.FAILURE)
-        self._heading("An operator approves it. We have told OnBase to drop its second reply.")
-        site.drop_reply_on.add(_DOUBTFUL_CLAIM)
-        self._run("retention", "--approve", _UNHELD_CLAIMS, expect=ExitCode.FAILURE)
-        self._heading("An operator finds the document in OnBase. It is not archived again.")
-        problems = json.loads(self._output("status", "--json"))["stuck"]
-        [stuck] = [problem for problem in problems if problem["kind"] == "batch"]
-        document = str(site.retention_document_of(_DOUBTFUL_CLAIM))
-        self._run("resolve", stuck["id"], "--archived", document, "--reason", "Found it in OnBase")
-        self._run("retention")
+    def _lose_a_call(self) -> None:
+        self._heading("OnBase works again. The next run sends only what is left.")
+        self.sandbox.lose_on.add(_SECURED_CLAIM)
+        self._run("keywords", showing=("Summary:",))
 
-        self._heading(f"What an auditor sees of claim {_SECURED_CLAIM}")
-        self._run("history", "--key", _SECURED_CLAIM)
+        self._heading(
+            "OnBase accepted the call that secures a claim, and silently lost it. Reading back "
+            "repairs that."
+        )
+        self._run("confirm", "--repair", showing=("Warning:", "Update sent"))
+        self._run("confirm", showing=("Record ",))
 
-    def _heading(self, text: str) -> None:
-        self._show("", f"== {text}", "")
+    def _stop_at_the_brake(self) -> None:
+        self._heading(
+            "Retention deletes documents, so it obeys legal holds, and its first run needs "
+            "approval."
+        )
+        self._run(
+            "legal-hold",
+            "add",
+            _HELD_CLAIM,
+            "--reason",
+            "Lawsuit",
+            showing=("Placed a legal hold on claim",),
+        )
+        self._run("retention", showing=("Leaving out", "Error:"), expect=ExitCode.FAILURE)
 
-    def _run(self, *arguments: str, expect: ExitCode = ExitCode.DONE) -> None:
-        self._show(f"$ onbase-sync {' '.join(map(quoted, arguments))}")
-        self._show(
-            *(f"  {line}".rstrip() for line in self._output(*arguments, expect=expect).splitlines())
+    def _drop_a_reply(self) -> None:
+        self._heading("An operator approves it. OnBase's reply to the second batch never arrives.")
+        self.sandbox.drop_reply_on.add(_CLAIM_IN_SECOND_BATCH)
+        approval = ("--approve", str(_CLAIMS_NOT_HELD))
+        self._run(
+            "retention", *approval, showing=("Claims sent", "Error:"), expect=ExitCode.FAILURE
         )
 
+        self._heading("The operator finds that batch in OnBase, so it is never sent a second time.")
+        problems = json.loads(self._output("status", "--json"))["stuck"]
+        [batch] = [problem["id"] for problem in problems if problem["kind"] == "batch"]
+        document = str(self.sandbox.retention_document_of(_CLAIM_IN_SECOND_BATCH))
+        found = ("--archived", document, "--reason", "Found in OnBase")
+        self._run("resolve", batch, *found, showing=("Batch ",))
+        self._run("retention", showing=("Batch ", "Summary:"))
+        self._run("status", showing=("Healthy",))
+
+    def _audit(self) -> None:
+        self._heading("An auditor asks about the secured claim, and checks the journal's seals.")
+        self._run("history", "--key", _SECURED_CLAIM, showing=("How ", "CLAIM", "Retention:"))
+        self._run("verify", "--log", str(self.log), showing=("Read ", "Checked", "Every seal"))
+
+    def _heading(self, text: str) -> None:
+        self.show("", f"== {text}")
+
+    def _run(
+        self, *arguments: str, showing: tuple[str, ...], expect: ExitCode = ExitCode.DONE
+    ) -> None:
+        """Runs a command, and prints those lines of its output that begin with one of `showing`."""
+        self.show(_as_typed(arguments))
+        for line in self._output(*arguments, expect=expect).splitlines():
+            if line.lstrip().startswith(showing):
+                self.show(*_wrapped(line))
+
     def _output(self, *arguments: str, expect: ExitCode = ExitCode.DONE) -> str:
-        with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
-            exit_code = self._invoke([*arguments, "--config", str(self._site.settings_file)])
+        with redirect_stdout(io.StringIO()) as stream, redirect_stderr(stream):
+            exit_code = self.invoke([*arguments, "--config", str(self.sandbox.settings_file)])
+        output = stream.getvalue()
+        with self.log.open("a", encoding="utf-8") as log:
+            log.write(f"{_as_typed(arguments)}\n{output}\n")
         if exit_code != expect:
-            last_line = output.getvalue().strip().rpartition("\n")[2]
+            last_line = output.strip().rpartition("\n")[2]
             raise SyncError(f"the demo's {arguments[0]} exited {exit_code}: {last_line}")
-        return output.getvalue()
+        return output
+
+
+def _as_typed(arguments: tuple[str, ...]) -> str:
+    return f"$ onbase-sync {' '.join(map(quoted, arguments))}"
+
+
+def _wrapped(line: str) -> list[str]:
+    return textwrap.wrap(
+        line, _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+    )
 
 
 def _changes(before: dict[int, dict[str, str]], after: dict[int, dict[str, str]]) -> Iterator[str]:
+    """A table of the keywords that differ. A document's first keyword is its claim or policy."""
     row = "  {:<10}{:<11}{:<22}{:<10}{}".format
     yield row("Document", "Of", "Keyword", "Before", "After")
     for handle, old in before.items():
