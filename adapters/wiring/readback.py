@@ -71,7 +71,7 @@ class ReadBackPart(Part):
         if not self.is_configured():
             raise SettingsError(
                 "the settings have no [readback] section, which says where OnBase's Document API "
-                "is. See docs/read-back.md."
+                "is. See docs/settings.md."
             )
         return self._process.settings().section(ReadBackSection)
 

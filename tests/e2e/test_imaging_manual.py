@@ -1,26 +1,20 @@
 """The manual's worked example: an API that answers as the page says, and what `check` prints."""
 
-import re
 import tomllib
-from pathlib import Path
 
 import pytest
 
-import bootstrap
 from adapters.imaging.dialect import FIELDS, MARK_FIELDS
 from adapters.imaging.routes import LISTING_KEYS, MARK_KEYS, ROUTES
 from adapters.sandbox.server import Response
+from tests.manual import PAGES, blocks
 from tests.site import backlog
 
-PAGE = Path(bootstrap.__file__).with_name("docs").joinpath("imaging.md").read_text("utf-8")
-
-
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+PAGE = PAGES["docs/imaging.md"]
 
 
 def example_api(request, _):
-    paragraphs = blocks("http")[0].strip().split("\n\n")
+    paragraphs = blocks(PAGE, "http")[0].strip().split("\n\n")
     replies = dict(zip(paragraphs[::2], paragraphs[1::2], strict=True))
     query = "&".join(f"{n}={'2026-03-01' if n == 'due' else v}" for n, v in request.query.items())
     line = f"{request.method} {request.path}{'?' if query else ''}{query} {request.body.decode()}"
@@ -36,7 +30,7 @@ def example(start_site, monkeypatch):
         monkeypatch.setenv("IMAGING_KEY", "the-key")
         site = start_site(backlog(records=1))
         site.intercept("Imaging", example_api)
-        settings = tomllib.loads(blocks("toml")[step])["imaging"]
+        settings = tomllib.loads(blocks(PAGE, "toml")[step])["imaging"]
         site.settings["imaging"] = settings | {"url": site.settings["imaging"]["url"]}
         return site
 
@@ -46,7 +40,7 @@ def example(start_site, monkeypatch):
 @pytest.mark.parametrize(("step", "exit_code"), [(0, 5), (1, 0)])
 def test_check_prints_what_the_page_shows(example, step, exit_code):
     outcome = example(step).run("check")
-    shown = blocks("text")[step].splitlines()
+    shown = blocks(PAGE, "text")[step].splitlines()
     assert [line for line in outcome.lines if line in shown] == shown, outcome.stdout
     assert outcome.exit_code == exit_code
 
