@@ -14,7 +14,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from application.errors import ArgumentError
-from application.ports.tables import Row, Table
+from application.ports.tables import FileRow, Table
 from domain.text import trim
 
 MOST_MB = 10
@@ -65,7 +65,7 @@ class _Tables:
             if self._rows > MOST_ROWS:
                 raise _too_large(self.file, f"{MOST_ROWS:,} rows")
             multi_line = tuple(text for text in texts if "\n" in text or "\r" in text)
-            self.by_sheet.setdefault(sheet, []).append(Row(place, cells, multi_line))
+            self.by_sheet.setdefault(sheet, []).append(FileRow(place, cells, multi_line))
 
 
 def _too_large(file: Path, limit: str) -> ArgumentError:

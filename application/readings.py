@@ -82,7 +82,7 @@ def _finding(event: events.AnyFinding) -> str:
             assert_never(event)
 
 
-def _key_changes(event: events.Found) -> str:
+def _key_changes(event: events.FindingEvent) -> str:
     known, parts = event.circumstances, []
     if known and known.outdated_by is not None:
         parts.append(f"Record {known.outdated_by} has since changed a key.")
@@ -91,7 +91,7 @@ def _key_changes(event: events.Found) -> str:
     return " ".join(parts)
 
 
-def _seen(event: events.Found) -> str:
+def _seen(event: events.FindingEvent) -> str:
     """If some documents differ, only those are named."""
     differing = set(event.differing)
     seen = [each for each in event.reading.seen if not differing or differing & {*each.documents}]
@@ -103,7 +103,7 @@ def _seen(event: events.Found) -> str:
     return f"The query shows {seen_in_words(seen)}.{shortfall}"
 
 
-def _afterword(event: events.Found) -> str:
+def _afterword(event: events.FindingEvent) -> str:
     if event.circumstances is None:
         return "This finding was made under earlier rules."
     return f"It is not repaired, since {event.remedy.bar}." if event.remedy.bar else ""

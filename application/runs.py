@@ -25,7 +25,7 @@ from domain.journal.history import JournaledAggregate, NewEvents
 from domain.journal.run import SCHEDULED_JOBS, Identity, Job, Run
 from domain.keywords.sync import KeywordSync
 from domain.masking import Masking
-from domain.retention.events import Attempted
+from domain.retention.events import BatchAttempted
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class ActiveRun:
             of_records = (c for c in changes if c.endings and c.events[0].kind == KeywordSync.KIND)
             self.counts.update(records_counted_as(e) for c in of_records for e in c.endings)
         for event in events:
-            if isinstance(event, Attempted):
+            if isinstance(event, BatchAttempted):
                 self._tracing.attempted(event)
 
     def save_with_next(self, aggregate: JournaledAggregate) -> None:

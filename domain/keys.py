@@ -1,14 +1,20 @@
 """What a change is about: a claim, person, policy, agency or group (BR-OBKS-006)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from operator import attrgetter
 
 from domain.text import canonical, is_blank, outside_xml
 
 
 class KeyType(StrEnum):
-    """Each value but PERSON is also the name of the OnBase keyword that holds the key."""
+    """The one table of the types of key, in their order of precedence.
+
+    Each value but PERSON is also the name of the OnBase keyword that holds the key. Imaging's
+    field and the column of a list to reconcile are named after it. To add a type, add it here and
+    give `Keys` a field of the same name in lower case.
+    """
 
     CLAIM = "CLAIM NUMBER"
     PERSON = "PERSON ID"
@@ -16,13 +22,33 @@ class KeyType(StrEnum):
     AGENCY = "AGENCY NUMBER"
     GROUP = "GROUP ACRONYM"
 
+    @property
+    def heading(self) -> str:
+        """As a spreadsheet's column is headed: "Claim Number"."""
+        return self.title()
+
+    @property
+    def imaging_field(self) -> str:
+        """As Imaging names it, unless the settings say otherwise: "ClaimNumber"."""
+        return self.heading.replace(" ", "")
+
     def is_broader_than(self, other: "KeyType") -> bool:
         """Whether one such key's documents can bear many of the other, as a policy has claims."""
         return _PRECEDENCE.index(self) > _PRECEDENCE.index(other)
 
 
-_PRECEDENCE = KeyType.CLAIM, KeyType.PERSON, KeyType.POLICY, KeyType.AGENCY, KeyType.GROUP
-QUERY_TYPES = frozenset(KeyType) - {KeyType.PERSON}
+_PRECEDENCE = tuple(KeyType)
+_FIELD_NAMES = tuple(kind.name.lower() for kind in KeyType)
+_values_of = attrgetter(*_FIELD_NAMES)
+
+# The types by which OnBase can find documents, in their order of precedence (INF-002).
+QUERY_TYPES = tuple(kind for kind in KeyType if kind is not KeyType.PERSON)
+
+
+def names_of(kinds: Iterable[KeyType]) -> str:
+    """For a message, as in "claim, policy, agency or group"."""
+    *others, last = (kind.name.lower() for kind in kinds)
+    return f"{', '.join(others)} or {last}"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -56,6 +82,10 @@ class Keys:
     agency: str | None = None
     group: str | None = None
 
+    @staticmethod
+    def of(values: Mapping[KeyType, str | None]) -> "Keys":
+        return Keys(**{kind.name.lower(): value for kind, value in values.items()})
+
     def by_precedence(self) -> list[Key]:
         return list(self._given())
 
@@ -69,8 +99,7 @@ class Keys:
         return next((key for key in self._given() if key.type in QUERY_TYPES), None)
 
     def _given(self) -> Iterator[Key]:
-        values = self.claim, self.person, self.policy, self.agency, self.group
-        for kind, value in zip(_PRECEDENCE, values, strict=True):
+        for kind, value in zip(_PRECEDENCE, _values_of(self), strict=True):
             if value and not is_blank(value):
                 yield Key(kind, value)
 

@@ -47,7 +47,7 @@ class Removal:
     brake_runs: list[str]  # the last retention runs before the cut
 
 
-class Survey:
+class PurgeSurvey:
     """Is shown every event in order, and then works out the removal.
 
     `cut` is the position of a seal. `lifted` are the claims whose hold was lifted after it: their

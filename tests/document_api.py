@@ -1,7 +1,7 @@
 """The Document API's adapter, pointed at a sandbox."""
 
 from adapters.documents.api import open_documents
-from adapters.documents.session import Session
+from adapters.documents.session import DocumentApiSession
 from adapters.documents.sign_in import Account
 from adapters.http.remote import Remote
 from adapters.system import SystemClock
@@ -12,5 +12,5 @@ def open_site(site, max_documents=10, clock=None, log=None):
     names = {key: settings["auth"][key] for key in ("token_url", "tenant", "client_id", "username")}
     account = Account(**names, client_secret=identity.client_secret, password=identity.password)
     remote = Remote("the Document API", "readback", settings["url"])
-    session = Session(remote, account, clock or SystemClock())
+    session = DocumentApiSession(remote, account, clock or SystemClock())
     return open_documents(session, max_documents, log)

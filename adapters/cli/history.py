@@ -7,8 +7,8 @@ import typer
 from adapters.cli import options
 from adapters.cli.session import Session
 from application.audit.filters import Filters
-from application.audit.history import Row, answers, standings
-from application.audit.one_key import standing_of_key
+from application.audit.history import EventRow, answers, standings
+from application.audit.key_standing import standing_of_key
 from application.views.gaps import gaps_in
 from application.wording import utc
 
@@ -57,7 +57,7 @@ def history(
                 show(f"  {subject}: {then}")
 
 
-def _line(row: Row) -> str:
+def _line(row: EventRow) -> str:
     about = ", ".join(filter(None, (row.one_key, row.keyword)))
     subject = (
         f"{row.subject} ({about})" if about and row.subject != f"claim {about}" else row.subject

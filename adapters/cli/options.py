@@ -7,6 +7,7 @@ import typer
 
 from application.audit.filters import OUTCOMES
 from application.errors import ArgumentError
+from domain.keys import KeyType, names_of
 from domain.text import is_blank
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
@@ -39,9 +40,7 @@ OptionalReason = Annotated[str | None, _REASON]
 
 RecordId = Annotated[int | None, typer.Option(metavar="ID", help="One Imaging record.")]
 Batch = Annotated[str | None, typer.Option(metavar="NAME", help="One retention batch.")]
-Key = Annotated[
-    str | None, typer.Option(metavar="NUMBER", help="A claim, policy, agency, group or person.")
-]
+Key = Annotated[str | None, typer.Option(metavar="NUMBER", help=f"A {names_of(KeyType)}.")]
 RunId = Annotated[str | None, typer.Option(metavar="ID", help="One run.")]
 Since = Annotated[str | None, typer.Option(metavar="TIME", help="From this UTC date or time.")]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="Through this UTC date or time.")]

@@ -11,7 +11,7 @@ from adapters.cli.options import DryRun
 from adapters.cli.session import Session
 from application.errors import ArgumentError
 from domain.journal.run import Job
-from domain.retention.selection import Request
+from domain.retention.selection import RetentionRequest
 
 _EARLIEST_YEAR = 1900
 
@@ -49,7 +49,11 @@ def retention(
             )
         )
         with services.journal.trust().dry_run(Job.RETENTION) if dry_run else nullcontext():
-            job(Request(services.retention.today(), given_date, approve, catch_up, keep_going))
+            job(
+                RetentionRequest(
+                    services.retention.today(), given_date, approve, catch_up, keep_going
+                )
+            )
 
 
 def _date(year: int | None, month: int | None, day: int | None, iso: str | None) -> date | None:

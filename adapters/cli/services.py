@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Protocol
 
+from application.audit.files import EvidenceFiles
 from application.audit.rulebook import Rule
 from application.keywords.confirm.run import Confirm
 from application.keywords.dry_run import PreviewKeywords
@@ -19,7 +20,6 @@ from application.operations.legal_holds import ChangeLegalHolds
 from application.operations.purge import PurgeJournal
 from application.operations.resolve import Resolve
 from application.operations.waive import Waive
-from application.ports.evidence import EvidenceFiles
 from application.ports.journal import JournalInspector, Store
 from application.ports.system import Clock
 from application.retention.hold_file import HoldFile

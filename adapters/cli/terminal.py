@@ -17,7 +17,7 @@ from typing import TextIO
 
 from application.errors import ErrorLine, SyncError
 from application.ports.system import Advance
-from application.seal_lines import RUN_OR_SEAL_LINE
+from application.verification.seal_lines import RUN_OR_SEAL_LINE
 from application.wording import visible
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is Windows' word for it

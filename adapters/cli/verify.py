@@ -11,11 +11,11 @@ import typer
 from adapters.cli.options import Journal
 from adapters.cli.services import Services
 from adapters.cli.session import Session
-from application.audit import verify as verification
-from application.audit.seals import Anchors
 from application.errors import ArgumentError, DifferenceError
 from application.ports.system import Log
-from application.seal_lines import GivenSeal, seals_in_log, seals_in_pasted_text
+from application.verification import verify as verification
+from application.verification.seal_lines import GivenSeal, seals_in_log, seals_in_pasted_text
+from application.verification.seals import Anchors
 
 Seals = Annotated[
     list[str] | None,

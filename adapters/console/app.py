@@ -15,9 +15,9 @@ from adapters.console.history import HistoryPages
 from adapters.console.overview import OverviewPages, ReadStatus
 from adapters.console.rendering import STYLESHEET, set_up_templates
 from adapters.console.rules import RulePages
+from application.audit.files import EvidenceFiles
 from application.audit.rulebook import Rule
 from application.errors import ArgumentError, JournalError, as_error
-from application.ports.evidence import EvidenceFiles
 from application.ports.journal import OpenReader
 from application.ports.system import Clock
 

@@ -13,14 +13,14 @@ from adapters.console.background import Background, Preparations
 from adapters.console.forms import asked_filters, asked_number, pasted_seals
 from adapters.console.paging import page_of
 from application.audit.export import Export, Format, Sample
+from application.audit.files import EvidenceFiles
 from application.audit.filters import Filters
 from application.audit.report.report import Report, make_report
-from application.audit.seals import Anchors
-from application.audit.verify import verify as verify_journal
 from application.errors import ArgumentError, JournalError
-from application.ports.evidence import EvidenceFiles
 from application.ports.journal import JournalInspector, OpenReader, Search
 from application.ports.system import Advance, Clock
+from application.verification.seals import Anchors
+from application.verification.verify import verify as verify_journal
 from application.views.gaps import gaps_in
 from domain.rules import SEALS
 

@@ -5,8 +5,8 @@ from dataclasses import fields
 from flask import request
 
 from application.audit.filters import Filters
-from application.audit.seals import Anchors
 from application.errors import ArgumentError
+from application.verification.seals import Anchors
 
 _LARGEST_FORM_MB = 32  # years of a job's log, and more than a browser edits with ease
 LARGEST_FORM = _LARGEST_FORM_MB * 2**20

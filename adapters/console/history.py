@@ -14,11 +14,11 @@ from adapters.console.forms import asked_filters, typed_filters
 from adapters.console.paging import PAGE_SIZE, page_of
 from application.audit.filters import ANY_FAILURE, Filters
 from application.audit.history import standing_in_words
-from application.audit.one_key import Chapter, KeyChangeLine, standing_of_key
-from application.audit.sentences.records import change
-from application.audit.sentences.runs import work_of
+from application.audit.key_standing import Chapter, KeyChangeLine, standing_of_key
 from application.errors import ArgumentError
 from application.ports.journal import JournalReader, OpenReader, Search
+from application.sentences.records import change
+from application.sentences.runs import work_of
 from application.views.gaps import Gap, gaps_in
 from application.views.holds import CurrentHolds
 from application.views.problems import problems_among

@@ -11,11 +11,11 @@ from adapters.console.background import Background
 from adapters.console.chart import charts_of
 from adapters.console.paging import part_of_list
 from application.audit.outcomes import JobOutcomes, Outcomes, runs_of_day
-from application.audit.sentences.runs import work_of
 from application.errors import ArgumentError, JournalError
 from application.operations.status import Level, Status
 from application.ports.journal import JournalInspector, JournalReader, OpenReader, Search
 from application.ports.system import Advance
+from application.sentences.runs import work_of
 from application.views.gaps import gaps_in
 from application.views.runs import RunViews
 

@@ -9,7 +9,7 @@ from flask import request
 
 from adapters.console.forms import asked_number
 from application.audit.filters import Filters
-from application.audit.history import Row, rows
+from application.audit.history import EventRow, rows
 from application.ports.journal import Entry, JournalReader, Search
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Pager:
 class Page:
     """One page of events, oldest first."""
 
-    rows: list[Row]
+    rows: list[EventRow]
     pager: Pager
     searched_to: datetime | None  # set if the search paused before the page was full
 
@@ -95,13 +95,13 @@ def _here(**place: object) -> str:
 
 def _look_through(
     journal: JournalReader, window: Search, filters: Filters, *, backwards: bool
-) -> tuple[list[Row], Entry | None]:
+) -> tuple[list[EventRow], Entry | None]:
     """Reads until it has more rows than a page holds, or until the events run out.
 
     A keyword has no index, so a search for a rare one could read the whole journal. It pauses
     instead, and then the second value is the event that it had reached.
     """
-    found: list[Row] = []
+    found: list[EventRow] = []
     step, size, read = -1 if backwards else 1, PAGE_SIZE + 1, 0
     while True:
         entries = list(journal.entries(window, newest_first=backwards, limit=size))

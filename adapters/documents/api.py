@@ -20,9 +20,9 @@ from adapters.documents.replies import (
     KeywordTypeDescription,
     KeywordTypeGroup,
     M,
-    Named,
+    NamedItem,
 )
-from adapters.documents.session import Session
+from adapters.documents.session import DocumentApiSession
 from adapters.http.reply import Reply
 from application.errors import CallError
 from application.ports.system import Log
@@ -33,7 +33,7 @@ from domain.keywords.instruction import Instruction
 from domain.keywords.readback.reading import KeywordType, Reading, Seen, grouped
 from domain.text import canonical, is_blank
 
-N = TypeVar("N", bound=Named)
+N = TypeVar("N", bound=NamedItem)
 
 # One document's values, by the id of each column's keyword type.
 Cells = dict[str | None, set[str]]
@@ -43,7 +43,7 @@ _DOCUMENT_TYPE = None  # the only column asked for that is not a keyword
 class DocumentApi:
     """The Documents port, over one session."""
 
-    def __init__(self, session: Session, max_documents: int) -> None:
+    def __init__(self, session: DocumentApiSession, max_documents: int) -> None:
         self._session = session
         self._max_documents = max_documents
         self._keywords_by_document_type: dict[str, set[str]] = {}
@@ -120,11 +120,11 @@ class DocumentApi:
     # What describes the site
 
     @cached_property
-    def _queries(self) -> dict[str, Named]:
+    def _queries(self) -> dict[str, NamedItem]:
         return self._list_queries()
 
-    def _list_queries(self) -> dict[str, Named]:
-        return _by_name(self._list("custom-queries", Collection[Named], "custom queries"))
+    def _list_queries(self) -> dict[str, NamedItem]:
+        return _by_name(self._list("custom-queries", Collection[NamedItem], "custom queries"))
 
     @cached_property
     def _keyword_types(self) -> dict[str, KeywordTypeDescription]:
@@ -144,7 +144,7 @@ class DocumentApi:
     def _document_types(self) -> dict[str, set[str]]:
         """The ids that go by each name. Results may give a type's translated name, or its own."""
         ids = defaultdict(set)
-        for item in self._list("document-types", Collection[Named], "document types"):
+        for item in self._list("document-types", Collection[NamedItem], "document types"):
             for name in (item.name, item.system_name):
                 ids[canonical(name)].add(item.id)
         return ids
@@ -179,7 +179,9 @@ class DocumentApi:
 
 
 @contextmanager
-def open_documents(session: Session, max_documents: int, log: Log) -> Iterator[DocumentApi]:
+def open_documents(
+    session: DocumentApiSession, max_documents: int, log: Log
+) -> Iterator[DocumentApi]:
     try:
         yield DocumentApi(session, max_documents)
     finally:

@@ -35,7 +35,7 @@ class Identified(Model):
     id: str
 
 
-class Named(Identified):
+class NamedItem(Identified):
     name: str | None = None  # in the account's language
     system_name: str | None = None
 
@@ -48,7 +48,7 @@ class MaskSettings(Model):
     static_characters: str | None = None
 
 
-class KeywordTypeDescription(Named):
+class KeywordTypeDescription(NamedItem):
     data_type: str
     is_security_masked: bool | None = None
     alphanumeric_settings: AlphanumericSettings | None = None

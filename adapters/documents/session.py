@@ -24,7 +24,7 @@ class _SignedOutError(UnavailableError):
     """A 401: the token or the session has expired, or the account is shut out."""
 
 
-class Session:
+class DocumentApiSession:
     """Begins with its first request. Not to be shared between threads."""
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from adapters.evidence.book import ROWS_PER_SHEET, Book, SummarySheet, fit_row, open_book
 from application.audit.report.report import Report
-from application.audit.report.tables import Cell, Part, Table, text_of
+from application.audit.report.tables import Cell, Section, Table, text_of
 from application.views.problems import About, Problem
 from application.wording import utc
 
@@ -54,7 +54,7 @@ def _problem_lines(problems: list[Problem]) -> Iterator[tuple[str, str]]:
 class _Sheets:
     """A part's tables, one below the other, on as many sheets as they need."""
 
-    def __init__(self, book: Book, part: Part) -> None:
+    def __init__(self, book: Book, part: Section) -> None:
         self._book = book
         self._widths = _widths(part)
         self._sheets = (book.sheet(part.title, number, self._widths) for number in count(1))
@@ -95,7 +95,7 @@ class _Sheets:
             self._book.put(self._sheet, self._line, column, cell, style)
 
 
-def _widths(part: Part) -> list[int]:
+def _widths(part: Section) -> list[int]:
     widths = [_NARROWEST] * max(len(table.columns) for table in part.tables)
     for table in part.tables:
         for row in (table.columns, *table.rows):

@@ -9,7 +9,7 @@ from typing import Any
 from adapters.imaging import routes
 from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect, Fields, Names
-from adapters.imaging.listing import Listings
+from adapters.imaging.listing import ListingReader
 from adapters.imaging.records import queued_time, read_claim, read_record
 from adapters.imaging.routes import Values
 from adapters.imaging.selectors import MISSING, UNREADABLE, as_list
@@ -21,7 +21,7 @@ from domain.retention.claims import DueClaim
 class ImagingApi:
     """The keyword queue and the retention queue."""
 
-    def __init__(self, client: ImagingClient, listings: Listings, dialect: Dialect) -> None:
+    def __init__(self, client: ImagingClient, listings: ListingReader, dialect: Dialect) -> None:
         self._client = client
         self._listings = listings
         self._dialect = dialect
@@ -59,10 +59,10 @@ class ImagingApi:
         self._client.command(self._routes["retention_mark"], values)
 
 
-class Survey:
+class ApiSurvey:
     """Reads the listings for `check`, and notes which fields came and which did not."""
 
-    def __init__(self, client: ImagingClient, listings: Listings, dialect: Dialect) -> None:
+    def __init__(self, client: ImagingClient, listings: ListingReader, dialect: Dialect) -> None:
         self._client = client
         self._listings = listings
         self._dialect = dialect

@@ -31,7 +31,7 @@ _MAX_DEPTH = 5
 
 
 @dataclass(frozen=True)
-class Request:
+class ImagingRequest:
     """A route with its placeholders filled in."""
 
     route: Route
@@ -45,7 +45,7 @@ class Request:
         page = f"page {self.page} of " if self.page > 1 else ""
         return f"{page}{self.route.purpose} ({self.route.method} {self.url.path})"
 
-    def next_page(self, url: httpx.URL) -> "Request":
+    def next_page(self, url: httpx.URL) -> "ImagingRequest":
         return replace(self, url=url, page=self.page + 1)
 
     def answered(self, problem: str) -> str:
@@ -67,11 +67,11 @@ class ImagingClient:
         values = [v for v in httpx.QueryParams(query).values() if len(v) >= _SHORTEST_SECRET]
         self._secrets = list(filter(None, (sign_in.secret if sign_in else None, query, *values)))
 
-    def prepare(self, route: Route, values: Values) -> Request:
+    def prepare(self, route: Route, values: Values) -> ImagingRequest:
         url = httpx.URL(self._base + route.path_for(values).lstrip("/"))
-        return Request(route, url, route.body_for(values))
+        return ImagingRequest(route, url, route.body_for(values))
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: ImagingRequest) -> Reply:
         """Returns only a reply with a success status."""
         headers = {"Accept": "application/json"}
         if request.body:
@@ -101,7 +101,7 @@ class ImagingClient:
                 raise reply.unexpected(request.what, "JSON") from None
         self.require_yes(request, reply, answer)
 
-    def require_yes(self, request: Request, reply: Reply, answer: Any) -> None:
+    def require_yes(self, request: ImagingRequest, reply: Reply, answer: Any) -> None:
         route = request.route
         if route.success is None:
             is_yes = not (says_no(answer) if route.is_mark else reports_failure(answer))
@@ -115,7 +115,7 @@ class ImagingClient:
         if not is_yes:
             raise RejectedError(f"Imaging said no to {request.what}{self._reason(reply)}")
 
-    def _require_success(self, request: Request, reply: Reply) -> None:
+    def _require_success(self, request: ImagingRequest, reply: Reply) -> None:
         setting = request.route.setting
         status = f"{reply.status} {httpx.codes.get_reason_phrase(reply.status)}"
         match reply.status:

@@ -10,14 +10,15 @@ from typing import Any
 from adapters.imaging.routes import ROUTES, configure_route, with_known_keys
 from adapters.imaging.selectors import MISSING, Selector
 from application.errors import SettingsError
+from domain.keys import QUERY_TYPES, KeyType
 from domain.keywords.flags import Flags, default_flags
 
 FIELDS = {
     "record": (
-        "Id", "DocTypeGroup", "OnBaseKeyword", "PriorValue", "NewValue", "ClaimNumber", "PersonId",
-        "PolicyNumber", "AgencyNumber", "GroupAcronym", "KeywordUpdates", "Queued",
+        "Id", "DocTypeGroup", "OnBaseKeyword", "PriorValue", "NewValue",
+        *(kind.imaging_field for kind in KeyType), "KeywordUpdates", "Queued",
     ),
-    "update": ("ClaimNumber", "PolicyNumber", "AgencyNumber", "GroupAcronym", "DocumentCount"),
+    "update": (*(kind.imaging_field for kind in QUERY_TYPES), "DocumentCount"),
     "claim": ("Id", "ClaimNumber", "CloseDate"),
 }  # fmt: skip
 MARK_FIELDS = {"Ids": "{ids}", "User": "{user}"}

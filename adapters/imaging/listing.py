@@ -13,7 +13,7 @@ import httpx
 
 from adapters.http.remote import shown
 from adapters.http.reply import Reply
-from adapters.imaging.client import MOST_MB, ImagingClient, Request
+from adapters.imaging.client import MOST_MB, ImagingClient, ImagingRequest
 from adapters.imaging.dialect import Names, id_of
 from adapters.imaging.routes import Route, Values
 from adapters.imaging.selectors import MISSING, as_list, as_toml, members, parse_json, shape_of
@@ -42,10 +42,10 @@ Items = dict[int, list[dict[str, Any]]]  # each id's appearances, in the listing
 
 
 @dataclass(frozen=True)
-class Page:
+class ListingPage:
     """One page of a listing, and what it says about the other pages."""
 
-    request: Request
+    request: ImagingRequest
     reply: Reply
     answer: Any
 
@@ -125,7 +125,7 @@ class Page:
         return [(path, re.sub("[^a-z]", "", name.lower()), value) for path, name, value in found]
 
 
-class Listings:
+class ListingReader:
     """Reads any of the listings to its end."""
 
     def __init__(self, client: ImagingClient, shutdown: Shutdown) -> None:
@@ -147,16 +147,16 @@ class Listings:
                 raise StoppedError
             request = request.next_page(url)
 
-    def _page(self, request: Request, reply: Reply) -> Page:
+    def _page(self, request: ImagingRequest, reply: Reply) -> ListingPage:
         if reply.status == httpx.codes.NO_CONTENT:
-            return Page(request, reply, None)
+            return ListingPage(request, reply, None)
         try:
             answer = parse_json(reply.text)
         except ValueError:
             remedy = "" if reply.is_web_page else _advice_if_no_list(request.route)
             raise reply.unexpected(request.what, f"a JSON list{remedy}") from None
         self._client.require_yes(request, reply, answer)
-        return Page(request, reply, answer)
+        return ListingPage(request, reply, answer)
 
 
 class _Listing:
@@ -170,7 +170,7 @@ class _Listing:
         self._bytes = self._values = 0
         self._idle_pages = 0
 
-    def require_room_for(self, request: Request, reply: Reply) -> None:
+    def require_room_for(self, request: ImagingRequest, reply: Reply) -> None:
         """Asked before the page is parsed. A comma or a bracket comes before each JSON value."""
         self._bytes += len(reply.body)
         self._values += sum(map(reply.body.count, b",[{"))
@@ -179,7 +179,7 @@ class _Listing:
         if self._values > MOST_VALUES:
             raise _over_the_limit(request, f"{MOST_VALUES:,} JSON values")
 
-    def add(self, page: Page, items: Items) -> None:
+    def add(self, page: ListingPage, items: Items) -> None:
         has_new_id = not items.keys() <= self._items.keys()
         for item_id, appearances in items.items():
             earlier = self._items.setdefault(item_id, appearances)
@@ -193,7 +193,7 @@ class _Listing:
         if len(self._items) > MOST_ENTRIES:
             raise _over_the_limit(page.request, f"{MOST_ENTRIES:,} entries")
 
-    def require_an_end(self, request: Request, next_url: httpx.URL) -> None:
+    def require_an_end(self, request: ImagingRequest, next_url: httpx.URL) -> None:
         if next_url in self._visited:
             raise request.bad_reply("a link back to a page already read, so its pages are a loop")
         if self._idle_pages >= MOST_IDLE_PAGES:
@@ -204,7 +204,7 @@ class _Listing:
         if request.page >= MOST_PAGES:
             raise _over_the_limit(request, f"{MOST_PAGES:,} pages")
 
-    def complete(self, last: Request) -> Items:
+    def complete(self, last: ImagingRequest) -> Items:
         total, source = self._total
         if self._entries < total:
             raise last.bad_reply(
@@ -215,7 +215,7 @@ class _Listing:
         return self._items
 
 
-def _over_the_limit(request: Request, limit: str) -> CallError:
+def _over_the_limit(request: ImagingRequest, limit: str) -> CallError:
     return request.bad_reply(
         f"a listing that is over the limit of {limit}. Have Imaging list only the oldest entries, "
         f"with a parameter in {request.route.setting} if it takes one, and run the job repeatedly"
@@ -226,7 +226,7 @@ def _count(value: Any) -> int:
     return int(value) if re.fullmatch("[0-9]{1,18}", str(value).strip()) else 0
 
 
-def _entries_by_id(page: Page, names: Names) -> Items:
+def _entries_by_id(page: ListingPage, names: Names) -> Items:
     items: Items = {}
     for position, item in enumerate(_entries(page), start=1):
         item_id = id_of(item, names) if isinstance(item, dict) else None
@@ -247,7 +247,7 @@ def _advice_if_no_list(route: Route) -> str:
     return remedy if route.name == "clear" else ""
 
 
-def _entries(page: Page) -> list[Any]:
+def _entries(page: ListingPage) -> list[Any]:
     route, answer = page.request.route, page.answer
     found = route.items.find(answer) if route.items and answer is not None else answer
     if route.items and route.items.drops_entries(answer):

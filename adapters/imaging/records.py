@@ -5,6 +5,7 @@ A malformed entry is kept, with its defect, so that it fails at its own turn (IN
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any
@@ -13,18 +14,11 @@ from adapters.imaging.dialect import Dialect, Fields
 from adapters.imaging.selectors import MISSING, as_list, shape_of
 from application.errors import CallError
 from domain.journal.history import Delivery
-from domain.keys import Keys, KeyType
+from domain.keys import QUERY_TYPES, Keys, KeyType
 from domain.keywords.flags import resolve
 from domain.keywords.records import Defect, KeywordUpdate, Record
 from domain.retention.claims import NO_CLOSE_DATE, DueClaim
-from domain.text import canonical, is_blank, same_value
-
-# For each kind of key, the fields that would have been used instead if they had a value.
-_OUTRANKING = {
-    KeyType.POLICY: ("ClaimNumber",),
-    KeyType.AGENCY: ("ClaimNumber", "PolicyNumber"),
-    KeyType.GROUP: ("ClaimNumber", "PolicyNumber", "AgencyNumber"),
-}
+from domain.text import canonical, same_value
 
 _DOTNET_DATE = re.compile(r"\\?/Date\((-?\d+)(?:([+-])(\d\d)(\d\d))?\)\\?/")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -73,7 +67,7 @@ def _read_appearance(
         keyword=fields.text("OnBaseKeyword"),
         prior_value=fields.text("PriorValue"),
         new_value=fields.text("NewValue"),
-        keys=_keys(fields, person=fields.key("PersonId")),
+        keys=_keys(fields, KeyType),
         updates=_updates(fields, dialect, count_documents),
         queued=queued_time(fields.raw("Queued")),
     )
@@ -112,25 +106,20 @@ def _updates(record: Fields, dialect: Dialect, count_documents: bool) -> tuple[K
     )
 
 
-def _keys(fields: Fields, person: str | None = None) -> Keys:
-    return Keys(
-        claim=fields.key("ClaimNumber"),
-        person=person,
-        policy=fields.key("PolicyNumber"),
-        agency=fields.key("AgencyNumber"),
-        group=fields.key("GroupAcronym"),
-    )
+def _keys(fields: Fields, kinds: Iterable[KeyType]) -> Keys:
+    return Keys.of({kind: fields.key(kind.imaging_field) for kind in kinds})
 
 
 def _update_keys(update: Fields, dialect: Dialect) -> Keys:
     """Read as null, a renamed ClaimNumber would send one claim's change to its whole policy."""
-    keys = _keys(update)
-    if dialect.omits_nulls or not is_blank(keys.claim) or (used := keys.query) is None:
+    keys = _keys(update, QUERY_TYPES)
+    if dialect.omits_nulls or (used := keys.query) is None:
         return keys
+    outranking = [kind.imaging_field for kind in QUERY_TYPES if used.type.is_broader_than(kind)]
     update.problems += [
         f"an update's {update.names[name]} is missing, and would outrank its "
         f"{used.type.lower()}: {_remedy(update, name)}"
-        for name in _OUTRANKING[used.type]
+        for name in outranking
         if update.raw(name) is MISSING
     ]
     return keys

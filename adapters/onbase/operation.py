@@ -33,7 +33,7 @@ _SIGN_IN_FAULTS = ("FailedAuthentication", "InvalidSecurity", "InvalidSecurityTo
 
 
 @dataclass(frozen=True)
-class Request:
+class SoapRequest:
     headers: dict[str, str]
     body: bytes = field(repr=False)  # may hold a password
 
@@ -82,7 +82,7 @@ class Operation:
         except (exceptions.Error, TypeError, ValueError) as error:
             raise SettingsError(f"{self.wsdl_label} does not fit {self._name}: {error}.") from error
 
-    def build(self, payload: Payload) -> Request:
+    def build(self, payload: Payload) -> SoapRequest:
         # Not through zeep's client, which adds WS-Addressing headers that BasicHttpBinding lacks.
         message = self._operation.create(**{self._parameter: payload})
         envelope, headers = message.content, message.headers
@@ -92,9 +92,11 @@ class Operation:
         # Declared once, not on each claim number, since WCF limits a message's size.
         etree.cleanup_namespaces(envelope, top_nsmap={"a": _ARRAYS})
         body = etree.tostring(envelope, encoding="utf-8", xml_declaration=True)
-        return Request({**headers, "Content-Type": "text/xml; charset=utf-8"}, body)
+        return SoapRequest({**headers, "Content-Type": "text/xml; charset=utf-8"}, body)
 
-    def post(self, request: Request, pace: Pace | None = None, *, max_idle_s: float) -> str | None:
+    def post(
+        self, request: SoapRequest, pace: Pace | None = None, *, max_idle_s: float
+    ) -> str | None:
         """Returns the result's text, if any, from a well-formed response with no fault."""
         reply = self._connection.request(
             "POST",

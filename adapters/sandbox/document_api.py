@@ -10,9 +10,9 @@ from http.cookies import SimpleCookie
 
 from adapters.sandbox import keyword_types
 from adapters.sandbox.backlog import Item
-from adapters.sandbox.documents import Document, Documents
+from adapters.sandbox.documents import Document, SandboxDocuments
 from adapters.sandbox.identity import TOKEN_PATH, IdentityProvider
-from adapters.sandbox.server import Request, Response, json_response
+from adapters.sandbox.server import ReceivedRequest, Response, json_response
 
 API_PATH = "/ApiServer/onbase/core"
 COOKIE = "Cookie.Session.OnBase.Hyland"
@@ -26,8 +26,8 @@ class _Session:
     queries: dict[str, dict[str, list[Item]]] = field(default_factory=dict)
 
 
-class DocumentApi:
-    def __init__(self, documents: Documents) -> None:
+class SandboxDocumentApi:
+    def __init__(self, documents: SandboxDocuments) -> None:
         self.identity = IdentityProvider()
         self.hidden: set[str] = set()  # keys whose documents the account may not see
         self.refused: set[str] = set()  # keys for which a query is answered with 400
@@ -36,7 +36,7 @@ class DocumentApi:
         self._documents = documents
         self._lock = threading.Lock()
 
-    def __call__(self, request: Request) -> Response:
+    def __call__(self, request: ReceivedRequest) -> Response:
         with self._lock:
             if request.path == TOKEN_PATH:
                 return self.identity(request)
@@ -46,7 +46,7 @@ class DocumentApi:
                 return _problem(401, "The bearer token is missing or has expired.")
             return self._in_session(request)
 
-    def _in_session(self, request: Request) -> Response:
+    def _in_session(self, request: ReceivedRequest) -> Response:
         now = time.monotonic()
         self.sessions = {name: s for name, s in self.sessions.items() if now - s.used < _IDLE_S}
         cookie = SimpleCookie(request.headers.get("Cookie", "")).get(COOKIE)
@@ -59,7 +59,7 @@ class DocumentApi:
             response.headers["Set-Cookie"] = f"{COOKIE}={name}; path=/; httponly"
         return response
 
-    def _answer(self, request: Request, session: str) -> Response:
+    def _answer(self, request: ReceivedRequest, session: str) -> Response:
         queries = self.sessions[session].queries
         match request.method, request.path.removeprefix(f"{API_PATH}/").split("/"):
             case "GET", ["custom-queries"]:
@@ -90,7 +90,9 @@ class DocumentApi:
                 return Response(204)
         return _problem(404, "There is no such resource.")
 
-    def _submit(self, request: Request, queries: dict[str, dict[str, list[Item]]]) -> Response:
+    def _submit(
+        self, request: ReceivedRequest, queries: dict[str, dict[str, list[Item]]]
+    ) -> Response:
         if request.headers.get_content_type() != "application/json":
             return _problem(415, "The body must be JSON.")
         id_ = secrets.token_hex(8)

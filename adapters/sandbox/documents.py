@@ -30,7 +30,7 @@ class Document:
         return self.beside.get(keyword, []) + newest
 
 
-class Documents:
+class SandboxDocuments:
     """Starts with the listed documents, and adds those that the records count beyond them.
 
     An added document bears the prior value of the first record that reaches it.

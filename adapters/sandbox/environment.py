@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from adapters.sandbox.server import Request, Response, json_response
+from adapters.sandbox.server import ReceivedRequest, Response, json_response
 
 
 class Environment:
@@ -10,7 +10,7 @@ class Environment:
         self.values = values
         self.asked: list[str] = []
 
-    def __call__(self, request: Request) -> Response:
+    def __call__(self, request: ReceivedRequest) -> Response:
         key = unquote(request.path.removeprefix("/api/settings/"))
         self.asked.append(key)
         return json_response(self.values[key]) if key in self.values else Response(404)

@@ -5,7 +5,7 @@ import secrets
 import time
 from urllib.parse import parse_qsl
 
-from adapters.sandbox.server import Request, Response, json_response
+from adapters.sandbox.server import ReceivedRequest, Response, json_response
 
 TOKEN_PATH = "/IdentityProvider/connect/token"
 TENANT, CLIENT, USERNAME = "sandbox", "onbase-sync", "svc_sync"
@@ -18,7 +18,7 @@ class IdentityProvider:
         self.lifetime_s = 3600
         self.tokens: dict[str, float] = {}  # and when each expires
 
-    def __call__(self, request: Request) -> Response:
+    def __call__(self, request: ReceivedRequest) -> Response:
         is_form = request.headers.get_content_type() == "application/x-www-form-urlencoded"
         form = dict(parse_qsl(request.body.decode(errors="replace")))
         if request.method != "POST" or not is_form:
@@ -38,7 +38,7 @@ class IdentityProvider:
             {"access_token": token, "expires_in": self.lifetime_s, "token_type": "Bearer"}
         )
 
-    def admits(self, request: Request) -> bool:
+    def admits(self, request: ReceivedRequest) -> bool:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         return scheme == "Bearer" and time.monotonic() < self.tokens.get(token, 0)
 

@@ -14,7 +14,7 @@ from adapters.sandbox.backlog import (
     updates_of,
     value_of,
 )
-from adapters.sandbox.server import Request, Response, json_response, sleep_until
+from adapters.sandbox.server import ReceivedRequest, Response, json_response, sleep_until
 
 
 class Imaging:
@@ -38,7 +38,7 @@ class Imaging:
         for record in backlog.records:
             self.records.setdefault(id_of(record), []).append(record)
 
-    def __call__(self, request: Request) -> Response:
+    def __call__(self, request: ReceivedRequest) -> Response:
         if "application/json" not in request.headers.get("Accept", ""):
             return Response(body=b"<ArrayOfImageKeywordSync/>", content_type="application/xml")
         with self._lock:
@@ -46,7 +46,7 @@ class Imaging:
         sleep_until(request.arrived + self.latency_s)
         return response
 
-    def _answer(self, request: Request) -> Response:
+    def _answer(self, request: ReceivedRequest) -> Response:
         query = request.query
         match request.method, request.path.removeprefix("/api/"):
             case "POST", "ImageKeywordSyncs/ProcessInvalidPersonKeywordSyncs":

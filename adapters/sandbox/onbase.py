@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from adapters.sandbox.documents import Documents
-from adapters.sandbox.server import Request, Response, sleep_until
+from adapters.sandbox.documents import SandboxDocuments
+from adapters.sandbox.server import ReceivedRequest, Response, sleep_until
 from adapters.sandbox.soap import MESSAGE_LIMIT, FaultError, Service
 
 KEYWORD_SERVICE = "/KeywordUpdate_Integration/SoapService.svc"
@@ -17,7 +17,7 @@ RETENTION_SERVICE = "/Retention_Integration/SoapService.svc"
 
 
 @dataclass
-class Call:
+class ReceivedCall:
     """An accepted request: the text of each innermost element, by name. Nil is None."""
 
     fields: dict[str, list[str | None]]
@@ -31,7 +31,7 @@ class Call:
 
 
 class OnBase:
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: SandboxDocuments) -> None:
         self.documents = documents
         self.latency_s = 0.0
         self.min_gap_s = 0.0  # a keyword call that comes sooner is answered, and never applied
@@ -39,8 +39,8 @@ class OnBase:
         self.lose_on: set[str] = set()  # and the first for each of these keys
         self.fault_on: set[str] = set()  # keys and claim numbers
         self.drop_reply_on: set[str] = set()  # likewise; the call takes effect; once for each
-        self.updates: list[Call] = []
-        self.archives: list[Call] = []
+        self.updates: list[ReceivedCall] = []
+        self.archives: list[ReceivedCall] = []
         self.services = {
             KEYWORD_SERVICE: Service("KeywordUpdate", _bundled("keyword-update.wsdl")),
             RETENTION_SERVICE: Service("ArchiveDocument", _bundled("archive-document.wsdl")),
@@ -48,7 +48,7 @@ class OnBase:
         self._handles = itertools.count(900_001)
         self._lock = threading.Lock()
 
-    def __call__(self, request: Request) -> Response | None:
+    def __call__(self, request: ReceivedRequest) -> Response | None:
         service = self.services.get(request.path.removesuffix("/SOAP11"))
         if service is None:
             return Response(404)
@@ -57,7 +57,9 @@ class OnBase:
         if len(request.body) > MESSAGE_LIMIT:
             return Response(413)
         try:
-            call = Call(_fields(service.accept(request)), next(self._handles), request.arrived)
+            call = ReceivedCall(
+                _fields(service.accept(request)), next(self._handles), request.arrived
+            )
             keys = {*call.fields.get("INS_QueryKeywordValue", ()), *claim_numbers(call)}
             with self._lock:
                 self._take(service, call, keys)
@@ -69,7 +71,7 @@ class OnBase:
         call.answered = time.perf_counter()
         return None if is_dropped else service.result(call.result)
 
-    def _take(self, service: Service, call: Call, keys: set[str | None]) -> None:
+    def _take(self, service: Service, call: ReceivedCall, keys: set[str | None]) -> None:
         if locked := self.fault_on.intersection(keys):
             raise FaultError(f"The documents of {min(locked)} are locked by another user.")
         if service.operation == "ArchiveDocument":
@@ -93,7 +95,7 @@ class OnBase:
             self.documents.update(query, key_type, key, keyword, value)
 
 
-def claim_numbers(call: Call) -> list[str | None]:
+def claim_numbers(call: ReceivedCall) -> list[str | None]:
     return call.fields.get("ClaimNumber_Collection", [])
 
 

@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 
 @dataclass(frozen=True)
-class Request:
+class ReceivedRequest:
     method: str
     path: str
     query: dict[str, str]
@@ -32,7 +32,7 @@ class Response:
     headers: dict[str, str] = field(default_factory=dict)
 
 
-App = Callable[[Request], Response | None]  # None closes the connection without a reply
+App = Callable[[ReceivedRequest], Response | None]  # None closes the connection without a reply
 
 
 def json_response(value: object) -> Response:
@@ -89,7 +89,9 @@ class _Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         query = dict(parse_qsl(url.query, keep_blank_values=True))
         port = self.client_address[1]
-        request = Request(self.command, url.path, query, self.headers, body, self._arrived, port)
+        request = ReceivedRequest(
+            self.command, url.path, query, self.headers, body, self._arrived, port
+        )
         self._reply(self.server.app(request))
 
     do_POST = do_PUT = do_GET  # noqa: N815

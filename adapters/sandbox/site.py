@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Self
 
 from adapters.sandbox.backlog import Backlog
-from adapters.sandbox.document_api import API_PATH, DocumentApi
-from adapters.sandbox.documents import Documents
+from adapters.sandbox.document_api import API_PATH, SandboxDocumentApi
+from adapters.sandbox.documents import SandboxDocuments
 from adapters.sandbox.environment import Environment
 from adapters.sandbox.identity import CLIENT, TENANT, TOKEN_PATH, USERNAME
 from adapters.sandbox.imaging import Imaging
 from adapters.sandbox.onbase import KEYWORD_SERVICE, RETENTION_SERVICE, OnBase, claim_numbers
-from adapters.sandbox.server import Request, Response, Server, json_response
+from adapters.sandbox.server import ReceivedRequest, Response, Server, json_response
 
 _HEADER = "# Written by onbase-sync sandbox, and written again each time it starts."
 _SETTINGS = """{header}
@@ -58,8 +58,8 @@ class Sandbox:
     def __init__(self, backlog: Backlog, folder: Path, batch_size: int = 100) -> None:
         self.settings_file = folder / "settings.toml"
         self.imaging = Imaging(backlog)
-        self.onbase = OnBase(Documents(backlog.records, backlog.documents))
-        self.document_api = DocumentApi(self.onbase.documents)
+        self.onbase = OnBase(SandboxDocuments(backlog.records, backlog.documents))
+        self.document_api = SandboxDocumentApi(self.onbase.documents)
         self.environment = Environment({"processob3pretention.processbatchsize": str(batch_size)})
         self.servers = {
             "Imaging": Server(self.imaging),
@@ -141,7 +141,7 @@ class Sandbox:
     def retention_document_of(self, claim: str) -> int | None:
         return next((c.result for c in self.onbase.archives if claim in claim_numbers(c)), None)
 
-    def _state(self, _: Request) -> Response:
+    def _state(self, _: ReceivedRequest) -> Response:
         return json_response(
             {
                 "unprocessed": len(self.imaging.records),

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from adapters.sandbox.server import Request, Response
+from adapters.sandbox.server import ReceivedRequest, Response
 
 MESSAGE_LIMIT = 65_536  # WCF's default
 
@@ -37,7 +37,7 @@ class Service:
         self._schema = _schema_of(root)
         self._validating = threading.Lock()
 
-    def accept(self, request: Request) -> etree._Element:
+    def accept(self, request: ReceivedRequest) -> etree._Element:
         """Returns the body's element. Raises FaultError."""
         if request.headers.get("SOAPAction") != self._action:
             raise FaultError("The message's action cannot be processed at the receiver.")

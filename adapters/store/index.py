@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from adapters.store.database import Database, Transaction
 from domain.claim_numbers import claim_digits
-from domain.journal.history import Delivery, Event, Step
+from domain.journal.history import Delivery, Event, FailedStep
 from domain.journal.purge import ClaimsRemoved, Purged
 from domain.journal.run import Adopted, DoubtsOutwaited, Finished, Job, ReadUpTo, Started
 from domain.journal.standing import Standing, Wait
@@ -262,7 +262,7 @@ def _tags_of_record(event: record.RecordEvent) -> list[str]:
         case (
             record.Interrupted()
             | record.Sent(possible_duplicate=True)
-            | record.Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT)
+            | record.Failed(step=FailedStep.SEND, delivery=Delivery.IN_DOUBT)
         ):
             return [DOUBT_TAG]
     return []

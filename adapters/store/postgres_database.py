@@ -55,7 +55,7 @@ class _Datastore(PostgresDatastore):
         return after_connect
 
 
-class _Recorder(PostgresApplicationRecorder):
+class _PostgresRecorder(PostgresApplicationRecorder):
     """Lets the events and their index share one transaction, which is never retried."""
 
     def lock_within(self, cursor: psycopg.Cursor[DictRow]) -> None:
@@ -68,8 +68,8 @@ class _Recorder(PostgresApplicationRecorder):
         return self._fetch_ids_after_insert_events(cursor, events) or []
 
 
-class _Transaction:
-    def __init__(self, cursor: psycopg.Cursor[DictRow], recorder: _Recorder) -> None:
+class _PostgresTransaction:
+    def __init__(self, cursor: psycopg.Cursor[DictRow], recorder: _PostgresRecorder) -> None:
         self._library_cursor = cursor
         self._cursor = cursor.connection.cursor(row_factory=tuple_row)
         self._recorder = recorder
@@ -102,18 +102,18 @@ class PostgresDatabase:
         pool = self._datastore.pool
         assert isinstance(pool.kwargs, dict)
         pool.kwargs = {"row_factory": pool.kwargs["row_factory"], **server.parameters}
-        self.recorder = _Recorder(self._datastore)
+        self.recorder = _PostgresRecorder(self._datastore)
 
     def close(self) -> None:
         self._datastore.close()
 
     @contextmanager
-    def transaction(self, *, write: bool) -> Iterator[_Transaction]:
+    def transaction(self, *, write: bool) -> Iterator[_PostgresTransaction]:
         try:
             with self._datastore.transaction(commit=True) as cursor:
                 if write:
                     self.recorder.lock_within(cursor)
-                yield _Transaction(cursor, self.recorder)
+                yield _PostgresTransaction(cursor, self.recorder)
         except PersistenceError as error:
             raise unusable(self.name, error) from error
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
 
-    class Part:
+    class ContainerPart:
         """The library's stubs let any attribute pass for a provider, a misspelt one too."""
 
         def shutdown_resources(self) -> None: ...
 
 else:
-    from dependency_injector.containers import DynamicContainer as Part
+    from dependency_injector.containers import DynamicContainer as ContainerPart
 
-__all__ = ["Part"]
+__all__ = ["ContainerPart"]

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from dependency_injector.providers import Singleton
 
 from adapters.settings.settings import what_if
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
+from application.audit.files import EvidenceFiles
 from application.audit.rulebook import Rule
 from application.operations.status import Status, read_status
-from application.ports.evidence import EvidenceFiles
 from application.ports.journal import JournalReader
 from domain.journal.seal import Sealed
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from adapters.console.server import ConsoleServer
 
 
-class AuditPart(Part):
+class AuditPart(ContainerPart):
     def __init__(self, process: ProcessPart, journal: JournalPart, features: Path) -> None:
         super().__init__()
         self._journal = journal

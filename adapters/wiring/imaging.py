@@ -3,17 +3,17 @@
 from dependency_injector.providers import Resource, Singleton
 
 from adapters.http.connection import Connection, connect
-from adapters.imaging.api import ImagingApi, Survey
+from adapters.imaging.api import ApiSurvey, ImagingApi
 from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect
-from adapters.imaging.listing import Listings
+from adapters.imaging.listing import ListingReader
 from adapters.settings.remotes import remote_of
 from adapters.settings.sections import ImagingSection
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from adapters.wiring.process import ProcessPart
 
 
-class ImagingPart(Part):
+class ImagingPart(ContainerPart):
     def __init__(self, process: ProcessPart) -> None:
         super().__init__()
         self.settings = Singleton(lambda: process.settings().section(ImagingSection))
@@ -21,9 +21,9 @@ class ImagingPart(Part):
         self.flags = Singleton(lambda: process.settings().flags())
         self.dialect = Singleton(self._dialect)
         self.client = Singleton(lambda: ImagingClient(self.link()))
-        self.listings = Singleton(lambda: Listings(self.client(), process.shutdown()))
+        self.listings = Singleton(lambda: ListingReader(self.client(), process.shutdown()))
         self.api = Singleton(lambda: ImagingApi(self.client(), self.listings(), self.dialect()))
-        self.survey = Singleton(lambda: Survey(self.client(), self.listings(), self.dialect()))
+        self.survey = Singleton(lambda: ApiSurvey(self.client(), self.listings(), self.dialect()))
 
     def _dialect(self) -> Dialect:
         settings = self.settings()

@@ -12,7 +12,7 @@ from adapters.store.database import LoadKey
 from adapters.store.masked import MaskedReader
 from adapters.store.sqlite import SqliteStore
 from adapters.store.trace_file import further_traces
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
 from application.operations.adopt import Adopt
@@ -27,7 +27,7 @@ from domain.journal.seal import Sign
 from domain.masking import Masking
 
 
-class JournalPart(Part):
+class JournalPart(ContainerPart):
     def __init__(self, process: ProcessPart, option: str | None) -> None:
         super().__init__()
         self._process, self._has_settings = process, option is None

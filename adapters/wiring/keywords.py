@@ -6,7 +6,7 @@ from dependency_injector.providers import Factory, Resource, Singleton
 
 from adapters.http.connection import Connection, connect
 from adapters.settings.remotes import remote_of
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
@@ -18,7 +18,7 @@ from application.keywords.run import SyncKeywords
 from application.ports.remotes import KeywordService
 
 
-class KeywordPart(Part):
+class KeywordPart(ContainerPart):
     def __init__(self, process: ProcessPart, journal: JournalPart, imaging: ImagingPart) -> None:
         super().__init__()
         self._process = process

@@ -3,7 +3,7 @@
 from dependency_injector.providers import Factory
 
 from adapters.onbase.probe import probe_service
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.keywords import KeywordPart
@@ -17,7 +17,7 @@ from application.operations.purge import PurgeJournal
 from application.operations.resolve import Resolve
 
 
-class OperationsPart(Part):
+class OperationsPart(ContainerPart):
     def __init__(
         self,
         process: ProcessPart,

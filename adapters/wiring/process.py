@@ -10,12 +10,12 @@ from adapters.settings.remotes import remote_of
 from adapters.settings.sections import EnvironmentSection
 from adapters.settings.settings import Settings
 from adapters.system import SystemClock, identify
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from application.ports.system import Clock, Log, Shutdown
 from application.retries import Retries
 
 
-class ProcessPart(Part):
+class ProcessPart(ContainerPart):
     def __init__(self, version: str, config: Path | None, log: Log, shutdown: Shutdown) -> None:
         super().__init__()
         self.log = Object(log)

@@ -7,7 +7,7 @@ from dependency_injector.providers import Factory, Singleton
 from adapters.settings.remotes import hyland_secrets, remote_of
 from adapters.settings.sections import ReadBackSection
 from adapters.tables import read_tables
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.keywords import KeywordPart
 from adapters.wiring.process import ProcessPart
@@ -19,7 +19,7 @@ from application.operations.waive import Waive
 from application.ports.documents import Documents
 
 
-class ReadBackPart(Part):
+class ReadBackPart(ContainerPart):
     def __init__(self, process: ProcessPart, journal: JournalPart, keywords: KeywordPart) -> None:
         super().__init__()
         self._process = process
@@ -77,7 +77,7 @@ class ReadBackPart(Part):
 
     def _documents(self) -> AbstractContextManager[Documents]:
         from adapters.documents.api import open_documents
-        from adapters.documents.session import Session
+        from adapters.documents.session import DocumentApiSession
         from adapters.documents.sign_in import Account
 
         settings, (client_secret, password) = self.settings(), self.secrets()
@@ -85,7 +85,7 @@ class ReadBackPart(Part):
         account = Account(
             auth.token_url, auth.tenant, auth.client_id, client_secret, auth.username, password
         )
-        session = Session(
+        session = DocumentApiSession(
             remote_of(settings), account, self._process.clock(), settings.licence_type
         )
         return open_documents(session, settings.max_documents, self._process.log())

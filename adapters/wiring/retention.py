@@ -9,7 +9,7 @@ from adapters.http.connection import Connection, connect
 from adapters.settings.remotes import remote_of
 from adapters.settings.sections import RetentionSection
 from adapters.tables import read_tables
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
@@ -22,7 +22,7 @@ from application.retention.preview import PreviewRetention
 from application.retention.run import ProcessRetention
 
 
-class RetentionPart(Part):
+class RetentionPart(ContainerPart):
     def __init__(self, process: ProcessPart, journal: JournalPart, imaging: ImagingPart) -> None:
         super().__init__()
         self._process = process

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from adapters.wiring import Part
+from adapters.wiring import ContainerPart
 from application.errors import SyncError
 
 if TYPE_CHECKING:
     from adapters.sandbox.site import Sandbox
 
 
-class SandboxPart(Part):
+class SandboxPart(ContainerPart):
     @contextmanager
     def start(
         self, folder: Path, file: Path | None, batch_size: int = 100, **made_up: int

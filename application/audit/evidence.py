@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, cast
 
-from application.audit.seals import Anchors
-from application.audit.verify import VerifiedReading
 from application.errors import DifferenceError
 from application.ports.journal import A, Entry, JournalInspector, JournalReader, Search
 from application.ports.system import Advance
+from application.verification.seals import Anchors
+from application.verification.verify import VerifiedReading
 from application.views.fold import Transition, view_of
 from application.wording import counted
 from domain.journal.seal import Stored

@@ -12,13 +12,13 @@ from typing import Any
 
 from application.audit.evidence import Evidence, UnverifiedError
 from application.audit.filters import Filters
-from application.audit.history import Row, rows
-from application.audit.one_key import KeyStanding, standing_of_key
+from application.audit.history import EventRow, rows
+from application.audit.key_standing import KeyStanding, standing_of_key
 from application.audit.period import Dating, Period, Place, RollForward, WorkKind, work_kind_of
-from application.audit.seals import Anchors
 from application.errors import ArgumentError, DamagedJournalError
 from application.ports.journal import JournalInspector, JournalReader, Search
 from application.ports.system import Advance, Clock
+from application.verification.seals import Anchors
 from application.views.fold import Fold, Transition
 from application.views.gaps import Gap, gaps_in, refuse_a_purged_period
 from application.wording import utc
@@ -76,7 +76,7 @@ class Export:
         self._gaps: list[Gap] = []
         self._standing: KeyStanding | None = None
 
-    def rows(self, advance: Advance) -> Iterator[Row]:
+    def rows(self, advance: Advance) -> Iterator[EventRow]:
         journal = self._evidence.journal
         try:
             for row in rows(journal, self._selected(advance), self._filters):

@@ -158,7 +158,7 @@ def _is_in_doubt(step: Transition, runs: RunViews) -> bool:
 
 
 def _is_failure(step: Transition, runs: RunViews) -> bool:
-    if isinstance(step.event, batch.Attempted):  # a run that is killed records no failure
+    if isinstance(step.event, batch.BatchAttempted):  # a run that is killed records no failure
         return runs.ended_at(step.event)
     if isinstance(step.event, Finished):
         run = runs.named(step.event.run)
@@ -166,8 +166,8 @@ def _is_failure(step: Transition, runs: RunViews) -> bool:
     return True
 
 
-_FAILED = (record.Failed, batch.Failed)
-_UNANSWERED = (record.Interrupted, batch.Attempted)
+_FAILED = (record.Failed, batch.BatchFailed)
+_UNANSWERED = (record.Interrupted, batch.BatchAttempted)
 _NOT_APPLIED = (read_back.Lost, read_back.Doubled, read_back.Changed, read_back.Unknown)
 ANY_FAILURE = "any-failure"
 
@@ -180,7 +180,7 @@ OUTCOMES = {
     "dismissed": OutcomeFilter((record.Dismissed, record.Acknowledged, record.StraysDismissed)),
     "processed": OutcomeFilter((record.Processed,)),
     "cleared": OutcomeFilter((record.Cleared,)),
-    "withdrawn": OutcomeFilter((record.Withdrawn, batch.Withdrawn)),
+    "withdrawn": OutcomeFilter((record.Withdrawn, batch.BatchWithdrawn)),
     "confirmed": OutcomeFilter((read_back.Confirmed,)),
     "lost": OutcomeFilter((read_back.Lost,)),
     "doubled": OutcomeFilter((read_back.Doubled,)),

@@ -8,10 +8,10 @@ from operator import attrgetter
 from typing import Any
 
 from application.audit.filters import Filters, keyword_of
-from application.audit.sentences import describe
-from application.audit.sentences.one_key import OneKey
-from application.audit.sentences.runs import remark_on, work_of
+from application.audit.key_events import OneKey
 from application.ports.journal import JournalReader, Search
+from application.sentences import describe
+from application.sentences.runs import remark_on, work_of
 from application.views.fold import Transition, view_of
 from application.views.records import record_view
 from application.views.runs import RunViews
@@ -34,7 +34,7 @@ _COLUMNS_OF, _TIME, _RULES = attrgetter(*COLUMNS), COLUMNS.index("time"), COLUMN
 
 
 @dataclass(slots=True)
-class Row:
+class EventRow:
     """One event. `document` is a keyword call's handle, or a batch's placeholder."""
 
     position: int
@@ -74,18 +74,20 @@ class Row:
         return columns | {"stored": json.loads(self.stored)} if self.stored else columns
 
 
-def answers(journal: JournalReader, filters: Filters) -> Iterator[Row]:
+def answers(journal: JournalReader, filters: Filters) -> Iterator[EventRow]:
     steps = filters.matching(journal, journal.entries(filters.search(journal)))
     return rows(journal, steps, filters)
 
 
-def rows(journal: JournalReader, steps: Iterable[Transition], filters: Filters) -> Iterator[Row]:
+def rows(
+    journal: JournalReader, steps: Iterable[Transition], filters: Filters
+) -> Iterator[EventRow]:
     """If the filters have a key, only the rows about it, with only what may be shown of them."""
     runs = RunViews(journal)
     one_key = filters.key and OneKey.named(filters.key, journal, filters.period())
     for step in steps:
         event, view, run = step.event, step.view, runs.named(step.event.run)
-        row = Row(
+        row = EventRow(
             step.stored.position,
             event.timestamp.astimezone(UTC),
             event.name,
@@ -121,7 +123,7 @@ def _document_in(step: Transition) -> int | None:
     return step.view.document_id if is_archive and isinstance(step.view, RetentionBatch) else None
 
 
-def _add_all(row: Row, step: Transition) -> None:
+def _add_all(row: EventRow, step: Transition) -> None:
     event, key = step.event, _key_of(step)
     row.description, row.stored, row.keyword = describe(event), step.stored.state, keyword_of(step)
     if call := step.call:

@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from application.audit.sentences import describe
-from application.audit.sentences.records import describe_decision
 from application.ports.journal import Entry, JournalReader, Search
 from application.ports.system import Advance
+from application.sentences import describe
+from application.sentences.records import describe_decision
 from application.views.fold import Fold
 from domain.catalogue import AnyEvent
 from domain.errors import RuleError
@@ -19,7 +19,7 @@ from domain.journal.history import JournaledAggregate
 from domain.journal.seal import Sealed
 from domain.keywords.decision import Decision, DecisionSettings, decide
 from domain.keywords.events import Decided, Failed, RecordEvent
-from domain.keywords.readback.events import Found
+from domain.keywords.readback.events import FindingEvent
 from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
 from domain.masking import Masking, changes_in
@@ -75,7 +75,7 @@ class Replay:
             view, objection = self._apply(entry)
             if self._is_in_period(event.timestamp):
                 self.counts["events"] += 1
-                if isinstance(event, Found) and event.circumstances is None:
+                if isinstance(event, FindingEvent) and event.circumstances is None:
                     self.counts["earlier findings"] += 1
                 yield from self._judge(position, event, view, objection)
 

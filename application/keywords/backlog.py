@@ -23,7 +23,7 @@ class Pending:
     is_listed: bool
 
 
-class Backlog:
+class PendingRecords:
     """`save` stores the subjects' new events; a dry run's drops them."""
 
     def __init__(

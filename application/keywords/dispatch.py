@@ -10,7 +10,7 @@ from application.errors import StoppedError, SyncError
 from application.keywords.doubts import Doubts
 from application.keywords.lanes import Attempt, CallLane, Mark, MarkLane, Pacing
 from application.keywords.outage import OUTAGE, OutageWatch
-from application.keywords.plan import Plan, Work
+from application.keywords.plan import KeywordPlan, Work
 from application.ports.remotes import KeywordQueue, KeywordService
 from application.ports.system import Clock, Shutdown
 from application.runs import ActiveRun
@@ -30,7 +30,11 @@ class Dispatcher:
 
     @contextmanager
     def open(
-        self, run: ActiveRun, plan: Plan, onbase: KeywordService, imaging: KeywordQueue | None
+        self,
+        run: ActiveRun,
+        plan: KeywordPlan,
+        onbase: KeywordService,
+        imaging: KeywordQueue | None,
     ) -> Iterator["Dispatch"]:
         """Ends with all outcomes journaled, and raises what went wrong. No `imaging`, no marks."""
         dispatch = Dispatch(self, run, plan, onbase, imaging)
@@ -51,7 +55,7 @@ class Dispatch:
         self,
         dispatcher: Dispatcher,
         run: ActiveRun,
-        plan: Plan,
+        plan: KeywordPlan,
         onbase: KeywordService,
         imaging: KeywordQueue | None,
     ) -> None:

@@ -7,10 +7,10 @@ from functools import partial
 
 from application.dry_run import DRY_RUN, journal_if_any
 from application.errors import SyncError
-from application.keywords.backlog import Backlog
+from application.keywords.backlog import PendingRecords
 from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog
-from application.keywords.plan import Plan
+from application.keywords.plan import KeywordPlan
 from application.ports.journal import JournalReader, OpenReader
 from application.ports.remotes import KeywordService
 from application.ports.system import Log
@@ -40,10 +40,10 @@ class PreviewKeywords:
         failures = Failures(keep_going=keep_going, is_dry_run=True)
         with journal_if_any(self.open_journal) as journal:
             log = KeywordLog(self.log, self.masking_for(journal))
-            backlog = Backlog(DRY_RUN, journal, lambda *_: None, log)
+            backlog = PendingRecords(DRY_RUN, journal, lambda *_: None, log)
             backlog.note_listing(records, self.decision_settings.flags)
             log.listed(len(records))
-            plan = Plan(backlog, self.decision_settings, failures, log, self.urgent, limit)
+            plan = KeywordPlan(backlog, self.decision_settings, failures, log, self.urgent, limit)
             would = show_plan(plan, onbase)
 
         self.log.info(
@@ -55,7 +55,7 @@ class PreviewKeywords:
             raise SyncError(*problems)
 
 
-def show_plan(plan: Plan, onbase: KeywordService) -> Counter[str]:
+def show_plan(plan: KeywordPlan, onbase: KeywordService) -> Counter[str]:
     """Builds and logs each call. Counts what would be sent, be marked, and fail."""
     would: Counter[str] = Counter()
     for work in plan:

@@ -12,7 +12,7 @@ from domain.keys import KeyType
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
 from domain.keywords.instruction import Instruction
-from domain.keywords.ordering import Obstacle, Ruling
+from domain.keywords.ordering import ReasonNotToSend, Ruling
 from domain.keywords.records import Record
 from domain.keywords.relation import Effect
 from domain.keywords.sync import KeywordSync
@@ -167,7 +167,7 @@ class KeywordLog:
 def _why_skipped(ruling: Ruling) -> str:
     if ruling.newer is None:
         return _ACCEPTED
-    if ruling.obstacle is Obstacle.TO_BE_REPLACED:
+    if ruling.obstacle is ReasonNotToSend.TO_BE_REPLACED:
         return f"Record {ruling.newer.record_id} is about to send a newer value"
     return f"Record {ruling.newer.record_id} has already sent a newer value"
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from application.keywords.backlog import Backlog
+from application.keywords.backlog import PendingRecords
 from application.keywords.failures import ID_REUSED, Failures
 from application.keywords.log import KeywordLog
 from application.keywords.newer_calls import NewerCalls
@@ -38,8 +38,8 @@ class Work:
 
 
 @dataclass
-class Plan:
-    backlog: Backlog
+class KeywordPlan:
+    backlog: PendingRecords
     settings: DecisionSettings
     failures: Failures
     log: KeywordLog

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from application.dry_run import DRY_RUN
 from application.errors import ErrorLine, SyncError
-from application.keywords.backlog import Backlog
+from application.keywords.backlog import PendingRecords
 from application.keywords.dispatch import Dispatcher
 from application.keywords.dry_run import show_plan
 from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog, summary
 from application.keywords.newer_calls import NewerCalls
-from application.keywords.plan import Plan
+from application.keywords.plan import KeywordPlan
 from application.keywords.resend_plan import Resending, ResendPlan, whole_resend, why_not_resend
 from application.ports.journal import JournalReader, OpenReader, Search
 from application.ports.remotes import KeywordService
@@ -73,11 +73,11 @@ class Resend:
         failures = Failures(keep_going=True, is_dry_run=True)
         with self.open_journal() as journal:
             log = KeywordLog(self.log, self.masking_for(journal))
-            backlog = Backlog(DRY_RUN, journal, lambda *_: None, log)
+            backlog = PendingRecords(DRY_RUN, journal, lambda *_: None, log)
             choice = self._choose(journal, records, of_run)
             backlog.note_reopened(self._reopen(choice, DRY_RUN, reason, failures))
             would = show_plan(
-                Plan(backlog, self.decision_settings, failures, log), self.connect_onbase()
+                KeywordPlan(backlog, self.decision_settings, failures, log), self.connect_onbase()
             )
         self.log.info(
             f"Summary: a resend would send {counted(would['send'], 'call')}; "
@@ -105,21 +105,21 @@ class Resend:
                     syncs.append(sync)
             self._send(run, onbase, backlog, syncs, Failures(keep_going=True))
 
-    def _backlog(self, run: ActiveRun) -> Backlog:
+    def _backlog(self, run: ActiveRun) -> PendingRecords:
         """Before any record is read, since it adds to the histories of a killed run."""
-        return Backlog(run.name, run.journal, run.save, KeywordLog(self.log, run.masking))
+        return PendingRecords(run.name, run.journal, run.save, KeywordLog(self.log, run.masking))
 
     def _send(
         self,
         run: ActiveRun,
         onbase: KeywordService,
-        backlog: Backlog,
+        backlog: PendingRecords,
         syncs: list[KeywordSync],
         failures: Failures,
     ) -> None:
         run.save(*syncs)
         backlog.note_reopened(syncs)
-        plan = Plan(backlog, self.decision_settings, failures, backlog.log)
+        plan = KeywordPlan(backlog, self.decision_settings, failures, backlog.log)
         with (
             self.log.progress("Records", len(plan)) as advance,
             self.dispatcher.open(run, plan, onbase, None) as dispatch,

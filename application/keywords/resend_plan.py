@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from application.keywords.newer_calls import NewerCalls
 from domain.keys import Key
 from domain.keywords.instruction import Instruction
-from domain.keywords.ordering import Obstacle, Ruling
+from domain.keywords.ordering import ReasonNotToSend, Ruling
 from domain.keywords.relation import Effect, Relation, relate
 from domain.keywords.sync import KeywordSync
 
@@ -59,7 +59,7 @@ class ResendPlan:
     def _ruling_on(self, sync: KeywordSync, call: Instruction, effect: Effect) -> Ruling | None:
         following = self._next_for.get(_target_of(effect))
         if following and relate(effect, following, self.newer.key_changes) is Relation.SAME_TARGET:
-            return Ruling(Obstacle.TO_BE_REPLACED, call, following)
+            return Ruling(ReasonNotToSend.TO_BE_REPLACED, call, following)
         return self._in_the_way.ruling_on(sync, call)
 
 
@@ -71,7 +71,7 @@ def why_not_resend(
         if obstacle := newer.why_never_again(sync.state.effect_of(call)):
             return obstacle
         ruling = newer.ruling_on(sync, call) if sync.state.ending is None else None
-        if ruling and ruling.obstacle is Obstacle.LATE_ID:
+        if ruling and ruling.obstacle is ReasonNotToSend.LATE_ID:
             return ruling.cause
     return None
 

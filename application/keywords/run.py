@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from application.errors import CallError
-from application.keywords.backlog import Backlog
+from application.keywords.backlog import PendingRecords
 from application.keywords.dispatch import Dispatcher
 from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog, summary
-from application.keywords.plan import Plan
+from application.keywords.plan import KeywordPlan
 from application.ports.remotes import KeywordQueue, KeywordService
 from application.ports.system import Log
 from application.runs import ActiveRun, Runs
@@ -37,10 +37,10 @@ class SyncKeywords:
         with self.runs.start(Job.KEYWORDS, settings, summary) as run:
             log, clock = KeywordLog(self.log, run.masking), self.dispatcher.clock
             onbase = self.connect_onbase()  # first, so a WSDL that does not fit changes nothing
-            backlog = Backlog(run.name, run.journal, run.save, log)
+            backlog = PendingRecords(run.name, run.journal, run.save, log)
             log.listed(self._clear_and_list(run, backlog))
             failures = Failures(keep_going=keep_going)
-            plan = Plan(backlog, self.decision_settings, failures, log, self.urgent, limit)
+            plan = KeywordPlan(backlog, self.decision_settings, failures, log, self.urgent, limit)
 
             listed_at = clock.monotonic_s()
             with (
@@ -64,7 +64,7 @@ class SyncKeywords:
                 dispatch.drain()
                 backlog.note_replaced_strays()
 
-    def _clear_and_list(self, run: ActiveRun, backlog: Backlog) -> int:
+    def _clear_and_list(self, run: ActiveRun, backlog: PendingRecords) -> int:
         flags = self.decision_settings.flags
         run.history.ask_to_clear()  # BR-OBKS-002
         run.save(run.history)
@@ -79,7 +79,7 @@ class SyncKeywords:
         backlog.note_listing(records, flags)
         return len(records)
 
-    def _list_again(self, run: ActiveRun, plan: Plan) -> None:
+    def _list_again(self, run: ActiveRun, plan: KeywordPlan) -> None:
         """OPS-016. What is already listed goes on whether or not this succeeds."""
         try:
             self._clear_and_list(run, plan.backlog)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from application.audit.verify import verify
 from application.errors import DifferenceError, SyncError
 from application.ports.journal import Store
 from application.ports.system import Log, Shutdown
+from application.verification.verify import verify
 from application.wording import counted
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from application.errors import NoJournalError, SyncError
 from application.operations.check_imaging import ImagingCheck
-from application.operations.findings import Finding, Grade, failure, tried
+from application.operations.findings import CheckResult, Grade, failure, tried
 from application.ports.journal import Store
 from application.trust.trust import Trust
 from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
@@ -37,13 +37,13 @@ class Check:
     reads_back: Callable[[], bool]
     try_read_back: Callable[[], str]
 
-    def __call__(self, today: date) -> Iterator[Finding]:
+    def __call__(self, today: date) -> Iterator[CheckResult]:
         for finding in self._findings(today):
             yield finding
             if finding.ends_check:
                 return
 
-    def _findings(self, today: date) -> Iterator[Finding]:
+    def _findings(self, today: date) -> Iterator[CheckResult]:
         yield (settings := tried("settings", self.load_settings, "read, with no unknown key"))
         if not settings.is_ok:
             return
@@ -56,7 +56,7 @@ class Check:
             jobs.append(finding)
             yield finding
         if not jobs:
-            yield Finding("jobs", Grade.FAIL, "Add [keywords] or [retention] to the settings.")
+            yield CheckResult("jobs", Grade.FAIL, "Add [keywords] or [retention] to the settings.")
         if journal.is_ok and any(job.name == "retention Imaging" and job.is_ok for job in jobs):
             yield tried("retention run", lambda: self.next_retention_run(today))
         if self.reads_back():
@@ -72,11 +72,11 @@ class Check:
         except NoJournalError:
             return "none yet; the first run creates it"
 
-    def _retention(self, today: date) -> Iterator[Finding]:
+    def _retention(self, today: date) -> Iterator[CheckResult]:
         yield from self.imaging.retention(today)
         yield tried("retention batches", self._size)
         if not self.survives_a_rollback():
-            yield Finding(
+            yield CheckResult(
                 "legal holds",
                 Grade.NOTE,
                 "If this machine is rolled back, its newest holds are lost and nothing notices. "
@@ -89,7 +89,7 @@ class Check:
         return f"up to {size}" if size else f'up to {DEFAULT_BATCH_SIZE}, since "{text}" is no size'
 
 
-def _job(job: str, probes: JobProbes, own: Iterator[Finding]) -> Iterator[Finding]:
+def _job(job: str, probes: JobProbes, own: Iterator[CheckResult]) -> Iterator[CheckResult]:
     try:
         if not probes.is_configured():
             return
@@ -97,7 +97,7 @@ def _job(job: str, probes: JobProbes, own: Iterator[Finding]) -> Iterator[Findin
     except SyncError as error:  # nothing else can be tried
         yield failure(f"{job} settings", error)
         return
-    yield Finding(f"{job} settings", Grade.OK, "complete")
+    yield CheckResult(f"{job} settings", Grade.OK, "complete")
     yield tried(f"{job} OnBase", probes.reach_onbase, "reachable")
     yield tried(f"{job} WSDL", probes.load_wsdl, "has every field that is sent")
     yield from own

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from application.errors import SyncError
-from application.operations.findings import Finding, Grade, failure, tried
+from application.operations.findings import CheckResult, Grade, failure, tried
 from application.ports.survey import FieldSurvey, ImagingSurvey
 from application.retention.messages import unreadable_close_dates
 from application.wording import counted, quoted, sentence
@@ -22,7 +22,7 @@ class ImagingCheck:
     decision_settings: Callable[[], DecisionSettings]
     audit_user: Callable[[], str]
 
-    def keywords(self) -> Iterator[Finding]:
+    def keywords(self) -> Iterator[CheckResult]:
         name, requests = "keywords Imaging", {}
         try:
             survey, settings = self.survey(), self.decision_settings()
@@ -35,7 +35,7 @@ class ImagingCheck:
             yield from _fields("keywords fields", fields)
         yield from _untried("keywords", requests)
 
-    def retention(self, today: date) -> Iterator[Finding]:
+    def retention(self, today: date) -> Iterator[CheckResult]:
         name, requests = "retention Imaging", {}
         try:
             survey = self.survey()
@@ -44,10 +44,10 @@ class ImagingCheck:
         except SyncError as error:
             yield failure(name, error)
         else:
-            yield Finding(name, Grade.OK, f"{counted(len(claims), 'claim')} due today")
+            yield CheckResult(name, Grade.OK, f"{counted(len(claims), 'claim')} due today")
             yield from _fields("retention fields", fields)
             if warning := unreadable_close_dates(claims):
-                yield Finding("retention dates", Grade.NOTE, warning)
+                yield CheckResult("retention dates", Grade.NOTE, warning)
         yield from _untried("retention", requests)
 
 
@@ -62,10 +62,10 @@ def _decidable(records: list[Record], settings: DecisionSettings) -> str:
     return found
 
 
-def _fields(name: str, surveys: list[FieldSurvey]) -> list[Finding]:
+def _fields(name: str, surveys: list[FieldSurvey]) -> list[CheckResult]:
     notes = [note for survey in surveys for note in _notes(survey)]
-    findings = [Finding(name, Grade.NOTE, note) for note in notes]
-    return findings or [Finding(name, Grade.OK, "each one came, and no other")]
+    findings = [CheckResult(name, Grade.NOTE, note) for note in notes]
+    return findings or [CheckResult(name, Grade.OK, "each one came, and no other")]
 
 
 def _notes(survey: FieldSurvey) -> Iterator[str]:
@@ -79,6 +79,6 @@ def _notes(survey: FieldSurvey) -> Iterator[str]:
         yield f"wanted in {survey.kind}s, and never got: {quoted(names)}. To rename, {remedy}"
 
 
-def _untried(job: str, requests: dict[str, str]) -> Iterator[Finding]:
+def _untried(job: str, requests: dict[str, str]) -> Iterator[CheckResult]:
     for purpose, request in requests.items():
-        yield Finding(f"{job} {purpose}", Grade.NOTE, f"not tried. A run would send {request}")
+        yield CheckResult(f"{job} {purpose}", Grade.NOTE, f"not tried. A run would send {request}")

@@ -15,7 +15,7 @@ class Grade(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     name: str
     grade: Grade
     detail: str
@@ -26,18 +26,18 @@ class Finding:
         return self.grade is not Grade.FAIL
 
 
-def tried(name: str, attempt: Callable[[], object], success: str | None = None) -> Finding:
+def tried(name: str, attempt: Callable[[], object], success: str | None = None) -> CheckResult:
     """`attempt` gives what it found, or raises SyncError with the remedy."""
     try:
         found = attempt()
     except SyncError as error:
         return failure(name, error)
-    return Finding(name, Grade.OK, success or str(found))
+    return CheckResult(name, Grade.OK, success or str(found))
 
 
-def failure(name: str, error: SyncError) -> Finding:
+def failure(name: str, error: SyncError) -> CheckResult:
     detail = sentence(str(error))
     if isinstance(error, SignInRefusedError) and error.account:  # other sections may share it
         detail += " Nothing more was tried, so as not to lock the account."
-        return Finding(name, Grade.FAIL, detail, ends_check=True)
-    return Finding(name, Grade.FAIL, detail)
+        return CheckResult(name, Grade.FAIL, detail, ends_check=True)
+    return CheckResult(name, Grade.FAIL, detail)

@@ -6,8 +6,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
-from application.audit.sentences.purges import describe_removed
-from application.audit.verify import VerifiedReading
 from application.dry_run import DRY_RUN
 from application.errors import ArgumentError, DifferenceError, ExitCode, JournalError
 from application.ports.journal import JournalInspector, JournalReader, Lock, Store
@@ -15,8 +13,10 @@ from application.ports.system import Clock, Log
 from application.retention.brake import brake_counts
 from application.retention.hold_file import HoldFile
 from application.runs import Runs
+from application.sentences.purges import describe_removed
 from application.trust.tracing import Tracing
 from application.trust.trust import Trust
+from application.verification.verify import VerifiedReading
 from application.views.holds import CurrentHolds
 from application.wording import utc
 from domain.catalogue import outcome_of
@@ -24,7 +24,7 @@ from domain.claim_numbers import ClaimNumbers
 from domain.journal.history import NewEvents
 from domain.journal.purge import Purge, Purged, is_a_year_back
 from domain.journal.run import Job, Run
-from domain.purging import Kept, Removal, Survey
+from domain.purging import Kept, PurgeSurvey, Removal
 from domain.retention.holds import LegalHolds, Lifted
 
 # Every run takes one of these, so nothing is written and no hold is placed during a purge.
@@ -104,10 +104,10 @@ class PurgeJournal:
         counts = brake_counts(journal, removal.brake_runs)
         return _Plan(before, cut.event.timestamp, removal, counts, earlier)
 
-    def _survey(self, journal: JournalInspector, cut: int) -> Survey:
+    def _survey(self, journal: JournalInspector, cut: int) -> PurgeSurvey:
         mark = journal.read_back_up_to() if self.reads_back() else None
         read_up_to = mark.position if mark else None
-        survey = Survey(cut, self._holds(journal), _lifted_since(journal, cut), read_up_to)
+        survey = PurgeSurvey(cut, self._holds(journal), _lifted_since(journal, cut), read_up_to)
         reading = VerifiedReading(journal)
         with self.log.progress("Verifying", journal.last_position()) as advance:
             for step in reading.steps(advance):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     """A row that has something in it. Each cell is trimmed text, and an empty one is ""."""
 
     place: str  # as a message names it: `line 7`, or `sheet "March", row 7`
@@ -19,7 +19,7 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-Table = list[Row]
+Table = list[FileRow]
 
 
 class ReadTables(Protocol):

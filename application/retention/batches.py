@@ -10,11 +10,11 @@ from application.errors import CallError, ErrorLine, SyncError
 from application.ports.remotes import ArchiveService, RetentionQueue
 from application.ports.system import Log
 from application.retention import messages
-from application.retention.plan import NextBatch, Plan
+from application.retention.plan import NextBatch, RetentionPlan
 from application.runs import ActiveRun
 from domain import rules
 from domain.errors import RuleError
-from domain.journal.history import Delivery, Step
+from domain.journal.history import Delivery, FailedStep
 from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.claims import DueClaim
 from domain.retention.earlier import OwedMark
@@ -29,7 +29,9 @@ class BatchError(SyncError):
         self.ends_run = ends_run
 
 
-def record_exclusions(run: ActiveRun, plan: Plan, claims: Iterable[DueClaim], day: date) -> None:
+def record_exclusions(
+    run: ActiveRun, plan: RetentionPlan, claims: Iterable[DueClaim], day: date
+) -> None:
     """Journals each claim that a legal hold keeps out of a run for the first time."""
     holds = plan.holds()
     new = [Exclusion(claim.id, claim.number) for claim in claims if not holds.has_excluded(claim)]
@@ -43,7 +45,7 @@ class Archiver:
     """Sends one batch after another to OnBase (BR-OB3P-004, DEP-009)."""
 
     run: ActiveRun
-    plan: Plan
+    plan: RetentionPlan
     connect_onbase: Callable[[], ArchiveService]
     log: Log
     _onbase: ArchiveService | None = None
@@ -101,13 +103,13 @@ class Archiver:
         try:
             document_id = run.call(unless_held)
         except CallError as error:
-            batch.fail(run.name, Step.SEND, str(error), error.delivery)
+            batch.fail(run.name, FailedStep.SEND, str(error), error.delivery)
             run.save(batch)
             raise self._error(batch, error) from error
 
         if document_id is None:
             cause = "a legal hold was placed on one of its claims just in time"
-            batch.fail(run.name, Step.SEND, cause, Delivery.NOT_DELIVERED, rules.LEGAL_HOLD)
+            batch.fail(run.name, FailedStep.SEND, cause, Delivery.NOT_DELIVERED, rules.LEGAL_HOLD)
         else:
             # Logged first: should the journal fail now, this line is what resolves the batch.
             self.log.info(
@@ -176,13 +178,13 @@ class Marker:
             run.call_repeatable(partial(self.imaging.mark_retained, ids, self.audit_user))
             is_ignored = batch.has_ignored_marks and self._are_listed(ids, listed_on)
         except CallError as error:
-            batch.fail(run.name, Step.MARK, str(error), error.delivery)
+            batch.fail(run.name, FailedStep.MARK, str(error), error.delivery)
             run.save(batch)
             line = messages.not_marked(batch, error)
             raise BatchError(line, ends_run=not messages.concerns_one_call(error)) from error
         if is_ignored:
             cause = messages.MARK_IGNORED
-            batch.fail(run.name, Step.MARK, cause, Delivery.REFUSED, rules.IGNORED_MARK)
+            batch.fail(run.name, FailedStep.MARK, cause, Delivery.REFUSED, rules.IGNORED_MARK)
             run.save(batch)
             raise BatchError(messages.mark_ignored(batch), ends_run=False)
 

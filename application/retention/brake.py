@@ -13,7 +13,7 @@ from domain.journal.run import Job
 from domain.retention.batch import RetentionBatch
 from domain.retention.brake import RUNS_REMEMBERED, Brake
 from domain.retention.dates import Approved
-from domain.retention.events import Archived, Attempted
+from domain.retention.events import Archived, BatchAttempted
 
 E = TypeVar("E", bound=Event)
 
@@ -40,7 +40,7 @@ def _archived_without_approval(journal: JournalReader, run: str) -> int:
     if any(_events_of(journal, run, Approved)):
         return 0
     archived = {event.batch for event in _events_of(journal, run, Archived)}
-    attempts = _events_of(journal, run, Attempted)
+    attempts = _events_of(journal, run, BatchAttempted)
     return sum(len(event.claim_numbers) for event in attempts if event.batch in archived)
 
 

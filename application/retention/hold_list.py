@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from application.errors import ArgumentError
-from application.ports.tables import ReadTables, Row, Table
+from application.ports.tables import FileRow, ReadTables, Table
 from application.wording import counted
 from domain.text import trim
 
@@ -98,7 +98,7 @@ def read_hold_list(file: Path, read_tables: ReadTables, *, may_be_empty: bool = 
 
 
 class _Heading(NamedTuple):
-    row: Row
+    row: FileRow
     column: int  # of the claim numbers
 
 
@@ -114,8 +114,8 @@ class _TableReading:
         self.numbers: list[str] = []
         self.faults: list[str] = []
         self.warnings: list[str] = []
-        self._taken: list[tuple[Row, str]] = []
-        self._titles: list[tuple[Row, str]] = []
+        self._taken: list[tuple[FileRow, str]] = []
+        self._titles: list[tuple[FileRow, str]] = []
         self._sample = ""  # the first number beneath a heading
 
         first, last = min(self.headings, default=len(table)), max(self.headings, default=-1)
@@ -190,7 +190,7 @@ class _TableReading:
                 f"in another column. The list has {counted(len(others), 'such value')}"
             )
 
-    def _take_from_column(self, row: Row, heading: _Heading) -> None:
+    def _take_from_column(self, row: FileRow, heading: _Heading) -> None:
         beyond = range(heading.column, len(row.cells))
         if any(row.cell(column) and not heading.row.cell(column) for column in beyond):
             self._refuse(row, "there are more values than headings")
@@ -199,14 +199,14 @@ class _TableReading:
         else:
             self._take(row, row.cell(heading.column))
 
-    def _take(self, row: Row, text: str) -> None:
+    def _take(self, row: FileRow, text: str) -> None:
         if why := _why_not_a_claim(text):
             self._refuse(row, f"{_quoted(text)} {why}")
         else:
             self.numbers.append(text)
             self._taken.append((row, text))
 
-    def _refuse(self, row: Row, cause: str) -> None:
+    def _refuse(self, row: FileRow, cause: str) -> None:
         self.faults.append(f"{row.place}: {cause}")
 
 
@@ -223,7 +223,7 @@ def _headings(table: Table) -> dict[int, _Heading]:
     return headings
 
 
-def _claim_columns(row: Row) -> list[int]:
+def _claim_columns(row: FileRow) -> list[int]:
     return [column for column, cell in enumerate(row.cells) if _names_the_claims(cell)]
 
 
@@ -231,7 +231,7 @@ def _names_the_claims(cell: str) -> bool:
     return bool(_HEADING.fullmatch(re.sub(r"[\W_]", "", cell).lower()))
 
 
-def _swallowed_words(row: Row) -> Iterator[str]:
+def _swallowed_words(row: FileRow) -> Iterator[str]:
     """What would begin each cell, if the row's cells of several lines were rows themselves."""
     for cell in row.multi_line_cells:
         pieces = (piece.split() for piece in re.split(r"[\r\n,;\t]", cell))

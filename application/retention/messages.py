@@ -16,10 +16,10 @@ from application.wording import counted, quoted, sentence
 from domain import rules
 from domain.errors import RuleError
 from domain.retention.batch import RetentionBatch
-from domain.retention.brake import GROWTH, LEAST_LIMIT, RUNS_REMEMBERED, Basis, Limit
+from domain.retention.brake import GROWTH, LEAST_LIMIT, RUNS_REMEMBERED, Limit, LimitBasis
 from domain.retention.claims import DueClaim
 from domain.retention.holds import LateHold, LegalHold, LegalHolds
-from domain.retention.selection import Due, Request, Selected
+from domain.retention.selection import Due, RetentionRequest, Selected
 from domain.text import canonical
 
 START = "Processing Third Party retention document deletion."
@@ -35,7 +35,7 @@ def concerns_one_call(error: CallError) -> bool:
 # The brake
 
 
-def braked(request: Request, selected: Selected) -> ErrorLine:
+def braked(request: RetentionRequest, selected: Selected) -> ErrorLine:
     claims, limit = selected.to_archive, selected.limit
     day = request.day if len(selected.to_run) == 1 else None
     look, approve = brake_commands(day, claims, request.catch_up, request.keep_going)
@@ -49,15 +49,15 @@ def braked(request: Request, selected: Selected) -> ErrorLine:
 def brake_cause(claims: int, limit: Limit) -> str:
     count = counted(claims, "claim")
     match limit.basis:
-        case Basis.NEW_JOURNAL:
+        case LimitBasis.NEW_JOURNAL:
             return f"{count}, on a journal that has never archived any"
-        case Basis.APPROVAL:
+        case LimitBasis.APPROVAL:
             return f"{count}, more than the {limit.claims:,} approved"
-        case Basis.SETTING:
+        case LimitBasis.SETTING:
             return f"{count}, more than the {limit.claims:,} of retention.max_claims"
-        case Basis.RECENT_RUNS if limit.claims == LEAST_LIMIT:
+        case LimitBasis.RECENT_RUNS if limit.claims == LEAST_LIMIT:
             return f"{count}, more than the usual limit of {limit.claims:,}"
-        case Basis.RECENT_RUNS:
+        case LimitBasis.RECENT_RUNS:
             most = f"{GROWTH} times the most in the last {RUNS_REMEMBERED} runs"
             return f"{count}, more than {limit.claims:,} ({most})"
         case _:
@@ -65,7 +65,7 @@ def brake_cause(claims: int, limit: Limit) -> str:
 
 
 def brake_advice(limit: Limit) -> str:
-    if limit.basis is Basis.NEW_JOURNAL:
+    if limit.basis is LimitBasis.NEW_JOURNAL:
         return (
             "Make sure that this is a new site and not a lost journal, that no earlier job has "
             "sent these claims, and that every legal hold is placed."
@@ -177,7 +177,7 @@ def in_doubt(batch: RetentionBatch, error: CallError | None = None) -> ErrorLine
     return ErrorLine(text, "batch-in-doubt", batch=batch.name)
 
 
-def unsafe(label: str, danger: RuleError, command: str, request: Request) -> ErrorLine:
+def unsafe(label: str, danger: RuleError, command: str, request: RetentionRequest) -> ErrorLine:
     text = f"batch {label}: {sentence(str(danger))} Correct it in Imaging, then run: {command}"
     if not request.keep_going:
         text += "; to archive the other claims first, add --keep-going"

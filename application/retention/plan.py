@@ -23,12 +23,12 @@ from domain.retention.brake import Brake
 from domain.retention.claims import DEFAULT_BATCH_SIZE, DueClaim, parse_batch_size, split
 from domain.retention.dates import LOOK_BACK, DateStatus, EarlierDates, RetentionDate
 from domain.retention.earlier import ListedNow, OwedMark, owed_marks
-from domain.retention.selection import Request, Selected, select
+from domain.retention.selection import RetentionRequest, Selected, select
 
 DueClaims = Callable[[date], list[DueClaim]]
 
 
-class Listings:
+class DateListings:
     """Everything that a run asks Imaging before it acts.
 
     The run's own date must be listed. Trouble with another date does not hold it up.
@@ -73,12 +73,12 @@ class NextBatch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class RetentionPlan:
     """The claims to archive, the marks that are owed, and what stands in the way."""
 
-    request: Request
+    request: RetentionRequest
     dates: EarlierDates
-    listings: Listings
+    listings: DateListings
     selected: Selected
     brake: Brake
     holds: CurrentHolds
@@ -172,19 +172,19 @@ class Planner:
 
     def __call__(
         self,
-        request: Request,
+        request: RetentionRequest,
         due_claims: DueClaims,
         journal: JournalReader | None,
         holds: CurrentHolds,
         run: str,
-    ) -> Plan:
+    ) -> RetentionPlan:
         dates = _earlier_dates(journal, request.today)
         open_batches = journal.open_batches() if journal else []
 
         def that_are(status: BatchStatus) -> list[RetentionBatch]:
             return [batch for batch in open_batches if batch.status is status]
 
-        listings = Listings(due_claims, request.day, self.shutdown)
+        listings = DateListings(due_claims, request.day, self.shutdown)
         if request.given_date is None:
             listings.add_dates(dates.not_completed)
             returned = that_are(BatchStatus.RETURNED)
@@ -197,7 +197,7 @@ class Planner:
         batches = list({batch.name: batch for batch in (*open_batches, *bearing)}.values())
         purged = journal.purged_retention_ids(listings.listed.day_of) if journal else ()
         brake, begun = read_brake(journal, self.max_claims, run), dates.that_are(DateStatus.BEGUN)
-        return Plan(
+        return RetentionPlan(
             request,
             dates,
             listings,

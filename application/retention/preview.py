@@ -18,14 +18,14 @@ from application.ports.system import Log
 from application.remedies import retention_command
 from application.retention import messages
 from application.retention.hold_file import HoldFile
-from application.retention.plan import DueClaims, Plan, Planner
+from application.retention.plan import DueClaims, Planner, RetentionPlan
 from application.retries import Retries
 from application.views.holds import CurrentHolds
 from application.wording import counted
-from domain.retention.brake import Basis
+from domain.retention.brake import LimitBasis
 from domain.retention.claims import DueClaim, claim_numbers
 from domain.retention.dates import DateStatus
-from domain.retention.selection import Request
+from domain.retention.selection import RetentionRequest
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class PreviewRetention:
     retries: Retries
     log: Log
 
-    def __call__(self, request: Request) -> None:
+    def __call__(self, request: RetentionRequest) -> None:
         def due_claims(day: date) -> list[DueClaim]:
             return self.retries.repeatable(partial(self.due_claims, day))
 
@@ -60,10 +60,10 @@ class PreviewRetention:
 
     def check(self, today: date) -> str:
         """Describes, in one line, the run that would start now."""
-        with self._plan(Request(today), self.due_claims) as plan:
+        with self._plan(RetentionRequest(today), self.due_claims) as plan:
             selected, limit = plan.selected, plan.selected.limit
         # A new site's first approval is a step of its cut-over, and no fault until a run stops.
-        is_cut_over = limit.basis is Basis.NEW_JOURNAL and not plan.dates.that_are(
+        is_cut_over = limit.basis is LimitBasis.NEW_JOURNAL and not plan.dates.that_are(
             DateStatus.BRAKED
         )
         if selected.is_braked and not is_cut_over:
@@ -77,13 +77,13 @@ class PreviewRetention:
         found = f"{counted(count, 'claim')} to archive"
         if held := sum(len(due.under_legal_hold) for due in selected.to_run):
             found += f" and {held:,} under a legal hold"
-        if limit.basis is Basis.NEW_JOURNAL:
+        if limit.basis is LimitBasis.NEW_JOURNAL:
             approval = retention_command(approve=count) if count else "--approve"
             return f"{found}; the brake stops a journal's first archive without {approval}"
         return f"{found}; the brake allows {limit.claims:,}"
 
     @contextmanager
-    def _plan(self, request: Request, due_claims: DueClaims) -> Iterator[Plan]:
+    def _plan(self, request: RetentionRequest, due_claims: DueClaims) -> Iterator[RetentionPlan]:
         with journal_if_any(self.open_journal) as journal:
             holds = CurrentHolds(journal)
             if self.hold_file:
@@ -92,7 +92,7 @@ class PreviewRetention:
                     self.log.warning(messages.too_late(late).text, batch=late.batch.name)
             yield self.planner(request, due_claims, journal, holds, DRY_RUN)
 
-    def _show_batches(self, plan: Plan) -> Iterator[ErrorLine]:
+    def _show_batches(self, plan: RetentionPlan) -> Iterator[ErrorLine]:
         onbase = cache(self.connect_onbase)
         for position, batch in enumerate(plan.batches(self.batch_size, self.log), start=1):
             if batch.danger:

@@ -20,7 +20,7 @@ from application.retention import messages
 from application.retention.batches import Archiver, BatchError, Marker, record_exclusions
 from application.retention.brake import Reruns
 from application.retention.hold_file import HoldFile
-from application.retention.plan import Plan, Planner
+from application.retention.plan import Planner, RetentionPlan
 from application.runs import ActiveRun, Runs
 from application.views.holds import CurrentHolds
 from application.wording import counted
@@ -31,7 +31,7 @@ from domain.retention.batch import BatchStatus
 from domain.retention.claims import DueClaim
 from domain.retention.dates import DateStatus, RetentionDate
 from domain.retention.earlier import fates_of
-from domain.retention.selection import Due, Request
+from domain.retention.selection import Due, RetentionRequest
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ProcessRetention:
     log: Log
     shutdown: Shutdown
 
-    def __call__(self, request: Request) -> None:
+    def __call__(self, request: RetentionRequest) -> None:
         try:
             request.require_due()
         except RuleError as error:
@@ -78,7 +78,9 @@ class ProcessRetention:
                 self.log.warning(messages.too_late(late).text, batch=late.batch.name)
         return holds
 
-    def _plan(self, run: ActiveRun, request: Request, holds: CurrentHolds) -> Plan:
+    def _plan(
+        self, run: ActiveRun, request: RetentionRequest, holds: CurrentHolds
+    ) -> RetentionPlan:
         def due_claims(day: date) -> list[DueClaim]:
             return run.call_repeatable(partial(self.imaging.due_claims, day))
 
@@ -90,7 +92,9 @@ class ProcessRetention:
                 run.save(history)
             raise
 
-    def _carry_out(self, run: ActiveRun, plan: Plan, done: Counter[date]) -> list[ErrorLine]:
+    def _carry_out(
+        self, run: ActiveRun, plan: RetentionPlan, done: Counter[date]
+    ) -> list[ErrorLine]:
         failures = _Failures(plan.request.keep_going)
         try:
             self._mark_and_archive(run, plan, failures, done)
@@ -109,7 +113,7 @@ class ProcessRetention:
         return failures.lines
 
     def _mark_and_archive(
-        self, run: ActiveRun, plan: Plan, failures: "_Failures", done: Counter[date]
+        self, run: ActiveRun, plan: RetentionPlan, failures: "_Failures", done: Counter[date]
     ) -> None:
         marker = Marker(run, self.imaging, self.audit_user, self.log)
         for owed in plan.owed:
@@ -129,7 +133,7 @@ class ProcessRetention:
                         marker.mark(batch, batch.claims, batch.day)
                 advance(1)
 
-    def _close_returned_batches(self, run: ActiveRun, plan: Plan) -> None:
+    def _close_returned_batches(self, run: ActiveRun, plan: RetentionPlan) -> None:
         """A batch that was never archived stays open until each of its claims is accounted for."""
         listings = plan.listings
         in_hand = {claim.id for claims in listings.by_date.values() for claim in claims}
@@ -152,7 +156,7 @@ class ProcessRetention:
             raise StoppedError
 
 
-def _record_dates(run: ActiveRun, plan: Plan, account: str) -> None:
+def _record_dates(run: ActiveRun, plan: RetentionPlan, account: str) -> None:
     """All in one write, since a date may be complete only because another has its claims."""
     request, selected, histories = plan.request, plan.selected, list[RetentionDate]()
     for day in plan.dates.in_the_future:
@@ -170,7 +174,7 @@ def _record_dates(run: ActiveRun, plan: Plan, account: str) -> None:
 
 
 def _record_own_date(
-    run: ActiveRun, plan: Plan, history: RetentionDate, due: Due, account: str
+    run: ActiveRun, plan: RetentionPlan, history: RetentionDate, due: Due, account: str
 ) -> None:
     request, selected = plan.request, plan.selected
     if request.approved is not None:
@@ -187,7 +191,9 @@ def _record_own_date(
         )
 
 
-def _record_other_date(run: ActiveRun, plan: Plan, history: RetentionDate, due: Due) -> None:
+def _record_other_date(
+    run: ActiveRun, plan: RetentionPlan, history: RetentionDate, due: Due
+) -> None:
     selected = plan.selected
     if plan.request.given_date and history.status is DateStatus.BRAKED:
         # A run for another date ends a stop only if the stop's count no longer holds.

@@ -7,7 +7,7 @@ from typing import assert_never
 from application.errors import SyncError, TraceError, WrongJournalError
 from application.wording import utc
 from domain.journal.addresses import Addresses
-from domain.journal.trust import Found, Mismatch, StoppedRun, Trace
+from domain.journal.trust import JournalFacts, Mismatch, StoppedRun, Trace
 
 ADOPT_COMMAND = 'onbase-sync adopt --reason "..."'
 
@@ -22,7 +22,7 @@ class Stop:
     journal: str
     trace_file: str
     trace: Trace | None
-    found: Found | None
+    found: JournalFacts | None
     addresses: Addresses
     since: datetime
 

@@ -19,7 +19,7 @@ from application.trust.stop import Stop
 from application.trust.tracing import fingerprints
 from domain.journal.addresses import Addresses
 from domain.journal.run import Job, Run, Started
-from domain.journal.trust import Found, Mismatch, StoppedRun, Trace, mismatches
+from domain.journal.trust import JournalFacts, Mismatch, StoppedRun, Trace, mismatches
 
 _MOST_FRUITLESS_RUNS = 100  # so that a long outage does not slow each start
 
@@ -100,7 +100,7 @@ class Trust:
             return None
         why, trace = list(run.mismatches), Trace(run.seal, run.attempt)
         return Stop(
-            why, self.store.name, run.trace_file, trace, Found({}), run.addresses, run.since
+            why, self.store.name, run.trace_file, trace, JournalFacts({}), run.addresses, run.since
         )
 
     def _addresses(self, job: Job) -> Addresses:
@@ -153,11 +153,11 @@ class _Start(NamedTuple):
     event: Started
 
 
-def _find(journal: JournalReader, traces: list[Trace], job: Job) -> Found:
+def _find(journal: JournalReader, traces: list[Trace], job: Job) -> JournalFacts:
     adoption = _newest_start(journal, Job.ADOPT, only_succeeded=True)
     runs = [_newest_start(journal, each) for each in (Job.KEYWORDS, Job.RETENTION)]
     newest = max(filter(None, (adoption, *runs)), key=lambda start: start.position, default=None)
-    return Found(
+    return JournalFacts(
         fingerprints(journal, traces),
         database=journal.database,
         last_database=newest.event.database if newest else None,

@@ -20,7 +20,7 @@ def stream_id(kind: str, name: object) -> UUID:
     return uuid5(_NAMESPACE, f"{kind}/{name}")
 
 
-class Step(StrEnum):
+class FailedStep(StrEnum):
     """Where a failure happened."""
 
     DECIDE = "decide"

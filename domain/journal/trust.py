@@ -82,7 +82,7 @@ class Trace:
 
 
 @dataclass(frozen=True)
-class Found:
+class JournalFacts:
     """What a journal says of itself. A database is PostgreSQL's identity; a file has none."""
 
     fingerprints: Mapping[int, str]  # at the trace's positions
@@ -91,7 +91,9 @@ class Found:
     addresses: Addresses | None = None  # that it was last used with
 
 
-def mismatches(trace: Trace | None, found: Found | None, addresses: Addresses) -> list[Mismatch]:
+def mismatches(
+    trace: Trace | None, found: JournalFacts | None, addresses: Addresses
+) -> list[Mismatch]:
     """Why a job may not act on the journal. `trace` is None if it cannot be read."""
     if trace is None:
         verdict = [Mismatch.UNREADABLE_TRACE]

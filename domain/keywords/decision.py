@@ -10,7 +10,7 @@ from typing import Any
 
 from domain import rules
 from domain.errors import RuleError
-from domain.keys import Key, danger_in
+from domain.keys import QUERY_TYPES, Key, danger_in, names_of
 from domain.keywords.flags import Flags, default_flags, flags_for, resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import KeywordUpdate, Record
@@ -140,7 +140,7 @@ def _instruction(
 ) -> Instruction:
     key = update.keys.query
     if key is None:
-        cause = "an update's key is blank: it names no claim, policy, agency or group"
+        cause = f"an update's key is blank: it names no {names_of(QUERY_TYPES)}"
         raise RuleError(cause, rules.UNSAFE_KEY)
     if danger := danger_in(key.value):
         raise RuleError(f"an update's {key.type.lower()} {danger}", rules.UNSAFE_KEY)

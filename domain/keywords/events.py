@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Any
 
 from domain import rules
-from domain.journal.history import Delivery, Event, Step
+from domain.journal.history import Delivery, Event, FailedStep
 from domain.keys import Key
 from domain.keywords.decision import Decision, DecisionSettings
 from domain.keywords.flags import Flags
@@ -129,7 +129,7 @@ class Failed(RecordEvent):
     class_version = 2
     upcast_v1_v2 = staticmethod(_rename_policy)
 
-    step: Step
+    step: FailedStep
     cause: str
     delivery: Delivery
     rule: str

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from domain.journal.history import Step
+from domain.journal.history import FailedStep
 from domain.keywords.events import (
     Acknowledged,
     AnyRecordEvent,
@@ -39,9 +39,9 @@ def objection_to(event: AnyRecordEvent, state: RecordState) -> str | None:
             return None if is_due else f"no decision calls for the attempt to {event.instruction}"
         case Sent(document_handle=int(handle)) if handle < 1:
             return f"{handle} is no document handle"
-        case Sent() | Interrupted() | Failed(step=Step.SEND):
+        case Sent() | Interrupted() | Failed(step=FailedStep.SEND):
             return _to_outcome(event.instruction, state)
-        case Processed() | Failed(step=Step.MARK):
+        case Processed() | Failed(step=FailedStep.MARK):
             return _to_mark(state)
         case Skipped():
             return None if _may_skip(event, state) else "no decision calls for that to be skipped"

@@ -53,7 +53,7 @@ def past_effects(state: RecordState) -> Iterator[PastEffect]:
             yield PastEffect(replace(effect, custom_query=None))
 
 
-class Obstacle(Enum):
+class ReasonNotToSend(Enum):
     """Why a call does not go. The first three are skipped, and the others are for a person."""
 
     REPLACED = auto()
@@ -65,9 +65,9 @@ class Obstacle(Enum):
 
 
 _OBSTACLES = {
-    Relation.SAME_TARGET: Obstacle.REPLACED,
-    Relation.KEY_CHANGE: Obstacle.KEY_CHANGE,
-    Relation.MAY_OVERLAP: Obstacle.OVERLAP,
+    Relation.SAME_TARGET: ReasonNotToSend.REPLACED,
+    Relation.KEY_CHANGE: ReasonNotToSend.KEY_CHANGE,
+    Relation.MAY_OVERLAP: ReasonNotToSend.OVERLAP,
 }
 
 
@@ -75,13 +75,17 @@ _OBSTACLES = {
 class Ruling:
     """A call that must not be sent, and the newer effect that stands in its way, if one does."""
 
-    obstacle: Obstacle
+    obstacle: ReasonNotToSend
     call: Instruction
     newer: Effect | None = None
 
     @property
     def is_skip(self) -> bool:
-        return self.obstacle in (Obstacle.REPLACED, Obstacle.TO_BE_REPLACED, Obstacle.REPEAT)
+        return self.obstacle in (
+            ReasonNotToSend.REPLACED,
+            ReasonNotToSend.TO_BE_REPLACED,
+            ReasonNotToSend.REPEAT,
+        )
 
     @property
     def cause(self) -> str:
@@ -90,12 +94,12 @@ class Ruling:
             return f"OnBase has already accepted {own}"
         did = "sent" if newer.custom_query else "left unsent"
         rival = f"the newer {newer.keyword} that record {newer.record_id} {did} for {newer.key}"
-        if self.obstacle is Obstacle.LATE_ID:
+        if self.obstacle is ReasonNotToSend.LATE_ID:
             return (
                 f"{own} could overwrite {rival}. Its change first appeared after that record had "
                 "finished, so Imaging may have restarted its ids"
             )
-        if self.obstacle is not Obstacle.KEY_CHANGE:
+        if self.obstacle is not ReasonNotToSend.KEY_CHANGE:
             return f"{own} could overwrite {rival}"
         if newer.changes_what_is_found_by(self.call.key):
             return f"{own} could find other documents than it was meant for, after {rival}"
@@ -108,7 +112,7 @@ def rule_on(call: Instruction, newer: Effect, relation: Relation, *, is_late: bo
     It is late if the newer record had ended before this call's change first appeared. The higher
     id may then be the older change after all, and a silent skip would lose updates.
     """
-    return Ruling(Obstacle.LATE_ID if is_late else _OBSTACLES[relation], call, newer)
+    return Ruling(ReasonNotToSend.LATE_ID if is_late else _OBSTACLES[relation], call, newer)
 
 
 def unless_a_repeat(call: Instruction, state: RecordState, ruling: Ruling | None) -> Ruling | None:
@@ -119,4 +123,6 @@ def unless_a_repeat(call: Instruction, state: RecordState, ruling: Ruling | None
     """
     if not state.calls[call].is_standing or (ruling and ruling.is_skip):
         return ruling
-    return Ruling(Obstacle.REPEAT, call) if ruling or state.effect_of(call).key_change else None
+    return (
+        Ruling(ReasonNotToSend.REPEAT, call) if ruling or state.effect_of(call).key_change else None
+    )

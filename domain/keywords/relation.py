@@ -119,7 +119,7 @@ class Effect:
     def overlapping_families(self, key_changes: "KeyChanges") -> Iterator[Family]:
         """Those whose effects, by other types of key, may be on some of the same documents."""
         policy = self._certain_policy(key_changes)
-        for kind in sorted(QUERY_TYPES - {self.key.type}):
+        for kind in sorted(set(QUERY_TYPES) - {self.key.type}):
             if policy and kind in _TYPES_WITH_A_POLICY:
                 yield Family(self.keyword, kind, policy)
                 yield Family(self.keyword, kind, _UNKNOWN_POLICY)

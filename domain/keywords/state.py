@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import assert_never
 
 from domain import rules
-from domain.journal.history import Delivery, Step
+from domain.journal.history import Delivery, FailedStep
 from domain.journal.standing import NEEDS_PERSON, Cause, Ending, Tally, Trouble, Wait
 from domain.keywords.calls import Call, Calls, Origin, Stray
 from domain.keywords.decision import Decision, value_sent
@@ -426,10 +426,10 @@ class RecordState:
 
 
 def _cause_of(failure: Failed) -> RecordCause:
-    if failure.step is Step.DECIDE:
+    if failure.step is FailedStep.DECIDE:
         is_out_of_order = failure.rule == rules.NEWEST_WINS
         return RecordCause.NEWER_VALUE if is_out_of_order else RecordCause.UNDECIDABLE
-    if failure.step is Step.MARK:
+    if failure.step is FailedStep.MARK:
         is_ignored = failure.rule == rules.CHANGED_QUEUE
         return RecordCause.MARK_IGNORED if is_ignored else RecordCause.MARK_FAILED
     if failure.is_outage or failure.delivery is Delivery.NOT_DELIVERED:

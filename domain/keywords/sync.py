@@ -6,7 +6,7 @@ from uuid import UUID
 
 from domain import rules
 from domain.errors import RuleError
-from domain.journal.history import Delivery, Event, JournaledAggregate, Step, stream_id
+from domain.journal.history import Delivery, Event, FailedStep, JournaledAggregate, stream_id
 from domain.journal.standing import Tally, Trouble, Wait
 from domain.keys import Key
 from domain.keywords import events
@@ -15,7 +15,7 @@ from domain.keywords.events import AnyRecordEvent, SkipReason
 from domain.keywords.flags import Flags, flags_for
 from domain.keywords.instruction import Instruction
 from domain.keywords.objections import objection_to, objection_to_reopening
-from domain.keywords.ordering import Obstacle, Ruling
+from domain.keywords.ordering import ReasonNotToSend, Ruling
 from domain.keywords.records import Record
 from domain.keywords.state import MOST_MARKS, RecordState, RecordStatus
 
@@ -24,9 +24,9 @@ MARKS_HAD_NO_EFFECT = (
 )
 
 _SKIPPED_AS = {
-    Obstacle.REPLACED: SkipReason.NEWER_VALUE,
-    Obstacle.TO_BE_REPLACED: SkipReason.NEWER_FOLLOWS,
-    Obstacle.REPEAT: SkipReason.REPEAT,
+    ReasonNotToSend.REPLACED: SkipReason.NEWER_VALUE,
+    ReasonNotToSend.TO_BE_REPLACED: SkipReason.NEWER_FOLLOWS,
+    ReasonNotToSend.REPEAT: SkipReason.REPEAT,
 }
 
 
@@ -103,7 +103,7 @@ class KeywordSync(JournaledAggregate):
         try:
             decision = decide(**inputs)
         except RuleError as error:
-            self._fail_once(run, Step.DECIDE, str(error), error.rule, **inputs)
+            self._fail_once(run, FailedStep.DECIDE, str(error), error.rule, **inputs)
             raise
         if decision == state.decision and not state.has_sent_since:
             return decision
@@ -127,7 +127,7 @@ class KeywordSync(JournaledAggregate):
             self._skip(run, _SKIPPED_AS[ruling.obstacle], rules.NEWEST_WINS, key, newer)
 
     def fail_order(self, run: str, cause: str) -> NoReturn:
-        self._fail_once(run, Step.DECIDE, cause, rules.NEWEST_WINS)
+        self._fail_once(run, FailedStep.DECIDE, cause, rules.NEWEST_WINS)
         raise RuleError(cause, rules.NEWEST_WINS)
 
     def hold(self, run: str, record: Record, behind: int) -> None:
@@ -156,7 +156,7 @@ class KeywordSync(JournaledAggregate):
         is_outage: bool = False,
     ) -> None:
         about = {"instruction": call, "is_outage": is_outage}
-        self._fail(run, Step.SEND, cause, delivery, rules.AT_LEAST_ONCE, **about)
+        self._fail(run, FailedStep.SEND, cause, delivery, rules.AT_LEAST_ONCE, **about)
 
     def note_interruptions(self, run: str) -> None:
         """For the next holder of the lock, to whom an attempt with no outcome means a kill."""
@@ -173,10 +173,12 @@ class KeywordSync(JournaledAggregate):
         self._note(events.Processed, run)
 
     def fail_mark(self, run: str, cause: str, delivery: Delivery) -> None:
-        self._fail(run, Step.MARK, cause, delivery, rules.MARK_RECORD)
+        self._fail(run, FailedStep.MARK, cause, delivery, rules.MARK_RECORD)
 
     def fail_for_returning(self, run: str) -> None:
-        self._fail_once(run, Step.MARK, MARKS_HAD_NO_EFFECT, rules.CHANGED_QUEUE, Delivery.REFUSED)
+        self._fail_once(
+            run, FailedStep.MARK, MARKS_HAD_NO_EFFECT, rules.CHANGED_QUEUE, Delivery.REFUSED
+        )
 
     # What an operator does
 
@@ -219,7 +221,7 @@ class KeywordSync(JournaledAggregate):
     def _fail_once(
         self,
         run: str,
-        step: Step,
+        step: FailedStep,
         cause: str,
         rule: str,
         delivery: Delivery = Delivery.NOT_DELIVERED,
@@ -234,7 +236,7 @@ class KeywordSync(JournaledAggregate):
             self._fail(run, step, cause, delivery, rule, **inputs)
 
     def _fail(
-        self, run: str, step: Step, cause: str, delivery: Delivery, rule: str, **about: Any
+        self, run: str, step: FailedStep, cause: str, delivery: Delivery, rule: str, **about: Any
     ) -> None:
         self._note(
             events.Failed, run, step=step, cause=cause, delivery=delivery, rule=rule, **about

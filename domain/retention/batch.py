@@ -8,20 +8,20 @@ from uuid import UUID
 
 from domain import rules
 from domain.errors import RuleError
-from domain.journal.history import Delivery, Event, JournaledAggregate, Step, stream_id
+from domain.journal.history import Delivery, Event, FailedStep, JournaledAggregate, stream_id
 from domain.journal.standing import NEEDS_PERSON, Cause, Ending, Tally, Trouble
 from domain.keys import danger_in
 from domain.retention.claims import DueClaim, claim_numbers, split
 from domain.retention.events import (
     AnyBatchEvent,
     Archived,
-    Attempted,
-    Failed,
+    BatchAttempted,
+    BatchFailed,
+    BatchWithdrawn,
     Marked,
     Planned,
     Resolved,
     Superseded,
-    Withdrawn,
 )
 
 
@@ -78,10 +78,10 @@ class RetentionBatch(JournaledAggregate):
         self.planned_by: str | None = None
         self.claims: tuple[DueClaim, ...] = ()
         self.document_id: int | None = None
-        self.failure: Failed | None = None
+        self.failure: BatchFailed | None = None
         self.marks = 0
         self.marked_ids: set[int] = set()
-        self.attempted: Attempted | None = None
+        self.attempted: BatchAttempted | None = None
         self._tally = Tally()
 
     @staticmethod
@@ -112,13 +112,13 @@ class RetentionBatch(JournaledAggregate):
             return Trouble(BatchCause.NOT_ARCHIVED, "An operator found no document in OnBase.")
         return None
 
-    def _cause_of(self, failure: Failed) -> BatchCause:
+    def _cause_of(self, failure: BatchFailed) -> BatchCause:
         if self._status is BatchStatus.IN_DOUBT:
             return BatchCause.IN_DOUBT
-        if failure.step is Step.MARK:
+        if failure.step is FailedStep.MARK:
             is_ignored = failure.rule == rules.IGNORED_MARK
             return BatchCause.MARK_IGNORED if is_ignored else BatchCause.MARK_FAILED
-        return BatchCause.UNSAFE if failure.step is Step.DECIDE else BatchCause.NOT_ARCHIVED
+        return BatchCause.UNSAFE if failure.step is FailedStep.DECIDE else BatchCause.NOT_ARCHIVED
 
     @property
     def has_left(self) -> bool:
@@ -153,18 +153,23 @@ class RetentionBatch(JournaledAggregate):
         self._note(Planned, run, day=day, size_limit=limit, claims=tuple(claims))
 
     def refuse(self, run: str, danger: RuleError) -> None:
-        self.fail(run, Step.DECIDE, str(danger), Delivery.NOT_DELIVERED, danger.rule)
+        self.fail(run, FailedStep.DECIDE, str(danger), Delivery.NOT_DELIVERED, danger.rule)
 
     def attempt(self, run: str, numbers: tuple[str, ...]) -> None:
-        self._note(Attempted, run, claim_numbers=numbers)
+        self._note(BatchAttempted, run, claim_numbers=numbers)
 
     def confirm_archived(self, run: str, document_id: int) -> None:
         self._note(Archived, run, document_id=document_id)
 
     def fail(
-        self, run: str, step: Step, cause: str, delivery: Delivery, rule: str = rules.BATCH_FAILURE
+        self,
+        run: str,
+        step: FailedStep,
+        cause: str,
+        delivery: Delivery,
+        rule: str = rules.BATCH_FAILURE,
     ) -> None:
-        self._note(Failed, run, step=step, cause=cause, delivery=delivery, rule=rule)
+        self._note(BatchFailed, run, step=step, cause=cause, delivery=delivery, rule=rule)
 
     def resolve(self, run: str, account: str, reason: str, document_id: int | None) -> None:
         self._note(Resolved, run, account=account, reason=reason, document_id=document_id)
@@ -178,7 +183,7 @@ class RetentionBatch(JournaledAggregate):
         self._note(Superseded, run, **fates._asdict())
 
     def withdraw(self, run: str) -> None:
-        self._note(Withdrawn, run, may_be_marked=self.may_be_marked)
+        self._note(BatchWithdrawn, run, may_be_marked=self.may_be_marked)
 
     def _note(self, event_class: type[Event], run: str, **fields: Any) -> None:
         self._record(event_class, run, batch=self.name, **fields)
@@ -191,7 +196,7 @@ class RetentionBatch(JournaledAggregate):
         match event:
             case Planned() if len(split(event.claims, event.size_limit)) != 1:
                 return f"its claims are not one batch of up to {event.size_limit}"
-            case Attempted() if not self._calls_for(event.claim_numbers):
+            case BatchAttempted() if not self._calls_for(event.claim_numbers):
                 return "the claim numbers sent are not those planned"
             case Marked() if not set(event.ids) <= self.ids:
                 return "the ids marked are not those planned"
@@ -208,20 +213,20 @@ class RetentionBatch(JournaledAggregate):
 
     def evolve(self, event: AnyBatchEvent) -> None:
         # Imaging may list a marked claim again, and then its batch is owed another mark.
-        if not self.is_open and isinstance(event, Planned | Marked | Failed):
+        if not self.is_open and isinstance(event, Planned | Marked | BatchFailed):
             self._tally = self._tally.opening()
-        self.failure = event if isinstance(event, Failed) else None
+        self.failure = event if isinstance(event, BatchFailed) else None
         match event:
             case Planned():
                 self._status, self.day, self.claims = BatchStatus.PLANNED, event.day, event.claims
                 self.planned_by = event.run
-            case Attempted():
+            case BatchAttempted():
                 self._status, self.attempted = BatchStatus.IN_DOUBT, event
-            case Failed(step=Step.SEND, delivery=Delivery.IN_DOUBT):
+            case BatchFailed(step=FailedStep.SEND, delivery=Delivery.IN_DOUBT):
                 self._status = BatchStatus.IN_DOUBT
-            case Failed(step=Step.MARK):
+            case BatchFailed(step=FailedStep.MARK):
                 self._status = BatchStatus.ARCHIVED
-            case Failed() | Resolved(document_id=None):
+            case BatchFailed() | Resolved(document_id=None):
                 self._status = BatchStatus.RETURNED
             case Archived() | Resolved():
                 self._status, self.document_id = BatchStatus.ARCHIVED, event.document_id
@@ -231,7 +236,7 @@ class RetentionBatch(JournaledAggregate):
                 self._close(BatchStatus.MARKED, Ending.MARKED)
             case Superseded():
                 self._close(BatchStatus.SUPERSEDED, Ending.SUPERSEDED)
-            case Withdrawn():
+            case BatchWithdrawn():
                 self._close(BatchStatus.WITHDRAWN, Ending.WITHDRAWN)
             case _:
                 assert_never(event)
@@ -244,13 +249,13 @@ def _states_before(event: AnyBatchEvent) -> tuple[BatchStatus, ...]:
     match event:
         case Planned():
             return (BatchStatus.UNKNOWN,)
-        case Attempted() | Failed(step=Step.DECIDE):
+        case BatchAttempted() | BatchFailed(step=FailedStep.DECIDE):
             return (BatchStatus.PLANNED,)
-        case Archived() | Resolved() | Failed(step=Step.SEND):
+        case Archived() | Resolved() | BatchFailed(step=FailedStep.SEND):
             return (BatchStatus.IN_DOUBT,)
-        case Marked() | Failed():  # Imaging may list a marked claim again
+        case Marked() | BatchFailed():  # Imaging may list a marked claim again
             return _IN_ONBASE
-        case Withdrawn():
+        case BatchWithdrawn():
             return (BatchStatus.ARCHIVED,)
         case Superseded():
             return (BatchStatus.RETURNED,)

@@ -9,7 +9,7 @@ GROWTH = 3
 RUNS_REMEMBERED = 60
 
 
-class Basis(StrEnum):
+class LimitBasis(StrEnum):
     APPROVAL = "approval"
     NEW_JOURNAL = "new journal"
     SETTING = "setting"
@@ -19,7 +19,7 @@ class Basis(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Limit:
     claims: int
-    basis: Basis
+    basis: LimitBasis
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class Brake:
 
     def limit(self, approved: int | None = None) -> Limit:
         if approved is not None:
-            return Limit(approved, Basis.APPROVAL)
+            return Limit(approved, LimitBasis.APPROVAL)
         if not self.has_archived:  # it may stand in for a journal that was lost
-            return Limit(0, Basis.NEW_JOURNAL)
+            return Limit(0, LimitBasis.NEW_JOURNAL)
         if self.max_claims is not None:
-            return Limit(self.max_claims, Basis.SETTING)
-        return Limit(max(LEAST_LIMIT, GROWTH * max(self.recent, default=0)), Basis.RECENT_RUNS)
+            return Limit(self.max_claims, LimitBasis.SETTING)
+        return Limit(max(LEAST_LIMIT, GROWTH * max(self.recent, default=0)), LimitBasis.RECENT_RUNS)

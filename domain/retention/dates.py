@@ -33,7 +33,7 @@ class Approved(DateEvent):
     limit: int
 
 
-class Listed(DateEvent):
+class DateListed(DateEvent):
     """A run took the date on. For a missed date, `claims` counts those that only it holds."""
 
     TOPIC = "RetentionDate.Listed"
@@ -91,7 +91,7 @@ class Completed(DateEvent):
     RULES = (rules.MISSED_DATES,)
 
 
-AnyDateEvent = Approved | Listed | Braked | Deferred | Abandoned | Missed | Completed
+AnyDateEvent = Approved | DateListed | Braked | Deferred | Abandoned | Missed | Completed
 
 
 class DateStatus(StrEnum):
@@ -157,7 +157,7 @@ class RetentionDate(JournaledAggregate):
         self._note(Approved, run, account=account, limit=limit)
 
     def take_on(self, run: str, claims: int, need_no_batch: int = 0) -> None:
-        self._note(Listed, run, claims=claims, need_no_batch=need_no_batch)
+        self._note(DateListed, run, claims=claims, need_no_batch=need_no_batch)
 
     def brake(self, run: str, claims: int, limit: Limit, **options: bool) -> None:
         self._note(Braked, run, claims=claims, limit=limit, **options)
@@ -194,7 +194,7 @@ class RetentionDate(JournaledAggregate):
             case Missed():
                 self.stop = event
                 self.claims_left = self.claims_to_batch = event.claims
-            case Listed():
+            case DateListed():
                 self.stop, self.claims_left = None, event.claims
                 self.claims_to_batch = event.claims - event.need_no_batch
             case Completed() | Abandoned():

@@ -3,7 +3,7 @@
 from datetime import date
 
 from domain import rules
-from domain.journal.history import Delivery, Event, Step
+from domain.journal.history import Delivery, Event, FailedStep
 from domain.retention.claims import DueClaim
 
 
@@ -24,7 +24,7 @@ class Planned(BatchEvent):
     claims: tuple[DueClaim, ...]
 
 
-class Attempted(BatchEvent):
+class BatchAttempted(BatchEvent):
     """Durable before the call leaves. From here on the batch is in doubt until OnBase answers."""
 
     TOPIC = "RetentionBatch.Attempted"
@@ -40,10 +40,10 @@ class Archived(BatchEvent):
     document_id: int
 
 
-class Failed(BatchEvent):
+class BatchFailed(BatchEvent):
     TOPIC = "RetentionBatch.Failed"
 
-    step: Step
+    step: FailedStep
     cause: str
     delivery: Delivery
     rule: str
@@ -88,7 +88,7 @@ class Superseded(BatchEvent):
     not_yet_due: tuple[int, ...] = ()
 
 
-class Withdrawn(BatchEvent):
+class BatchWithdrawn(BatchEvent):
     """It was archived, but Imaging no longer lists any of its claims, so there is none to mark."""
 
     TOPIC = "RetentionBatch.Withdrawn"
@@ -97,4 +97,13 @@ class Withdrawn(BatchEvent):
     may_be_marked: bool = False  # by a mark whose answer was lost
 
 
-AnyBatchEvent = Planned | Attempted | Archived | Failed | Resolved | Marked | Superseded | Withdrawn
+AnyBatchEvent = (
+    Planned
+    | BatchAttempted
+    | Archived
+    | BatchFailed
+    | Resolved
+    | Marked
+    | Superseded
+    | BatchWithdrawn
+)

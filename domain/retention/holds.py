@@ -56,7 +56,7 @@ class Lifted(HoldEvent):
     matter: str | None = None  # the reason that the hold was placed with; None lifts them all
 
 
-class Acknowledged(HoldEvent):
+class LatenessAcknowledged(HoldEvent):
     """An operator has seen to a deletion for which the hold came too late. The hold stays."""
 
     TOPIC = "LegalHold.Acknowledged"
@@ -75,7 +75,7 @@ class Excluded(HoldEvent):
     day: date
 
 
-AnyLegalHoldEvent = Placed | Lifted | Acknowledged
+AnyLegalHoldEvent = Placed | Lifted | LatenessAcknowledged
 AnyHoldEvent = AnyLegalHoldEvent | Excluded
 
 
@@ -129,7 +129,7 @@ class LegalHold(JournaledAggregate):
 
     def acknowledge(self, run: str, account: str, reason: str, deletion: Deletion) -> None:
         why = {"account": account, "reason": reason}
-        self._record(Acknowledged, run, number=self.number, deletion=deletion, **why)
+        self._record(LatenessAcknowledged, run, number=self.number, deletion=deletion, **why)
 
     def objection(self, event: AnyLegalHoldEvent) -> str | None:
         if not (self.placements or isinstance(event, Placed)):
@@ -145,7 +145,7 @@ class LegalHold(JournaledAggregate):
                 self.acknowledged.clear()  # those who handle the new matter must be told too
             case Lifted(matter=matter):
                 self.placements = [p for p in self.placements if matter not in (None, p.reason)]
-            case Acknowledged():
+            case LatenessAcknowledged():
                 self.acknowledged.add(event.deletion)
             case _:
                 assert_never(event)

@@ -12,7 +12,7 @@ from domain.journal.run import Job, Started, Upgraded
 from domain.retention.batch import RetentionBatch
 from domain.retention.brake import RUNS_REMEMBERED, Brake
 from domain.retention.dates import Approved
-from domain.retention.events import Archived, Attempted, Resolved
+from domain.retention.events import Archived, BatchAttempted, Resolved
 from domain.retention.holds import AnyHoldEvent, LegalHolds, Placed
 
 
@@ -55,7 +55,7 @@ class ArchiveReview:
                 self._start(event, is_before_cut=is_before_cut)
             case Approved():
                 self._run.approved = event.limit
-            case Attempted():
+            case BatchAttempted():
                 self._attempts[event.batch] = self._run, list(self._holds_on(event.claim_numbers))
             case _ if isinstance(event, AnyHoldEvent):
                 self._holds.apply(event)

@@ -15,7 +15,7 @@ from domain.text import canonical
 
 
 @dataclass(frozen=True)
-class Request:
+class RetentionRequest:
     """What a run is asked to do."""
 
     today: date
@@ -82,7 +82,7 @@ class Selected:
 
 
 def select(
-    request: Request,
+    request: RetentionRequest,
     listings: Mapping[date, Sequence[DueClaim]],
     begun: Collection[date],
     batches: Sequence[RetentionBatch],

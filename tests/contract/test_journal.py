@@ -8,9 +8,9 @@ import pytest
 
 from adapters.store import reader
 from adapters.wiring.journal import store_at
-from application.audit.verify import verify
 from application.errors import AlreadyRunningError, JournalError, NoJournalError
 from application.ports.journal import Search
+from application.verification.verify import verify
 from domain.journal.run import Job
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync

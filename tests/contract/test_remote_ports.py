@@ -10,7 +10,7 @@ from adapters.http.remote import Remote
 from adapters.imaging.api import ImagingApi
 from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect
-from adapters.imaging.listing import Listings
+from adapters.imaging.listing import ListingReader
 from adapters.onbase.archive import OnBaseArchive
 from adapters.onbase.keywords import OnBaseKeywords
 from adapters.sandbox.backlog import Backlog
@@ -62,7 +62,7 @@ def ports(request, world, start_site, stack):
 
     client = ImagingClient(link("imaging"))
     return Ports(
-        ImagingApi(client, Listings(client, world.shutdown), Dialect()),
+        ImagingApi(client, ListingReader(client, world.shutdown), Dialect()),
         lambda **mode: service(OnBaseKeywords, "keywords", username="me", **mode),
         service(OnBaseArchive, "retention", claim_keyword="ClaimNumber", fixed_keywords={}),
         site.fault_on.add,

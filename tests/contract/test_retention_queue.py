@@ -9,7 +9,7 @@ from adapters.http.remote import Remote
 from adapters.imaging.api import ImagingApi
 from adapters.imaging.client import ImagingClient
 from adapters.imaging.dialect import Dialect
-from adapters.imaging.listing import Listings
+from adapters.imaging.listing import ListingReader
 from tests.site import backlog
 from tests.world import change, due
 
@@ -31,7 +31,7 @@ def imaging(request, world, start_site, stack):
     site = start_site(contents)
     remote = Remote("Imaging", "imaging", site.settings["imaging"]["url"])
     client = ImagingClient(stack.enter_context(connect(remote)))
-    return ImagingApi(client, Listings(client, world.shutdown), Dialect()), site.imaging
+    return ImagingApi(client, ListingReader(client, world.shutdown), Dialect()), site.imaging
 
 
 @pytest.mark.parametrize(("is_exact", "ids"), [(True, [2]), (False, [1, 2])])

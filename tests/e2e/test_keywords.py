@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 from adapters.sandbox.backlog import Backlog, generate
-from adapters.sandbox.documents import Documents
+from adapters.sandbox.documents import SandboxDocuments
 from tests import legacy
 from tests.site import backlog, listed
 
@@ -24,7 +24,7 @@ def test_onbase_receives_exactly_the_calls_that_the_rules_demand(
     contents = generate(records=300, claims=0, seed=11 + asynchronous + 2 * counting)
     records = sorted(copy.deepcopy(contents.records), key=lambda record: record["Id"])
     kept = [record for record in records if record["PersonId"] not in contents.unknown_persons]
-    documents, demanded = Documents(records), []
+    documents, demanded = SandboxDocuments(records), []
     for record in kept:
         for key_type, key, action, keyword, value in legacy.calls_for(record, counting):
             query = f"{record['DocTypeGroup'].title()} Query"

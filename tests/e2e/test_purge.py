@@ -15,8 +15,8 @@ import openpyxl
 import pytest
 
 from adapters.wiring.journal import store_at
-from application.audit.verify import verify
 from application.errors import JournalError
+from application.verification.verify import verify
 from domain.journal.run import Job
 from domain.retention.claims import DueClaim
 from tests import fakes, journals

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from adapters.sandbox.backlog import Backlog, generate
-from adapters.sandbox.documents import Documents
+from adapters.sandbox.documents import SandboxDocuments
 from adapters.sandbox.server import Response
 from tests.site import backlog, listed
 
@@ -22,7 +22,7 @@ def is_query(request):
 
 def rightful(site, contents):
     """The documents of an OnBase that had lost none of the calls."""
-    documents = Documents(contents.records)
+    documents = SandboxDocuments(contents.records)
     for call in site.onbase.updates:
         names = ("CustomQuery", "QueryKeywordType", "QueryKeywordValue", "DataType", "DataValue")
         documents.update(*(call.one(f"INS_{name}") for name in names))

@@ -9,8 +9,8 @@ import pytest
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
-from application.audit.seals import Anchors
-from application.seal_lines import seals_in_log
+from application.verification.seal_lines import seals_in_log
+from application.verification.seals import Anchors
 from tests.doctor import sql
 from tests.program import invoke
 from tests.steps.seals import key_pair, sign_with

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from domain.errors import ImpossibleHistoryError, RuleError
-from domain.journal.history import Delivery, Step
+from domain.journal.history import Delivery, FailedStep
 from domain.journal.run import Identity, Job, Run
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync
@@ -37,8 +37,8 @@ COMMANDS = {
         "attempt": lambda b: b.attempt("r", ("05B",)),
         "attempt-another": lambda b: b.attempt("r", ("05B", "06B")),
         "archived": lambda b: b.confirm_archived("r", 1),
-        "refused": lambda b: b.fail("r", Step.SEND, "no", Delivery.REFUSED),
-        "lost": lambda b: b.fail("r", Step.SEND, "lost", Delivery.IN_DOUBT),
+        "refused": lambda b: b.fail("r", FailedStep.SEND, "no", Delivery.REFUSED),
+        "lost": lambda b: b.fail("r", FailedStep.SEND, "lost", Delivery.IN_DOUBT),
         "resolve": lambda b: b.resolve("r", "operator", "why", None),
         "mark": lambda b: b.confirm_marked("r", [1], "OB3P"),
         "mark-another": lambda b: b.confirm_marked("r", [2], "OB3P"),

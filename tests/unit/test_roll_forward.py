@@ -15,7 +15,7 @@ from application.errors import DifferenceError
 from application.ports.journal import Entry
 from application.views.fold import Fold
 from domain.errors import ImpossibleHistoryError, RuleError
-from domain.journal.history import Delivery, Step
+from domain.journal.history import Delivery, FailedStep
 from domain.journal.seal import Stored
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.sync import KeywordSync
@@ -51,12 +51,12 @@ COMMANDS = {
         "plan": lambda b: b.plan("r", date(2026, 3, 1), 100, due("05B")),
         "attempt": lambda b: b.attempt("r", ("05B",)),
         "archived": lambda b: b.confirm_archived("r", 1),
-        "refused": lambda b: b.fail("r", Step.SEND, "no", Delivery.REFUSED),
-        "lost": lambda b: b.fail("r", Step.SEND, "lost", Delivery.IN_DOUBT),
+        "refused": lambda b: b.fail("r", FailedStep.SEND, "no", Delivery.REFUSED),
+        "lost": lambda b: b.fail("r", FailedStep.SEND, "lost", Delivery.IN_DOUBT),
         "found": lambda b: b.resolve("r", "operator", "why", 1),
         "not-found": lambda b: b.resolve("r", "operator", "why", None),
         "mark": lambda b: b.confirm_marked("r", [1], "OB3P"),
-        "mark-fails": lambda b: b.fail("r", Step.MARK, "no", Delivery.REFUSED),
+        "mark-fails": lambda b: b.fail("r", FailedStep.MARK, "no", Delivery.REFUSED),
         "supersede": lambda b: b.supersede("r", Fates()),
         "withdraw": lambda b: b.withdraw("r"),
     },

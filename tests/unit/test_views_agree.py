@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from application.audit.filters import Filters
-from application.audit.one_key import standing_of_key
+from application.audit.key_standing import standing_of_key
 from application.audit.outcomes import Outcomes
 from application.audit.period import WorkKind
 from application.audit.report.report import make_report

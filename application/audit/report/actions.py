@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import fields
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
-from application.audit.sentences import describe
+from application.audit.report.tables import Cell, Reference, Section, Table
+from application.sentences import describe
 from domain.catalogue import EVENTS
 from domain.journal.run import Started
 
@@ -39,14 +39,14 @@ class Actions:
                 account = self._marked(event.identity.account, event.run)
                 self._runs[account, event.job.value, event.identity.host] += 1
         elif type(event) in _ACTIONS and place is Place.WITHIN:
-            about, run = Named.of(event.subject), Named("run", event.run)
+            about, run = Reference.of(event.subject), Reference("run", event.run)
             account = self._marked(vars(event)["account"], event.run)
             self.rows.append((account, time, event.name, about, describe(event), run))
 
     def _marked(self, account: str, run: str) -> str:
         return account + _SELF_DECLARED if run in self._of_release_1 else account
 
-    def part(self) -> Part:
+    def part(self) -> Section:
         runs = [(*who, count) for who, count in sorted(self._runs.items())]
         by_account = sorted(self.rows, key=lambda row: str(row[0]))
         is_any_marked = any(account.endswith(_SELF_DECLARED) for account, _, _ in self._runs)
@@ -55,4 +55,4 @@ class Actions:
             Table("Runs by account", note, _RUN_COLUMNS, runs),
             Table("Operators' actions", _NOTE, _COLUMNS, by_account),
         ]
-        return Part("Actions", tables)
+        return Section("Actions", tables)

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
-from application.audit.sentences import describe
+from application.audit.report.tables import Cell, Reference, Section, Table
 from application.ports.journal import JournalReader, Search
+from application.sentences import describe
 from application.views.fold import view_of
 from application.views.problems import (
     Problem,
@@ -60,9 +60,9 @@ class _Case:
         problem = self.problem
         first, latest = map(without_commands, (self.first_cause, problem.in_full))
         return (
-            Named(problem.about, str(problem.name)),
+            Reference(problem.about, str(problem.name)),
             "closed" if closing else "open",
-            Named("key", problem.key.value) if problem.key else None,
+            Reference("key", problem.key.value) if problem.key else None,
             problem.keyword,
             first if latest == first else f"{first} Latest: {latest}",
             problem.since,
@@ -113,11 +113,11 @@ class Exceptions:
     def closed(self) -> int:
         return len(self._closed)
 
-    def part(self, end: datetime) -> Part:
+    def part(self, end: datetime) -> Section:
         open_ = sorted(self._open_cases(), key=lambda case: case.problem.since)
         closed = (cells for _, cells in sorted(self._closed, key=lambda pair: pair[0]))
         rows = [*(case.cells(end) for case in open_), *closed]
-        return Part("Exceptions", [Table("Exceptions", _NOTE, _COLUMNS, rows)])
+        return Section("Exceptions", [Table("Exceptions", _NOTE, _COLUMNS, rows)])
 
     def _open_cases(self) -> list[_Case]:
         return [case for cases in self._cases.values() for case in cases.values()]

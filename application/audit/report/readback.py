@@ -6,7 +6,7 @@ from collections import Counter
 from sys import intern
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Part, Table
+from application.audit.report.tables import Cell, Section, Table
 from domain.catalogue import outcome_of
 from domain.keywords.readback.aggregate import ReadBack, ReadBackStatus
 from domain.text import canonical
@@ -41,7 +41,7 @@ class ReadBackCounts:
         told = ", ".join(f"{count:,} {status}" for status, count in by_status)
         return f"{len(self._statuses):,} accepted by OnBase" + (f": {told}" if told else "")
 
-    def part(self) -> Part:
+    def part(self) -> Section:
         counts = Counter(zip(self._keywords, self._statuses, strict=True))
         always = ReadBackStatus.CONFIRMED, ReadBackStatus.NOT_READ
         shown = [s for s in ReadBackStatus if s in always or any(s is of for _, of in counts)]
@@ -50,4 +50,4 @@ class ReadBackCounts:
             for keyword, accepted in sorted(Counter(self._keywords).items())
         ]
         columns = ("Keyword", "Calls accepted", *(status.capitalize() for status in shown))
-        return Part("Read-back", [Table("Read-back", _NOTE, columns, rows)])
+        return Section("Read-back", [Table("Read-back", _NOTE, columns, rows)])

@@ -13,12 +13,12 @@ from application.audit.report.readback import ReadBackCounts
 from application.audit.report.retention import Claims
 from application.audit.report.runs import RunCounts
 from application.audit.report.settings import SettingsHistory
-from application.audit.report.tables import Cell, Part, Table
+from application.audit.report.tables import Cell, Section, Table
 from application.audit.report.timeliness import Timeliness
-from application.audit.seals import Anchors
 from application.errors import DamagedJournalError
 from application.ports.journal import JournalInspector, Search
 from application.ports.system import Advance, Clock
+from application.verification.seals import Anchors
 from application.views.gaps import Gap, gaps_in, refuse_a_purged_period
 from application.views.problems import Problem
 from application.wording import counted, utc
@@ -47,7 +47,7 @@ class Report:
     verdict: str
     problems: list[Problem]  # open at the period's end
     facts: list[tuple[str, str]]
-    parts: list[Part]
+    parts: list[Section]
     roll_forward: RollForward
 
     @property
@@ -148,14 +148,14 @@ def _verdict(problems: list[Problem], roll_forward: RollForward) -> str:
     return f"{were} open at the period's end, of which {of_which} needed a person. {totals}"
 
 
-def _roll_forward_part(roll_forward: RollForward, claims: Table) -> Part:
+def _roll_forward_part(roll_forward: RollForward, claims: Table) -> Section:
     records, batches = map(roll_forward.balance, WorkKind)
     tables = [
         Table("Keyword job", _RECORDS, ("Movement", "Records"), _movements(records)),
         Table("Retention job", _BATCHES, ("Movement", "Batches"), _movements(batches)),
         claims,
     ]
-    return Part("Roll-forward", tables)
+    return Section("Roll-forward", tables)
 
 
 def _movements(balance: Balance) -> list[tuple[Cell, Cell]]:

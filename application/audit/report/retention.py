@@ -4,7 +4,7 @@ from copy import copy
 from datetime import date
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.report.tables import Cell, Reference, Section, Table
 from domain.retention import dates
 from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.holds import Exclusion, LegalHolds
@@ -58,18 +58,18 @@ class Claims:
         ]
         return Table("Claims", _TOTALS, ("In the period", "Claims"), rows)
 
-    def sent_for_deletion(self) -> Part:
+    def sent_for_deletion(self) -> Section:
         rows = [row for batch in self._sent.values() for row in _rows_of(batch)]
-        return Part("Deletions", [Table("Claims sent for deletion", _SENT, _SENT_COLUMNS, rows)])
+        return Section("Deletions", [Table("Claims sent for deletion", _SENT, _SENT_COLUMNS, rows)])
 
-    def legal_holds(self) -> Part:
+    def legal_holds(self) -> Section:
         rows: list[tuple[Cell, ...]] = [
-            (Named("key", hold.number), placed.timestamp, placed.account, placed.reason)
+            (Reference("key", hold.number), placed.timestamp, placed.account, placed.reason)
             for hold in self._holds.in_force()
             for placed in hold.placements
         ]
         table = Table("Legal holds in force at the end", "", _HOLD_COLUMNS, rows)
-        return Part("Legal holds", [table])
+        return Section("Legal holds", [table])
 
     def _count(self, *, is_archived: bool) -> int:
         return sum(len(b.claims) for b in self._sent.values() if b.is_archived is is_archived)
@@ -78,8 +78,8 @@ class Claims:
 def _rows_of(batch: RetentionBatch) -> list[tuple[Cell, ...]]:
     sent = batch.attempted.timestamp if batch.attempted else None
     of_batch = str(batch.day), sent, batch.status.value, batch.document_id
-    name = Named("batch", batch.name)
-    return [(Named("key", c.number), c.id, c.close_date, *of_batch, name) for c in batch.claims]
+    name = Reference("batch", batch.name)
+    return [(Reference("key", c.number), c.id, c.close_date, *of_batch, name) for c in batch.claims]
 
 
 class _Unbatched:

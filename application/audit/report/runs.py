@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.report.tables import Cell, Reference, Section, Table
 from application.ports.journal import JournalReader
 from application.views.runs import RunViews
 from application.wording import without_commands
@@ -86,14 +86,14 @@ class RunCounts:
         )
         return "; ".join(told) or "none"
 
-    def part(self, since: datetime | None, end: datetime) -> Part:
+    def part(self, since: datetime | None, end: datetime) -> Section:
         gaps = [row for job in SCHEDULED_JOBS for row in self._gaps(job, since, end)]
         tables = [
             self._by_job(),
             Table("Longest gaps", _GAPS, _GAP_COLUMNS, gaps),
             Table("Runs that went wrong", _BAD, _BAD_COLUMNS, self._streaks()),
         ]
-        return Part("Runs", tables)
+        return Section("Runs", tables)
 
     @cached_property
     def _others(self) -> dict[str, _NotSucceeded]:
@@ -144,4 +144,4 @@ class RunCounts:
 def _row_of(alike: list[tuple[str, _NotSucceeded]]) -> tuple[Cell, ...]:
     (name, first), (_, last) = alike[0], alike[-1]
     when, error = (first.started, last.started), first.error and without_commands(first.error)
-    return (Named("run", name), first.job.value, len(alike), *when, first.status.value, error)
+    return (Reference("run", name), first.job.value, len(alike), *when, first.status.value, error)

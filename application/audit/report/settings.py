@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.report.tables import Cell, Reference, Section, Table
 from domain.journal.run import Job, Started
 from domain.journal.seal import Sealed
 
@@ -44,7 +44,7 @@ class SettingsHistory:
         else:
             return
         if place is Place.WITHIN:
-            run, account = Named("run", start.run), start.identity.account
+            run, account = Reference("run", start.run), start.identity.account
             self.changes += [(time, start.job.value, change, run, account) for change in changes]
 
     def _changes_at(self, start: Started) -> Iterator[str]:
@@ -66,7 +66,7 @@ class SettingsHistory:
         if was_signing is not None and was_signing != self._is_signing:
             yield f"The signing of seals {'ended' if was_signing else 'began'}."
 
-    def part(self) -> Part:
+    def part(self) -> Section:
         in_force: list[tuple[Cell, ...]] = [
             (job.value, name, value)
             for job, settings in self._settings.items()
@@ -76,7 +76,7 @@ class SettingsHistory:
             Table("Changes of settings", _NOTE, _COLUMNS, self.changes),
             Table("Settings in force at the end", _IN_FORCE, ("Job", "Setting", "Value"), in_force),
         ]
-        return Part("Settings", tables)
+        return Section("Settings", tables)
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from application.wording import counted
 
 
-class Named(NamedTuple):
+class Reference(NamedTuple):
     """A record, batch, run or key, which a page can link to."""
 
     kind: str
     name: str
 
     @classmethod
-    def of(cls, subject: str) -> "Named":
+    def of(cls, subject: str) -> "Reference":
         kind, _, name = subject.partition(" ")
         return cls(kind, name)
 
@@ -23,7 +23,7 @@ class Named(NamedTuple):
         return self.name if self.kind == "key" else f"{self.kind} {self.name}"
 
 
-Cell = str | int | datetime | timedelta | Named | None
+Cell = str | int | datetime | timedelta | Reference | None
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Part:
+class Section:
     """One sheet of the workbook."""
 
     title: str

@@ -8,7 +8,7 @@ from sys import intern
 from typing import NamedTuple
 
 from application.audit.period import Dated, Place
-from application.audit.report.tables import Cell, Named, Part, Table
+from application.audit.report.tables import Cell, Reference, Section, Table
 from application.ports.journal import JournalReader, Search
 from application.views.fold import view_of
 from domain.journal.standing import Ending
@@ -76,7 +76,7 @@ class Timeliness:
             is_by_repair = repaired and read_back.status is ReadBackStatus.CONFIRMED
             self._sent[record_id] = wait._replace(until=repaired if is_by_repair else dated.time)
 
-    def part(self, end: datetime) -> Part:
+    def part(self, end: datetime) -> Section:
         open_ = {
             id_: w._replace(until=end) for id_, w in (*self._wrong.values(), *self._open.items())
         }
@@ -85,7 +85,7 @@ class Timeliness:
             _table("From queued to sent", _SENT, sent, has_spread=True),
             _table("Still open at the end", _OPEN, open_.items(), has_spread=False),
         ]
-        return Part("Timeliness", tables)
+        return Section("Timeliness", tables)
 
 
 def _wait_of(sync: KeywordSync) -> _Wait:
@@ -118,7 +118,7 @@ def _row(keyword: str, waits: list[tuple[int, _Wait]], *, has_spread: bool) -> d
         """By nearest rank, so it is a time that a record really took."""
         return times[ceil(share * len(times)) - 1][0] if times else None
 
-    slowest = Named("record", str(times[-1][1])) if times else None
+    slowest = Reference("record", str(times[-1][1])) if times else None
     counts: dict[str, Cell] = {
         "Keyword": keyword,
         "Records": len(waits),

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from application.audit.sentences.readback import describe
 from application.keywords.confirm.lookup import Lookup
 from application.keywords.documents import read
 from application.ports.documents import Documents
 from application.ports.system import Log
 from application.runs import ActiveRun
+from application.sentences.readback import describe
 from domain.keys import Key
 from domain.keywords.readback.aggregate import AcceptedCall, ReadBack
-from domain.keywords.readback.events import AnyReadBackEvent, Confirmed, Found, Replaced
+from domain.keywords.readback.events import AnyReadBackEvent, Confirmed, FindingEvent, Replaced
 from domain.keywords.readback.reading import Reading, combined
 from domain.keywords.relation import Effect
 
@@ -104,7 +104,7 @@ class Reader:
             return
         self._run.save(read_back)
         context = {"run": self._run.name, "record": event.record_id}
-        if isinstance(event, Found):
+        if isinstance(event, FindingEvent):
             context["finding"] = event.FINDING
         say = self._log.warning if read_back.trouble else self._log.info
         shown = self._run.masking.mask(event, event.instruction)

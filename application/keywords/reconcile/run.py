@@ -18,7 +18,7 @@ from application.errors import (
     SyncError,
 )
 from application.keywords.documents import read
-from application.keywords.reconcile.wanted import Column, Wanted, read_wanted
+from application.keywords.reconcile.wanted import COLUMNS, Wanted, read_wanted
 from application.ports.documents import Documents, OpenDocuments
 from application.ports.system import Log, Shutdown
 from application.ports.tables import CreateTable, ReadTables
@@ -33,7 +33,7 @@ from domain.masking import Masking
 
 # The list's own columns are among these, so the output can be reconciled again,
 # apart from its masked rows.
-HEADINGS = ("Row", "Result", *Column, "Expected", "Shown", "Documents", "Reason")
+HEADINGS = ("Row", "Result", *COLUMNS, "Expected", "Shown", "Documents", "Reason")
 
 
 class RowResult(StrEnum):
@@ -62,7 +62,7 @@ class Comparison:
         return [
             self.wanted.place,
             self.result,
-            *(self.wanted.cells.get(column, "") for column in Column),
+            *(self.wanted.cells.get(column, "") for column in COLUMNS),
             (call.value or "(nothing)") if call else "",
             "; ".join(shown),
             " ".join(document for seen in self.differing for document in seen.documents),

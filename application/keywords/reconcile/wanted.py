@@ -7,15 +7,14 @@ it is listed as not checked, and the rest of the file is still compared.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from pathlib import Path
 from unicodedata import normalize
 
 from application.errors import ArgumentError
 from application.ports.system import Log
-from application.ports.tables import ReadTables, Row, Table
+from application.ports.tables import FileRow, ReadTables, Table
 from domain.errors import RuleError
-from domain.keys import Keys
+from domain.keys import QUERY_TYPES, Keys, names_of
 from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.flags import NO, Flag
 from domain.keywords.instruction import Instruction
@@ -23,29 +22,18 @@ from domain.keywords.records import KeywordUpdate, Record
 from domain.masking import MASK, Masking
 from domain.text import canonical
 
+Column = str  # by its proper heading
+GROUP, KEYWORD, VALUE = _REQUIRED = "Doc Type Group", "Keyword", "Value"
+_KEYS = {kind.heading: kind for kind in QUERY_TYPES}
+COLUMNS = (*_REQUIRED, *_KEYS)
 
-class Column(StrEnum):
-    GROUP = "Doc Type Group"
-    KEYWORD = "Keyword"
-    VALUE = "Value"
-    CLAIM = "Claim Number"
-    POLICY = "Policy Number"
-    AGENCY = "Agency Number"
-    ACRONYM = "Group Acronym"
-
-
-_REQUIRED = (Column.GROUP, Column.KEYWORD, Column.VALUE)
-_KEYS = (Column.CLAIM, Column.POLICY, Column.AGENCY, Column.ACRONYM)
 _NUMBER = "(numbers?|num|nos?|nbr|nr)?"
 # Each is matched against a heading's letters alone. Imaging's own field names fit too.
 _HEADINGS = {
-    Column.GROUP: "doc(ument)?typegroup",
-    Column.KEYWORD: "(onbase)?keyword",
-    Column.VALUE: "(new)?value",
-    Column.CLAIM: f"claim{_NUMBER}",
-    Column.POLICY: f"policy{_NUMBER}",
-    Column.AGENCY: f"agency{_NUMBER}",
-    Column.ACRONYM: "groupacronym",
+    GROUP: "doc(ument)?typegroup",
+    KEYWORD: "(onbase)?keyword",
+    VALUE: "(new)?value",
+    **{name: kind.imaging_field.lower().replace("number", _NUMBER) for name, kind in _KEYS.items()},
 }
 _NEEDS = 'the headings "Doc Type Group", "Keyword", "Value" and a key, such as "Claim Number"'
 _NULL = "NULL"  # how SQL Server's tools write an empty field
@@ -67,7 +55,7 @@ class Wanted:
         """Masks a sensitive value, and a cell that may have swallowed a row with one."""
         cells, fault = dict(self.cells), self.fault
         for column, cell in self.cells.items():
-            is_value = column is Column.VALUE and masking.covers(self.cells[Column.KEYWORD])
+            is_value = column == VALUE and masking.covers(self.cells[KEYWORD])
             if cell and (is_value or (cell.splitlines()[1:] and masking.covers(cell))):
                 cells[column] = MASK
                 if fault and cell in fault:
@@ -107,9 +95,9 @@ def _layouts(file: Path, table: Table) -> dict[int, Layout]:
     for index, row in enumerate(table):
         named = list(map(_column_named, row.cells))
         if all(column in named for column in _REQUIRED) and any(key in named for key in _KEYS):
-            if twice := next((column for column in Column if named.count(column) > 1), None):
+            if twice := next((column for column in COLUMNS if named.count(column) > 1), None):
                 raise ArgumentError(f'{file}, {row.place}: two columns are headed "{twice}".')
-            layouts[index] = {column: named.index(column) for column in Column if column in named}
+            layouts[index] = {column: named.index(column) for column in COLUMNS if column in named}
     return layouts
 
 
@@ -146,12 +134,12 @@ def _rows_of(
             log.warning(f'{row.place}: "{shown}" is taken for a title.')
         else:
             wanted = Wanted(row.place, {column: row.cell(at) for column, at in layout.items()})
-            flag = settings.flags.get(canonical(wanted.cells[Column.KEYWORD]))
+            flag = settings.flags.get(canonical(wanted.cells[KEYWORD]))
             fault = _why_misshapen(row, headings) or _why_unclear(wanted.cells, flag)
             yield replace(wanted, fault=fault) if fault else _decided(wanted, settings)
 
 
-def _why_misshapen(row: Row, headings: Row) -> str | None:
+def _why_misshapen(row: FileRow, headings: FileRow) -> str | None:
     if any(map(_SEVERAL_CELLS.search, row.multi_line_cells)):
         return (
             "a cell runs over several lines, and may have swallowed other rows. If a ditto mark "
@@ -165,10 +153,10 @@ def _why_misshapen(row: Row, headings: Row) -> str | None:
 
 def _why_unclear(cells: dict[Column, str], flag: Flag | None) -> str | None:
     """Any text translates to Y or N, so a flag's code gets a closer look than other values."""
-    value = cells[Column.VALUE]
+    value = cells[VALUE]
     if any("\ufffd" in cell for cell in cells.values()):
         return "it has a letter that is not UTF-8. Save the file as CSV UTF-8, or as .xlsx"
-    if blank := next((c for c in (Column.GROUP, Column.KEYWORD) if not cells[c]), None):
+    if blank := next((c for c in (GROUP, KEYWORD) if not cells[c]), None):
         return f'there is nothing under "{blank}"'
     if value == MASK:
         return "its value was masked. Put the real one back"
@@ -187,10 +175,9 @@ def _why_unclear(cells: dict[Column, str], flag: Flag | None) -> str | None:
 def _decided(wanted: Wanted, settings: DecisionSettings) -> Wanted:
     """Asks the keyword job's own decision, so that flags and keys mean what they do in a run."""
     given = {column: None if cell == _NULL else cell for column, cell in wanted.cells.items()}
-    claim, policy, agency, acronym = map(given.get, _KEYS)
-    keys = Keys(claim=claim, policy=policy, agency=agency, group=acronym)
+    keys = Keys.of({kind: given.get(column) for column, kind in _KEYS.items()})
     if keys.query is None:
-        return replace(wanted, fault="it names no claim, policy, agency or group")
+        return replace(wanted, fault=f"it names no {names_of(QUERY_TYPES)}")
     group, keyword, value = map(given.get, _REQUIRED)
     # A change that is counted and has documents is always sent, whatever its prior value.
     record = Record(0, group, keyword, None, value, keys, (KeywordUpdate(keys, 1),))

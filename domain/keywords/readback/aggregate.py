@@ -15,15 +15,15 @@ from domain.keywords.instruction import Instruction
 from domain.keywords.readback.events import (
     AnyFinding,
     AnyReadBackEvent,
-    Bar,
     Changed,
     Confirmed,
     Corrected,
     Doubled,
-    Found,
+    FindingEvent,
     Lost,
     Postponed,
     Remedy,
+    RepairBar,
     Replaced,
     SentAgain,
     Uncheckable,
@@ -160,14 +160,14 @@ class ReadBack(JournaledAggregate):
 
     def bar_to_repair(
         self, call: AcceptedCall, *, unsecures: bool, may_undo_newer: bool, is_given_up: bool
-    ) -> Bar | None:
+    ) -> RepairBar | None:
         """Why the call, if it is lost, needs a person (OPS-023)."""
         bars = {
             # A Y that should be N may be a person's doing, and opening documents cannot be undone.
-            Bar.UNSECURES: unsecures,
-            Bar.NEWER_CHANGE: may_undo_newer,
-            Bar.GIVEN_UP: is_given_up,
-            Bar.TRIED_ENOUGH: self._times_sent_again_with(call) >= MOST_REPAIRS,
+            RepairBar.UNSECURES: unsecures,
+            RepairBar.NEWER_CHANGE: may_undo_newer,
+            RepairBar.GIVEN_UP: is_given_up,
+            RepairBar.TRIED_ENOUGH: self._times_sent_again_with(call) >= MOST_REPAIRS,
         }
         return next((bar for bar, applies in bars.items() if applies), None)
 
@@ -234,7 +234,7 @@ class ReadBack(JournaledAggregate):
         if isinstance(event, SentAgain):
             is_later = self.cause and event.sent_position != self.sent_position
             return None if is_later else "no open problem of it has been sent again"
-        if isinstance(event, Found) and event.circumstances:
+        if isinstance(event, FindingEvent) and event.circumstances:
             judgement = judge(event.instruction, event.reading, event.circumstances)
             if not _states(event, judgement):
                 return f"by what was seen, the finding is: {judgement.finding}"
@@ -286,7 +286,7 @@ class ReadBack(JournaledAggregate):
         self.cause = None if self._is_provisional else cause
 
 
-def _states(event: Found, judgement: Judgement) -> bool:
+def _states(event: FindingEvent, judgement: Judgement) -> bool:
     stated = event.FINDING, event.doubt, event.differing
     return stated == (judgement.finding, judgement.obstacle, judgement.documents)
 

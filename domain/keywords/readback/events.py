@@ -11,7 +11,7 @@ from domain.keywords.readback.judge import Circumstances, Finding, Obstacle
 from domain.keywords.readback.reading import Reading
 
 
-class Bar(StrEnum):
+class RepairBar(StrEnum):
     """Why `confirm --repair` may not send a lost call again. The values are stored."""
 
     UNSECURES = "a repair never unsecures documents"
@@ -24,7 +24,7 @@ class Bar(StrEnum):
 class Remedy:
     """What could be done about a difference, when it was found."""
 
-    bar: Bar | None = None
+    bar: RepairBar | None = None
     resend: tuple[int, ...] = ()  # the records that one resend must name; none if it cannot go
     newer_records: tuple[int, ...] = ()  # newer ones whose changes may bear on its documents
 
@@ -38,7 +38,7 @@ class ReadBackEvent(Event):
         return f"record {self.record_id}"
 
 
-class Found(ReadBackEvent):
+class FindingEvent(ReadBackEvent):
     """A finding holds all that `judge` was given, so that the journal alone can judge it again.
 
     One of format 2 has no circumstances. It was made under earlier rules, and is not judged.
@@ -55,34 +55,34 @@ class Found(ReadBackEvent):
     differing: tuple[str, ...] = ()  # the documents that should show the value, and do not
 
 
-class Confirmed(Found):
+class Confirmed(FindingEvent):
     """The only proof that a call was applied."""
 
     TOPIC = "ReadBack.Confirmed"
     FINDING = Finding.CONFIRMED
 
 
-class Lost(Found):
+class Lost(FindingEvent):
     TOPIC = "ReadBack.Lost"
     FINDING = Finding.LOST
 
 
-class Doubled(Found):
+class Doubled(FindingEvent):
     TOPIC = "ReadBack.Doubled"
     FINDING = Finding.DOUBLED
 
 
-class Changed(Found):
+class Changed(FindingEvent):
     TOPIC = "ReadBack.Changed"
     FINDING = Finding.CHANGED
 
 
-class Unknown(Found):
+class Unknown(FindingEvent):
     TOPIC = "ReadBack.Unknown"
     FINDING = Finding.UNKNOWN
 
 
-class Uncheckable(Found):
+class Uncheckable(FindingEvent):
     TOPIC = "ReadBack.Uncheckable"
     FINDING = Finding.CANNOT_BE_CHECKED
 

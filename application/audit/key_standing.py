@@ -1,6 +1,6 @@
 """How one key stands: its changes, each keyword's last value, its retention, and its problems.
 
-Like the key's events (`sentences.one_key`), this holds no free text and no other key's values.
+Like the key's events (`key_events`), this holds no free text and no other key's values.
 """
 
 from collections import Counter
@@ -10,9 +10,9 @@ from datetime import datetime
 from typing import Self
 
 from application.audit.filters import Filters
-from application.audit.sentences.one_key import OneKey, Share
-from application.audit.sentences.records import quoted
+from application.audit.key_events import OneKey, Share
 from application.ports.journal import JournalReader, Search
+from application.sentences.records import quoted
 from application.views.fold import Fold, Transition, view_of
 from application.views.gaps import Gap, gaps_in
 from application.views.problems import About, Problem, problems_among
@@ -144,7 +144,7 @@ def standing_of_key(journal: JournalReader, filters: Filters) -> KeyStanding | N
     if not filters.key:
         return None
     search = Filters(key=filters.key, until=filters.until).search(journal)
-    story = _Story.read(journal, OneKey.named(filters.key, journal, search), search)
+    story = _KeyHistories.read(journal, OneKey.named(filters.key, journal, search), search)
     if not story.names:
         return None
 
@@ -209,7 +209,7 @@ class _Change:
 
 
 @dataclass
-class _Story:
+class _KeyHistories:
     """Every history that is about the key, as it stood at the end of `until`."""
 
     journal: JournalReader

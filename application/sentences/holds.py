@@ -11,7 +11,7 @@ def describe(event: holds.AnyHoldEvent) -> str:
             return f'{event.account} placed it under a legal hold: "{event.reason}".'
         case holds.Lifted(matter=str() as matter):
             return f'{event.account} lifted its legal hold for "{matter}": "{event.reason}".'
-        case holds.Acknowledged(deletion=deletion):
+        case holds.LatenessAcknowledged(deletion=deletion):
             return (
                 f"{event.account} acknowledged that the hold came too late for claim "
                 f'{deletion.claim} of batch {deletion.batch}: "{event.reason}".'

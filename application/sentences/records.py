@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from application.wording import counted, sentence, utc
-from domain.journal.history import Step
+from domain.journal.history import FailedStep
 from domain.keywords import events as record
 from domain.keywords.decision import Decision, Verdict
 from domain.keywords.events import SkipReason
@@ -60,7 +60,7 @@ def describe(event: record.AnyRecordEvent) -> str:  # noqa: C901  (one case for 
             )
         case record.Failed(record=received) if received:
             return f"{change(received)} Could not be decided: {sentence(event.cause)}"
-        case record.Failed(step=Step.DECIDE):
+        case record.Failed(step=FailedStep.DECIDE):
             return f"Not sent: {sentence(event.cause)}"
         case record.Failed(instruction=call):
             what = f"call for {call.key}" if call else "mark"

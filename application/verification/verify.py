@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from application.audit.seals import Anchors, SealCheck
 from application.errors import DamagedJournalError, JournalError
 from application.ports.journal import Entry, Extent, JournalInspector, JournalReader, Search
 from application.ports.system import Advance
+from application.verification.seals import Anchors, SealCheck
 from application.views.fold import Fold, Transition
 from application.wording import counted, utc
 from domain.journal.purge import Purged

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Self
 
-from application.seal_lines import GivenSeal, seals_in_pasted_text
+from application.verification.seal_lines import GivenSeal, seals_in_pasted_text
 from application.wording import counted, utc
 from domain.journal.history import Event
 from domain.journal.purge import Purged, SealsRemoved, is_a_year_back

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from application.wording import counted, sentence
-from domain.journal.history import Step
+from domain.journal.history import FailedStep
 from domain.retention import events as batch
 
 
@@ -14,27 +14,27 @@ def describe(event: batch.AnyBatchEvent) -> str:
                 f"{c.number} (id {c.id}, closed {c.close_date})" for c in event.claims
             )
             return f"{counted(len(event.claims), 'claim')} due on {event.day}: {claims}."
-        case batch.Attempted():
+        case batch.BatchAttempted():
             claims = counted(len(event.claim_numbers), "claim")
             return f"Asking OnBase to archive a retention request for {claims}."
         case batch.Archived():
             return f"OnBase archived the retention request as document {event.document_id}."
-        case batch.Failed(step=Step.DECIDE):
+        case batch.BatchFailed(step=FailedStep.DECIDE):
             return f"Could not be sent: {sentence(event.cause)}"
-        case batch.Failed():
-            what = "mark" if event.step is Step.MARK else "archive"
+        case batch.BatchFailed():
+            what = "mark" if event.step is FailedStep.MARK else "archive"
             return f"The {what} failed ({event.delivery}): {sentence(event.cause)}"
         case batch.Resolved(document_id=found):
             outcome = "not archived" if found is None else f"archived, document {found}"
             return f'{event.account} resolved it as {outcome}: "{event.reason}".'
         case batch.Marked():
             return f"Imaging marked {counted(len(event.ids), 'claim')} as user {event.audit_user}."
-        case batch.Withdrawn(may_be_marked=True):
+        case batch.BatchWithdrawn(may_be_marked=True):
             return (
                 "Archived, and Imaging lists none of it any more: "
                 "a mark whose answer was not recorded may have taken effect."
             )
-        case batch.Withdrawn():
+        case batch.BatchWithdrawn():
             return "Archived but left unmarked: Imaging rejected the mark, and lists none of it."
         case batch.Superseded():
             return f"Never archived: {_fates(event)}."

@@ -10,7 +10,7 @@ def describe(event: dates.AnyDateEvent) -> str:
     match event:
         case dates.Approved():
             return f"{event.account} approved up to {counted(event.limit, 'claim')} for this run."
-        case dates.Listed():
+        case dates.DateListed():
             return f"The run took on {counted(event.claims, 'claim')} that Imaging listed."
         case dates.Braked(limit=limit):
             return (

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from application.audit.sentences import describe
-from application.audit.sentences.records import quoted
 from application.ports.journal import JournalReader, Search
+from application.sentences import describe
+from application.sentences.records import quoted
 from application.views.fold import Transition
 from application.wording import counted, utc
 from domain.claim_numbers import ClaimNumbers
@@ -41,7 +41,7 @@ _SAFE_AS_THEY_ARE = (
     record.StrayReplaced,
     record.Closed,
     batch.Archived,
-    batch.Withdrawn,
+    batch.BatchWithdrawn,
     holds.Excluded,
 )
 
@@ -219,9 +219,9 @@ def _batch_sentence(step: Transition, its: RetentionBatch, own: list[DueClaim]) 
         case batch.Planned():
             rows = ", ".join(f"{c.number} (id {c.id}, closed {c.close_date})" for c in own)
             return f"Due on {event.day}: {rows}. Its batch has {others}."
-        case batch.Attempted():
+        case batch.BatchAttempted():
             return f"Asking OnBase to archive a retention request for this claim and {others}."
-        case batch.Failed():
+        case batch.BatchFailed():
             return _cause(step) or "A legal hold on one of its claims stopped the batch."
         case batch.Resolved():
             outcome = f"archived, document {its.document_id}" if its.is_archived else "not archived"
@@ -241,7 +241,7 @@ def _hold_sentence(step: Transition) -> str:
             return f"{event.account} placed it under a legal hold."
         case holds.Lifted():
             return f"{event.account} lifted a legal hold on it."
-        case holds.Acknowledged():
+        case holds.LatenessAcknowledged():
             return f"{event.account} acknowledged that the legal hold came too late."
     return _plain(step)
 

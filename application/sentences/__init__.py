@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from application.audit.sentences import batches, dates, holds, purges, readback, records, runs
+from application.sentences import batches, dates, holds, purges, readback, records, runs
 from domain.catalogue import AnyEvent
 from domain.journal.history import JournaledAggregate as JournaledAggregate
 from domain.journal.purge import AnyPurgeEvent

@@ -95,6 +95,6 @@ def remark_on(event: Event, run: RunView, runs: RunViews) -> str:
         return f" The run {run.ending}."
     if isinstance(event, ClearingAsked) and runs.ended_at(event):
         return " No answer is recorded, so any records that Imaging cleared are not known."
-    if isinstance(event, batch.Attempted) and runs.ended_at(event):
+    if isinstance(event, batch.BatchAttempted) and runs.ended_at(event):
         return f" {NO_ANSWER} That left the batch in doubt."
     return ""
