@@ -1,7 +1,7 @@
 """Every command in the manual's shell blocks runs against the sandbox, as it is written.
 
 Each section starts from the situation that it describes. Only the names that the product makes up,
-such as a batch's, are exchanged for the real ones.
+such as a batch's, are exchanged for the real ones, and an audited period is extended to today.
 """
 
 import re
@@ -25,7 +25,7 @@ PROGRAM = [sys.executable, bootstrap.__file__]
 # Any other command must exit 0.
 EXIT_CODES = {
     ("4. Make the first calls", "retention --dry-run"): 5,
-    ("The brake", "retention --dry-run"): 5,
+    ("The brake", "retention --date 2026-03-01 --dry-run"): 5,
     ("Sending records again", "replay"): 4,
 }
 
@@ -88,7 +88,8 @@ def an_ordinary_day(site):
     for job in ("keywords", "retention"):
         Path(f"{job}.log").write_text(site.run(job).ok().stdout, "utf-8")
     site.run("confirm").ok()
-    return {"20260301-020000-a1b2c3": site.history()[0]["run"]}
+    first, *_, last = site.history()
+    return {"20260301-020000-a1b2c3": first["run"], "2026-03-31": last["time"][:10]}
 
 
 def a_list_of_holds(site):
