@@ -9,7 +9,8 @@ from hypothesis import settings
 
 import bootstrap
 from adapters.rulebook import read_rules
-from application.audit.rulebook import Basis
+from application.audit.rulebook import RuleBasis
+from application.errors import SyncError
 from tests.journals import STATE_VARIABLE
 from tests.site import Site
 from tests.world import World
@@ -17,7 +18,7 @@ from tests.world import World
 pytest_plugins = [
     f"tests.steps.{file.stem}"
     for file in sorted(Path(__file__).with_name("steps").glob("[!_]*.py"))
-    if file.stem not in ("language", "test_features")
+    if file.stem not in ("language", "unstated") and not file.stem.startswith("test_")
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -27,7 +28,11 @@ REAL_WSDLS = Path(__file__).parents[2] / "shared" / "onbase"
 
 
 def pytest_configure(config):
-    for tag in (*Basis, *(rule.id for rule in read_rules(bootstrap.FEATURES))):
+    try:
+        book = read_rules(bootstrap.FEATURES)
+    except SyncError as error:
+        raise pytest.UsageError(error) from error
+    for tag in (*RuleBasis, *(rule.id for rule in book)):
         config.addinivalue_line("markers", f"{tag}: a tag in features/")
 
 

@@ -166,6 +166,9 @@ class FakeOnBase:
         """In the order in which they take effect."""
         return [update for _, update in sorted(self._applied, key=lambda pair: pair[0])]
 
+    def number_documents_from(self, first):
+        self._handles = itertools.count(first)
+
     def late(self, seconds, meanwhile):
         """An action for "before call"."""
         return raising(lambda: _LateError(seconds, meanwhile))

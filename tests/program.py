@@ -33,18 +33,25 @@ class Outcome:
     @property
     def error(self):
         """The one line of a failure."""
-        [line] = self.stderr.splitlines()
-        assert line.startswith("Error: ")
-        return line
+        assert re.fullmatch("Error: .*\n", self.stderr), self._instead_of("one line of error")
+        return self.stderr.removesuffix("\n")
 
     def ok(self):
-        assert (self.exit_code, self.stderr) == (0, ""), self.stderr
+        assert (self.exit_code, self.stderr) == (0, ""), self._instead_of("exit code 0")
         return self
 
     def failed(self, cause, exit_code=5):
-        assert self.exit_code == exit_code, self.stderr
-        assert cause in self.error, self.error
+        assert self.exit_code == exit_code, self._instead_of(f"exit code {exit_code}")
+        assert cause in self.error, self._instead_of(f'an error that says "{cause}"')
         return self
+
+    @property
+    def ending(self):
+        code = "a crash" if self.exit_code is None else f"exit code {self.exit_code}"
+        return f"{code}. {self.stderr}".strip()
+
+    def _instead_of(self, expected):
+        return f"Expected: {expected}\nGot:      {self.ending}"
 
 
 def invoke(*arguments, wire=bootstrap.wire, shutdown=None):

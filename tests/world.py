@@ -42,6 +42,7 @@ class World:
         self.onbase = FakeOnBase(self.faults, self.clock)
         self.shutdown = FakeShutdown(self.clock)
         self.documents = FakeDocuments(self.onbase)
+        self.account = "night_operator"
         self.approves_first_runs = True
         self.outcome = None
         self.last_trace = []
@@ -119,7 +120,7 @@ class World:
             readback.documents.set_provides(
                 lambda: self.documents.open(readback.settings().max_documents)
             )
-            identity = Identity("night_operator", "batch01", bootstrap.VERSION)
+            identity = Identity(self.account, "batch01", bootstrap.VERSION)
             container.process.identity.override(identity)
             container.process.clock.override(self.clock)
             real_store = store.provides

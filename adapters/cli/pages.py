@@ -1,4 +1,4 @@
-"""The living documentation, and the console."""
+"""The commands that show pages: `rules` and `console`."""
 
 import textwrap
 from collections.abc import Iterator
@@ -10,33 +10,41 @@ import typer
 
 from adapters.cli.options import Journal
 from adapters.cli.session import Session
-from application.audit.rulebook import Rule, Table
+from application.audit.rulebook import Rows, Rule, search_rules
 from application.errors import ArgumentError
+
+_WIDTH = 96
 
 
 def rules(
     ctx: typer.Context,
-    rule_id: Annotated[
-        str | None, typer.Argument(metavar="[RULE]", help="Show this rule, with every step.")
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TEXT]",
+            help="A rule's id shows that rule. Other text lists the rules that mention it, "
+            "and a basis such as 'inferred' or 'departure' lists the rules that have it.",
+        ),
     ] = None,
     html: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write all rules as web pages.")
     ] = None,
     journal: Annotated[str | None, typer.Option(hidden=True)] = None,  # as other readers take it
 ) -> None:
-    """Show the rules and their scenarios."""
+    """List the business rules, search them, or show one with its examples."""
     session: Session = ctx.obj
     with session.services(journal) as services:
         if html:
             session.terminal.show(f"Wrote {services.audit.write_rule_pages(folder=html)}")
             return
         book = services.audit.rules()
-    if rule_id is None:
-        session.terminal.show(*_contents(book))
-    elif rule := next((rule for rule in book if rule.id == rule_id.strip().upper()), None):
+    text = " ".join(" ".join(words or ()).split())
+    if rule := next((rule for rule in book if rule.id == text.upper()), None):
         session.terminal.show(*_in_full(rule))
+    elif found := search_rules(book, text):
+        session.terminal.show(*_titles(found))
     else:
-        raise ArgumentError(f"there is no rule {rule_id}. onbase-sync rules lists them.")
+        raise ArgumentError(f'no rule mentions "{text}". To list them all, run: onbase-sync rules')
 
 
 def console(
@@ -55,21 +63,24 @@ def console(
         server.serve()
 
 
-def _contents(book: list[Rule]) -> Iterator[str]:
-    for area, members in groupby(book, lambda rule: rule.area):
-        yield from (area, "=" * len(area))
-        for rule in members:
-            yield f"{rule.id:<13}{rule.title} ({rule.basis})"
-            yield from (f"{'':<13}- {s.name}" for s in rule.scenarios if s.name != "Background")
+def _titles(book: list[Rule]) -> Iterator[str]:
+    for basis, members in groupby(book, lambda rule: rule.basis):
+        yield f"{basis.title()}. {basis.meaning}"
+        yield from (f"  {rule.id:<13}{rule.title}" for rule in members)
         yield ""
-    yield "onbase-sync rules RULE shows one rule with every step."
+    yield "To read a rule: onbase-sync rules ID. To search them: onbase-sync rules TEXT."
 
 
 def _in_full(rule: Rule) -> Iterator[str]:
-    yield from (f"{rule.id}: {rule.title}", f"{rule.basis.title()}. {rule.basis.meaning}", "")
-    yield from textwrap.wrap(rule.description, 90)
+    yield from (f"{rule.id}: {rule.title}", f"{rule.basis.title()}. {rule.basis.meaning}")
+    for passage in rule.statement:
+        yield ""
+        yield from _wrapped(passage.paragraph)
+        for bullet in passage.bullets:
+            yield from _wrapped(f"- {bullet}", later_indent="  ")
+        yield from _table(passage.table)
     for scenario in rule.scenarios:
-        yield from ("", scenario.name)
+        yield from ("", scenario.name, *_wrapped(scenario.description))
         for step in scenario.steps:
             yield f"  {step.keyword} {step.text}"
             yield from _table(step.table)
@@ -77,7 +88,12 @@ def _in_full(rule: Rule) -> Iterator[str]:
             yield from ("", *_table(table))
 
 
-def _table(table: Table) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+def _wrapped(text: str, later_indent: str = "") -> list[str]:
+    """Never breaks a line at a hyphen, which would split a rule's id or an option."""
+    return textwrap.wrap(text, _WIDTH, subsequent_indent=later_indent, break_on_hyphens=False)
+
+
+def _table(table: Rows) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=False)]
     for row in table:
         yield f"    | {' | '.join(map(str.ljust, row, widths))} |"

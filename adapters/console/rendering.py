@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from application.audit.filters import OUTCOMES
 from application.audit.report.tables import text_of
-from application.audit.rulebook import RULE_ID, Basis, Rule
+from application.audit.rulebook import RULE_ID, Rule
 from application.views.problems import Problem
 from application.wording import counted, span, utc, visible, without_commands
 from domain.journal.standing import Cause
@@ -29,7 +29,6 @@ def set_up_templates(
         link=link,
         has_journal=has_journal,
         rule_titles={rule.id: rule.title for rule in book},
-        bases=list(Basis),
         outcome_names=list(OUTCOMES),
     )
     environment.filters.update(

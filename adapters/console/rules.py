@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader
 
 from adapters.console.paging import page_of
 from adapters.console.rendering import STYLESHEET, set_up_templates
-from application.audit.rulebook import RULE_ID, Rule
+from application.audit.rulebook import Rule
 from application.errors import JournalError, SyncError
 from application.ports.journal import OpenReader, Search
 
@@ -30,9 +30,7 @@ class RulePages:
                 page, count = page_of(journal, citing, start_at_end=True), journal.count(citing)
         except JournalError as error:  # the rule itself can still be read
             damage = error
-        return render_template(
-            "rule.html", rule=rule, named=_named_by(rule), page=page, count=count, damage=damage
-        )
+        return render_template("rule.html", rule=rule, page=page, count=count, damage=damage)
 
 
 def write_rule_pages(book: list[Rule], folder: Path) -> Path:
@@ -47,7 +45,7 @@ def write_rule_pages(book: list[Rule], folder: Path) -> Path:
     files = {
         link("stylesheet"): STYLESHEET.read_text(encoding="utf-8"),
         link("rules"): site.get_template("rules.html").render(rules=book),
-        **{link("rule", rule.id): page.render(rule=rule, named=_named_by(rule)) for rule in book},
+        **{link("rule", rule.id): page.render(rule=rule) for rule in book},
     }
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -56,8 +54,3 @@ def write_rule_pages(book: list[Rule], folder: Path) -> Path:
     except OSError as error:
         raise SyncError(f"the pages cannot be written to {folder}: {error.strerror}.") from error
     return folder / link("rules")
-
-
-def _named_by(rule: Rule) -> list[str]:
-    """The ids of the other rules that it mentions, in its description or in any scenario."""
-    return sorted(set(RULE_ID.findall(repr(rule))) - {rule.id})

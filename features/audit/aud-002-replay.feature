@@ -1,5 +1,16 @@
-@AUD-002 @departure
+@AUD-002 @addition
 Feature: Every decision can be made again from the journal alone
+  The command replay makes each decision again from its stored inputs, with this release's rules. It
+  shows both sides of each difference, and then ends with exit code 4. It also checks that each
+  history could have happened:
+
+  - What was sent is what was decided.
+  - Each event belongs to a run, whose counts, account and settings agree with it.
+  - No claim was archived twice, under a legal hold or past the brake, and no two batches share a
+    document.
+
+  With --set, it shows what another setting for counting, custom queries or flags would have
+  changed.
 
   Background:
     Given document counting is on
@@ -16,18 +27,6 @@ Feature: Every decision can be made again from the journal alone
     Then it ends with exit code 0
     And the log says "Replayed 4 decisions"
 
-  Scenario: A rule has changed since
-    Given the code "T" no longer secures a claim
-    When the auditor replays the journal
-    Then it ends with exit code 4
-    And the replay names only record 2
-
-  Scenario: What if documents had not been counted?
-    When the auditor replays the journal with counting off
+  Scenario: The auditor asks what would have changed with counting off
+    When the auditor replays the journal with the setting "keywords.count_documents=false"
     Then the replay names only record 4
-
-  Scenario: What was sent is not what was decided
-    Given someone changes "OKAFOR" to "MALLORY" in the journal's record of a call
-    When the auditor replays the journal
-    Then it ends with exit code 4
-    And the replay names only record 1

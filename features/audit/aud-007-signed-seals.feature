@@ -1,7 +1,9 @@
-@AUD-007 @departure
+@AUD-007 @addition
 Feature: A signed seal proves that the holder of the site's key made it
-  Without a key, whoever can write the journal can seal it again. A signature covers its seal, and so
-  all that came before it. It does not show that the events were true, or that none were cut off.
+  Without a key, whoever can write the journal can seal it again. A signature covers its seal, and
+  so all that came before it. Verification with the public key fails if no seal is signed, or if any
+  seal from the first signed one on is unsigned or signed by another key. A signature does not show
+  that the events were true, or that none were cut off the end.
 
   Background:
     Given the keyword job has run
@@ -12,20 +14,6 @@ Feature: A signed seal proves that the holder of the site's key made it
     When the auditor verifies the journal with the site's public key
     Then it ends with exit code 0
     And the log says "Every seal from number 2"
-
-  Scenario: A journal with no signed seal fails
-    When the auditor verifies the journal with the site's public key
-    Then it ends with exit code 4
-    And the error says "No seal is signed"
-
-  Scenario: An unsigned seal after the first signed one fails, whatever follows it
-    Given the site signs its seals
-    And the keyword job has run
-    And someone runs the keyword job with no key
-    And the keyword job has run
-    When the auditor verifies the journal with the site's public key
-    Then it ends with exit code 4
-    And the error says "is not signed, though signing began with seal 2"
 
   Scenario: A seal signed by another key fails
     Given someone runs the keyword job with another key

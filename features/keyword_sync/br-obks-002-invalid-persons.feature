@@ -1,6 +1,10 @@
 @BR-OBKS-002
 Feature: Changes to persons who do not exist are cleared first
-  Imaging clears them before it lists the backlog. They are reported as not processed.
+  Before a run lists the queue, it has Imaging clear every change whose person does not exist. Each
+  cleared change is logged as not processed, and is never sent to OnBase.
+
+  If the job dies just as Imaging clears them, the journal shows that the clearing was asked for,
+  but not which records it took.
 
   Scenario: One of two persons does not exist
     Given these changes are queued:

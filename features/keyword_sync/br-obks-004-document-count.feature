@@ -1,9 +1,15 @@
 @BR-OBKS-004
 Feature: With counting on, only changes that have documents are sent
-  There is one departure. A count of 0 is not believed for a key that an earlier change gives to
-  documents, or a later one takes from them, since Imaging may have counted while they lacked it.
+  A record has one update for each claim, policy, agency or group that it affects. With counting on,
+  Imaging says how many documents each update has, and an update with none is skipped. With counting
+  off, the count is not looked at.
 
-  Scenario: A claim with no documents
+  There is one departure from the legacy job. A count of 0 is not believed if another record
+  renumbers that key, or moves a claim to or from it. Imaging may have counted before the documents
+  got the key, or after they lost it. Under the legacy job, a claim that was renumbered and then
+  secured stayed open.
+
+  Scenario: A change to a claim with no documents is not sent
     Given document counting is on
     And claim "7000001A" has 0 documents
     And its "ADJUSTER" changed from "Lee" to "Okafor"

@@ -1,6 +1,8 @@
 @BR-OBKS-005
 Feature: A value that has not changed is not sent, unless documents were counted and found
-  Letter case does not count. With counting on, every record that has documents is sent: see INF-001.
+  The prior and new values are compared without regard to letter case, after flags have been
+  translated (BR-OBKS-009). With counting on, a record that has documents is sent even if its values
+  are equal (INF-001).
 
   Scenario: Only the letter case changed
     Given document counting is off

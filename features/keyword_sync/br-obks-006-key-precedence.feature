@@ -1,6 +1,8 @@
 @BR-OBKS-006
 Feature: The first key present decides what a change is about
-  The order is claim, person, policy, agency, group.
+  A record may carry several keys. The first one present, in the order claim, person, policy,
+  agency, group, is its trigger. The same order chooses the key by which OnBase finds an update's
+  documents, except that a person is never used for that (INF-002).
 
   Scenario Outline: A change that carries several keys
     Given these changes are queued:
@@ -17,3 +19,16 @@ Feature: The first key present decides what a change is about
       |          |        | 800123 | A12    | OAK   | POLICY NUMBER 800123  | POLICY NUMBER "800123"  |
       |          |        |        | A12    | OAK   | AGENCY NUMBER A12     | AGENCY NUMBER "A12"     |
       | "  "     |        |        |        | OAK   | GROUP ACRONYM OAK     | GROUP ACRONYM "OAK"     |
+
+  Scenario Outline: OnBase finds the documents by any key but a person
+    Given <key> has 1 document
+    And its "UNDERWRITER" changed from "Lee" to "Patel"
+    When the keyword job runs
+    Then OnBase is asked to set "UNDERWRITER" to "PATEL" on the documents of <key>
+
+    Examples:
+      | key              |
+      | claim "7000001A" |
+      | policy "800123"  |
+      | agency "A12"     |
+      | group "OAK"      |

@@ -1,6 +1,7 @@
 @BR-OBKS-007
 Feature: An empty new value deletes the keyword
-  Any other value is sent in capitals.
+  If the new value is missing, empty or blank, OnBase is asked to delete the keyword, and not to
+  store a blank. Any other value is sent in capitals.
 
   Scenario Outline: The adjuster is taken off a claim
     Given claim "7000001A" has 3 documents

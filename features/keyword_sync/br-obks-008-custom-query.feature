@@ -1,22 +1,25 @@
 @BR-OBKS-008
 Feature: The doc type group selects OnBase's custom query
+  Each record names a doc type group. The setting keywords.custom_queries gives the custom query for
+  each group, as pairs of the form GROUP|query with a ~ between them. A record whose group is not
+  there fails, and ends the run.
 
   Background:
     Given the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
 
-  Scenario: A mapped group
+  Scenario: A group that is in the setting uses its query
     Given these changes are queued:
       | doc type group | policy |
       | POLICY         | 800123 |
     When the keyword job runs
     Then OnBase uses the custom query "Policy Query"
 
-  Scenario: An unmapped group ends the run
+  Scenario: A group that is not in the setting ends the run
     Given these changes are queued:
-      | id | doc type group | claim    |
-      | 1  | CLAIMS         | 7000001A |
-      | 2  | LEGAL          | 7000002A |
-      | 3  | CLAIMS         | 7000003A |
+      | id | doc type group | claim    | keyword  | from | to     |
+      | 1  | CLAIMS         | 7000001A | ADJUSTER | Lee  | Okafor |
+      | 2  | LEGAL          | 7000002A | ADJUSTER | Lee  | Okafor |
+      | 3  | CLAIMS         | 7000003A | ADJUSTER | Lee  | Okafor |
     When the keyword job runs
     Then it ends with exit code 5
     And the error says "record 2: doc type group "LEGAL" is not in keywords.custom_queries"

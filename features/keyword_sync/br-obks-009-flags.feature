@@ -1,8 +1,20 @@
 @BR-OBKS-009
 Feature: Flags reach OnBase as Y or N
-  CLAIM EXPOSURE FLAG is Y unless its code is "0". CLAIM SECURED FLAG is Y if its code is R or T.
-  POLICY SECURED FLAG is Y if its code is not blank. Every other keyword passes through.
-  A site can change these codes, or add a flag, in the setting keywords.flags.
+  A flag is a keyword whose code in Imaging is translated to Y or N. Every other keyword passes
+  through. There are three flags by default:
+
+  | Keyword             | Is Y if its code is | Y secures documents |
+  | CLAIM EXPOSURE FLAG | anything but 0      | no                  |
+  | CLAIM SECURED FLAG  | R or T              | yes                 |
+  | POLICY SECURED FLAG | not blank           | yes                 |
+
+  An entry in the setting keywords.flags adds a flag, or replaces the one of that name. It lists
+  either the codes that give Y or those that give N. It may also say that Y secures documents, which
+  the two secured flags do unless their entry says otherwise. A repair never sets such a flag to N
+  (OPS-023), and an unsent Y soon becomes critical (OPS-009).
+
+  Each decision stores the entry that it used, so a change of codes leaves old history as it was. To
+  apply new codes to old records, send them again (OPS-015).
 
   Scenario Outline: A flag's code is translated
     Given document counting is on

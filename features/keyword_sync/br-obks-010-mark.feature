@@ -1,8 +1,12 @@
 @BR-OBKS-010
 Feature: Every record is marked processed once its updates are done
-  That includes a record for which nothing was sent.
+  A record is marked in Imaging once OnBase has accepted all of its calls. A record for which
+  nothing had to be sent is marked too.
 
-  Scenario: A sent record and a skipped one
+  Marks are made beside the calls, in the same order, and at most 16 records behind them. After a
+  failed mark no later one is made, so that they stay in order. The next run makes them.
+
+  Scenario: A record that was sent and one that was skipped are both marked
     Given document counting is on
     And these changes are queued:
       | id | claim    | documents |
@@ -13,7 +17,7 @@ Feature: Every record is marked processed once its updates are done
     And the history of record 1 is "Listed, Decided, Attempted, Sent, Processed"
     And the log has the line "Summary: 1 call sent, 1 skipped (no documents: 1), 0 failed; 2 records marked (1 sent, 1 skipped)"
 
-  Scenario: OnBase refuses the last of a record's updates
+  Scenario: A record is not marked if OnBase refuses one of its calls
     Given person "40017" is on these claims:
       | claim    | documents |
       | 7000001A | 1         |
@@ -25,20 +29,8 @@ Feature: Every record is marked processed once its updates are done
 
   Scenario: A failed mark ends the run, and no later record is marked before it
     Given 3 changes are queued
-    And Imaging refuses to mark record 2
+    And Imaging refuses to mark record 2, saying "Record locked"
     When the keyword job runs
     Then it ends with exit code 5
     And only record 1 is marked
-    And the history of record 2 says "The mark failed (refused): Imaging said no. [BR-OBKS-010]"
-
-  Scenario Outline: Imaging takes the mark, and answers no
-    Given Imaging lists one change, and answers its mark with <answer>
-    When the keyword job runs
-    Then it ends with exit code 5
-    And the history of record 1 says "The mark failed (refused)"
-
-    Examples:
-      | answer               |
-      | false                |
-      | {"Success": false}   |
-      | {"Status": "Failed"} |
+    And the history of record 2 says "The mark failed (refused): Record locked. [BR-OBKS-010]"

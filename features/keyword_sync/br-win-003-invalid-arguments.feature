@@ -1,6 +1,6 @@
 @BR-WIN-003
 Feature: Invalid arguments end the run with exit code 1, before any work
-  No run has begun, so the journal holds nothing of it.
+  No run has begun at that point, so the journal holds nothing of it.
 
   Scenario Outline: A mistyped command line
     Given 1 change is queued

@@ -1,7 +1,7 @@
 @BR-WIN-004
 Feature: An error may bring its own exit code
-  The legacy framework allowed it, and neither legacy job ever did. For the codes that errors
-  bring here, see DEP-020.
+  The legacy framework let an error choose the exit code, though neither legacy job ever did so.
+  DEP-020 lists the codes that errors bring here.
 
   Scenario: An error with a code of its own does not end the run with 5
     Given another keyword run is in progress

@@ -1,6 +1,8 @@
 @DEP-001 @departure
 Feature: The reply to an asynchronous call is read
-  The legacy job never saw an asynchronous call's fault, and marked its record. The update was lost for good.
+  The legacy job never saw the fault of an asynchronous call, and marked its record, so the update
+  was lost for good. Here a fault fails the record in either mode, and the record stays in the
+  queue.
 
   Scenario: OnBase refuses an asynchronous call
     Given the job is in asynchronous mode

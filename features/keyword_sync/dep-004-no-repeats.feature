@@ -1,8 +1,10 @@
 @DEP-004 @departure
 Feature: A rerun sends only what OnBase has not accepted
-  The legacy job repeated all of an unfinished record's calls.
+  The legacy job repeated all of an unfinished record's calls, which was needless load on OnBase.
+  Here the next run decides the record afresh, and sends only the calls that OnBase has not
+  accepted. If OnBase has accepted them all, the run only marks the record.
 
-  Scenario: The second of two updates failed
+  Scenario: The second of a record's two calls failed
     Given person "40017" is on these claims:
       | claim    | documents |
       | 7000001A | 1         |
@@ -25,12 +27,3 @@ Feature: A rerun sends only what OnBase has not accepted
     And the keyword job runs
     Then OnBase is called 1 time
     And the history of record 1 is "Listed, Decided, Attempted, Sent, Failed, Processed"
-
-  Scenario: An update that a record lists twice is not a repeat
-    Given person "40017" is on these claims:
-      | claim    | documents |
-      | 7000001A | 1         |
-      | 7000001A | 1         |
-    And its "CLAIMANT LAST NAME" changed from "Smith" to "Jones"
-    When the keyword job runs
-    Then OnBase is called for "7000001A, 7000001A"

@@ -1,6 +1,7 @@
 @DEP-005 @departure
 Feature: A blank key, or one with a wildcard, never reaches OnBase
-  The legacy job sent it. One such call could rewrite the documents of many claims.
+  The legacy job sent such a key, and one such call could rewrite the documents of many claims. Here
+  the record fails, and none of its calls is sent. OnBase's wildcards are * and ?.
 
   Scenario Outline: The second of a record's updates has an unsafe key
     Given person "40017" is on these claims:

@@ -1,7 +1,9 @@
 @INF-003 @inferred
 Feature: A record's document count is the sum over its updates
+  The specification speaks of a record's count, but Imaging counts the documents of each update. The
+  job adds those counts up.
 
-  Scenario: Three claims, two with documents
+  Scenario: A person has three claims, and two of them have documents
     Given document counting is on
     And person "40017" is on these claims:
       | claim    | documents |

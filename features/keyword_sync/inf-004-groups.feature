@@ -1,7 +1,9 @@
 @INF-004 @inferred
-Feature: Groups match trimmed and in any letter case, and matter only when something is sent
+Feature: Doc type groups match in any letter case, and matter only when something is sent
+  Spaces around a group's name are ignored. A group that has no custom query (BR-OBKS-008) fails
+  only a record that has something to send.
 
-  Scenario: A group in small letters, padded
+  Scenario: A group is written in small letters, with spaces around it
     Given the custom queries are "CLAIMS|Claims Query"
     And these changes are queued:
       | doc type group | claim    |
@@ -9,7 +11,7 @@ Feature: Groups match trimmed and in any letter case, and matter only when somet
     When the keyword job runs
     Then OnBase uses the custom query "Claims Query"
 
-  Scenario: An unmapped group with nothing to send
+  Scenario: A group has no custom query, but there is nothing to send
     Given these changes are queued:
       | doc type group | claim    | documents |
       | LEGAL          | 7000001A | 0         |

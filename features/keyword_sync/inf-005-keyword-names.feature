@@ -1,8 +1,9 @@
 @INF-005 @inferred
-Feature: Keyword names and flag codes are compared trimmed and in any letter case
-  The name goes to OnBase as it was received.
+Feature: Keyword names and flag codes match in any letter case
+  Spaces around a name or a code are ignored when it is compared. The keyword's name still goes to
+  OnBase exactly as Imaging gave it.
 
-  Scenario: A flag in small letters, padded
+  Scenario: A flag and its code are written in small letters, with spaces around them
     Given claim "7000001A" has 3 documents
     And its " Claim Secured Flag" changed from "O" to " r "
     When the keyword job runs

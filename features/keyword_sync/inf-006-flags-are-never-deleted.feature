@@ -1,5 +1,7 @@
 @INF-006 @inferred
 Feature: A flag is translated first, so it is never deleted
+  A missing code counts as an empty one, and is translated like any other (BR-OBKS-009). So no
+  exposure code means Y, and no secured code means N.
 
   Scenario Outline: A flag's code is removed
     Given document counting is on

@@ -1,12 +1,12 @@
 @INF-008 @inferred
-Feature: Capitals are made one letter to one, as .NET makes them
+Feature: Values are put into capitals letter by letter, as the legacy job did
+  The legacy job ran on .NET, which never turns one letter into two. So ß stays as it is, and does
+  not become SS.
 
-  Background:
+  Scenario Outline: A name has a letter from outside the English alphabet
     Given document counting is off
     And claim "7000001A" has 3 documents
-
-  Scenario Outline: A name with a letter whose capital could be two letters
-    Given its "ADJUSTER" changed from "<prior>" to "<new>"
+    And its "ADJUSTER" changed from "<prior>" to "<new>"
     When the keyword job runs
     Then OnBase is sent the values "<sent>"
 

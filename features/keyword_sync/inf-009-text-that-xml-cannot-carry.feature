@@ -1,7 +1,10 @@
 @INF-009 @inferred
 Feature: A value that XML cannot carry fails its record, and is never altered
+  Requests to OnBase are XML, which cannot hold most control characters. The job does not strip or
+  replace them, since that would store another value than Imaging holds. In the examples, [U+0007]
+  stands for the character with that code.
 
-  Scenario Outline: A control character
+  Scenario Outline: A value or a keyword's name holds such a character
     Given claim "7000001A" has 3 documents
     And its "<keyword>" changed from "Lee" to "<value>"
     When the keyword job runs

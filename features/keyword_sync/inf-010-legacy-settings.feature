@@ -1,12 +1,13 @@
 @INF-010 @inferred
 Feature: The legacy settings are read as .NET read them
-  The journal stores what each setting meant, and not how it was written.
+  A setting may be given under its legacy name, as text. A yes or no must then be the word true or
+  false, in any letter case. The journal stores what each setting meant, and not how it was written.
 
   Background:
     Given claim "7000001A" has 3 documents
     And its "ADJUSTER" changed from "Lee" to "Okafor"
 
-  Scenario Outline: A yes or no, in any letter case and padded
+  Scenario Outline: True and false may be in any letter case, with spaces around them
     Given the legacy setting "OnBaseKeywordSync.onbaseasync" is <text>
     When the keyword job runs
     Then OnBase is asked in <mode> mode

@@ -1,8 +1,14 @@
 @INF-013 @inferred
 Feature: A record that cannot be read fails at its own turn
-  A new value that is missing is not an empty one: a renamed field would delete keywords everywhere.
-  Nor is a missing key field, if it outranks the one to be used: one claim's change would go to its
-  whole policy.
+  The records before it are processed as usual. A field that is absent is not taken for an empty
+  one, for two reasons:
+
+  - If Imaging renamed the field for the new value, keywords would be deleted everywhere.
+  - If it renamed the field for the claim number, one claim's change would go to its whole policy.
+    So an absent key field fails the record if it ranks above the key that would be used
+    (BR-OBKS-006).
+
+  A site whose Imaging leaves empty fields out says so in the setting imaging.omits_nulls.
 
   Scenario: The second of three records has no new value at all
     Given Imaging lists three records, and leaves the new value out of the second

@@ -1,8 +1,18 @@
 @OP-003
 Feature: A keyword run decides, sends and marks each record in turn
-  It takes the records in the order of BR-OBKS-003, and decides each by OP-004. Each update of a
-  record that is to be sent is one call (OP-005), unless counting is on and it has no documents.
-  Then the record is marked, sent or not (BR-OBKS-010). A failure ends the run, but see OPS-003.
+  A run takes these steps:
+
+  - It takes the job's lock (DEP-006), and loads OnBase's description of its service. A missing
+    setting, or a field that the service lacks, stops it here.
+  - It has Imaging clear the changes of unknown persons (BR-OBKS-002), and lists the rest.
+  - It decides each record (OP-004), oldest first (BR-OBKS-003).
+  - For a record that is to be sent, it makes one call (OP-005) for each update, unless counting is
+    on and that update has no documents.
+  - It marks the record processed, whether or not it was sent (BR-OBKS-010).
+  - It prints a summary and a seal (AUD-003).
+
+  The first failed record ends the run with exit code 5, unless the run keeps going (OPS-003). Calls
+  that are under way are finished, and records that OnBase has fully accepted are still marked.
 
   Background:
     Given document counting is on
@@ -30,7 +40,11 @@ Feature: A keyword run decides, sends and marks each record in turn
     And the record is marked processed
 
   Scenario: A failure leaves the later records alone
-    Given 3 changes are queued
+    Given these changes are queued:
+      | id | claim    |
+      | 1  | 7000001A |
+      | 2  | 7000002A |
+      | 3  | 7000003A |
     And OnBase refuses calls for "7000002A"
     When the keyword job runs
     Then it ends with exit code 5

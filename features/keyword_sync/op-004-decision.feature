@@ -1,8 +1,14 @@
 @OP-004
-Feature: The decision to send a record or to skip it
-  The first line that fits decides. With counting on and documents present: send. With equal values:
-  skip. With counting on: skip, for there are no documents. Otherwise: send.
-  Each decision cites the rule that gave its verdict: BR-OBKS-004 or BR-OBKS-005.
+Feature: A record is sent or skipped according to its document count and its values
+  The first row that fits decides. Each decision cites the rule that gave its verdict.
+
+  | When                                    | The record is | Rule        |
+  | Counting is on, and there are documents | sent          | BR-OBKS-004 |
+  | The prior and new values are equal      | skipped       | BR-OBKS-005 |
+  | Counting is on                          | skipped       | BR-OBKS-004 |
+  | Counting is off                         | sent          | BR-OBKS-004 |
+
+  A record that names no keyword cannot be decided, and fails.
 
   Scenario Outline: The whole decision table
     Given document counting is <counting>

@@ -1,9 +1,10 @@
 @OP-005
 Feature: Each call asks OnBase for one action, on the documents that one query finds
-  The query is chosen by BR-OBKS-008, and its key by BR-OBKS-006. The action follows BR-OBKS-007,
-  and the request type BR-OBKS-001. The user name is the job's own account, unless one is set.
+  The custom query is chosen by BR-OBKS-008, and its key by BR-OBKS-006. The action follows
+  BR-OBKS-007, and the request type follows BR-OBKS-001. The user name is the job's own account,
+  unless the settings give one.
 
-  Scenario Outline: All that a request holds
+  Scenario Outline: A request holds these fields, and no others
     Given the job is in <mode> mode
     And the custom queries are "CLAIMS|Claims Query"
     And the user name for OnBase is "svc_sync"

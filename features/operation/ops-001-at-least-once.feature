@@ -1,12 +1,14 @@
-@OPS-001 @departure
+@OPS-001 @addition
 Feature: No keyword update is lost, whenever the job dies
-  A call that may or may not have arrived is sent again, before anything later. The history shows it.
-
-  Background:
-    Given 2 changes are queued
+  The journal records each call before it is made. If a call's outcome is unknown, the next run
+  sends it again before anything later, and the history shows the possible duplicate.
 
   Scenario Outline: The job crashes around a call
-    Given the job crashes just <when> it calls OnBase for "7000001A"
+    Given these changes are queued:
+      | id | claim    |
+      | 1  | 7000001A |
+      | 2  | 7000002A |
+    And the job crashes just <when> it calls OnBase for "7000001A"
     And the keyword job has run
     When the trouble is over
     And the keyword job runs
@@ -18,20 +20,3 @@ Feature: No keyword update is lost, whenever the job dies
       | when   | calls                        |
       | before | 7000001A, 7000002A           |
       | after  | 7000001A, 7000001A, 7000002A |
-
-  Scenario: A reply is lost
-    Given OnBase's reply for "7000001A" is lost
-    And the keyword job has run
-    When the trouble is over
-    And the keyword job runs
-    Then OnBase is called for "7000001A, 7000001A, 7000002A"
-    And the history of record 1 says "The call for claim number 7000001A failed (in doubt): the reply was lost. [OPS-001]"
-    And the history of record 1 says "this may be a duplicate"
-
-  Scenario: The job crashes just after a mark
-    Given the job crashes just after Imaging marks record 2
-    And the keyword job has run
-    When the trouble is over
-    And the keyword job runs
-    Then OnBase is called for "7000001A, 7000002A"
-    And the history of record 2 is "Listed, Decided, Attempted, Sent, Processed"

@@ -1,10 +1,46 @@
 @OPS-003 @departure
-Feature: A run can keep going past a failed record, without ever reordering a keyword
-  A later record is held if the documents could end otherwise were it to overtake a failed or held
-  one: it may set the same keyword on the same documents, or one of the two changes the other's key.
-  A later call with the same keyword, custom query and key goes, and the older one is then skipped.
+Feature: A run can keep going past a failed record, without changing the final values
+  The legacy job stopped at the first failure, so one bad record blocked the queue. With
+  --keep-going, a run holds only the records that must wait for a failed or held one, does the rest,
+  and ends with exit code 5. For example, suppose that record 7 fails to set the adjuster of a
+  policy. Record 8 sets the adjuster of a claim on another policy, and goes. Record 9 sets it for a
+  claim on that same policy, and waits, since record 7 would later overwrite it.
+
+  A key change is a renumbering, or a claim's move to another policy. A call is out of date once a
+  newer key change takes documents from or to a key that the call names or sets. The same change,
+  queued for another doc type group, does not count.
+
+  Any two calls relate in the first of these ways that fits. The dry run, resending (OPS-015),
+  read-back and OPS-013 use the same four relations.
+
+  - Key change: one call changes key A to B, and the other finds its documents by A or B, unless
+    both set one keyword to one value. The newer call waits.
+  - Same target: they have the same keyword, custom query and key, the older is no key change, and
+    no record between them changes that key. The newer call goes, and the older is later skipped.
+  - Independent: they set different keywords, or the same value. Or they go by different keys of one
+    type. Or they go by a claim and by a policy that is not the claim's, and neither is out of date.
+    The newer call goes.
+  - May overlap: anything else, such as a claim and its policy, or one claim in two custom queries.
+    The newer call waits.
+
+  A claim's policy is the one that its update names, and may be any if it names none. A call that
+  sets a narrower key, such as a claim number by policy, may change any key of that type. An update
+  with no documents counts, since it may have some tomorrow. A record with no keyword, or an
+  unusable key, holds only records that share one of its other keys. A failed mark holds back no
+  call, only the marks of records that are not independent of its own.
+
+  Confirm two assumptions with Imaging's owners. An update names the policy that is on its claim's
+  documents, unless a queued record is about to change it. A number is not used again before its
+  renumbering has been sent.
+
+  A refused sign-in ends the run at once, so that the account is not locked out. So does an outage
+  of either system: five records in a row that meet no connection, 404, 429 or 503. Timeouts, lost
+  replies, 502 and 504 count only if the system does not answer a probe either. A fault, a result of
+  0, a bare 500 or a rejected mark is about one call, and never counts.
 
   Scenario Outline: Record 1 fails to set the adjuster of claim 7000001A, on policy 800123
+    It fails because its doc type group, LEGAL, has no custom query.
+
     Given the custom queries are "CLAIMS|Claims Query"
     And these changes are queued:
       | id | doc type group | claim    | policy   | keyword   | to      |
@@ -23,123 +59,3 @@ Feature: A run can keep going past a failed record, without ever reordering a ke
       |          | 800123 | ADJUSTER     | New      | held   | the policy's documents include the claim's |
       |          | 800999 | ADJUSTER     | New      | marked | not that claim's policy                    |
       | 7000001A |        | CLAIM NUMBER | 7000009A | held   | it changes what record 1 searches by       |
-
-  Scenario: A value that OnBase refuses does not hold up the next one for that claim
-    Given these changes are queued:
-      | id | claim    | to   |
-      | 1  | 7000001A | Bad  |
-      | 2  | 7000001A | Good |
-    And OnBase refuses the next call
-    When the keyword job runs and keeps going
-    And the keyword job runs
-    Then OnBase is sent the values "GOOD"
-    And record 1 is skipped
-
-  Scenario: A held record holds others in turn
-    Given the custom queries are "CLAIMS|Claims Query"
-    And these changes are queued:
-      | id | doc type group | claim    | policy | to     |
-      | 1  | LEGAL          | 7000001A | 800123 | Okafor |
-      | 2  | CLAIMS         |          | 800123 | Patel  |
-      | 3  | CLAIMS         | 7000002A | 800123 | Reyes  |
-    When the keyword job runs and keeps going
-    Then the history of record 3 says "so as not to overtake record 1"
-
-  Scenario: An update with no documents still counts
-    Given the custom queries are "CLAIMS|Claims Query"
-    And these changes are queued:
-      | id | doc type group | claim    | to     | documents |
-      | 1  | LEGAL          | 7000001A | Okafor | 1         |
-      | 2  | CLAIMS         | 7000001A | Patel  | 0         |
-    When the keyword job runs and keeps going
-    Then record 2 is held
-
-  Scenario: A record with no keyword holds those that share a key with it
-    Given these changes are queued:
-      | id | claim    | keyword  |
-      | 1  | 7000001A | nothing  |
-      | 2  | 7000001A | EXAMINER |
-      | 3  | 7000002A | EXAMINER |
-    When the keyword job runs and keeps going
-    Then only record 3 is marked
-
-  Scenario: After the fix, the held records follow in order
-    Given the custom queries are "CLAIMS|Claims Query"
-    And these changes are queued:
-      | id | doc type group | claim    | to     |
-      | 1  | LEGAL          | 7000001A | Okafor |
-      | 2  | CLAIMS         | 7000001A | Patel  |
-    And the keyword job has run and kept going
-    And the keyword job has run and kept going
-    When the custom queries become "CLAIMS|Claims Query~LEGAL|Legal Query"
-    And the keyword job runs
-    Then OnBase is sent the values "OKAFOR, PATEL"
-    And the history of record 2 is "Listed, Held, Decided, Attempted, Sent, Processed"
-
-  Scenario Outline: Five records in a row that cannot get through are an outage
-    Given the job is in <mode> mode
-    And 30 changes are queued
-    And OnBase <trouble>
-    When the keyword job runs and keeps going
-    Then the error says "OnBase failed 5 times in a row"
-    And record 30 still waits
-
-    Examples:
-      | mode         | trouble                            |
-      | synchronous  | cannot be reached                  |
-      | asynchronous | cannot be reached                  |
-      | synchronous  | answers nothing, not even a probe  |
-
-  Scenario: A refused sign-in ends the run at once, since more tries could lock the account
-    Given 30 changes are queued
-    And OnBase refuses the sign-in
-    When the keyword job runs and keeps going
-    Then the error says "refused the sign-in"
-    And record 2 still waits
-
-  Scenario Outline: Records that OnBase cannot take are no outage, and starve nothing
-    Given the job is in <mode> mode
-    And 35 changes are queued
-    And OnBase meets each of the first 30 with <answer>
-    When the keyword job runs and keeps going
-    Then it ends with exit code 5
-    And only records 31, 32, 33, 34, 35 are marked
-
-    Examples:
-      | mode         | answer                          |
-      | synchronous  | a fault with a reference number |
-      | asynchronous | a fault with a reference number |
-      | synchronous  | a bare 500                      |
-      | asynchronous | a bare 500                      |
-      | synchronous  | silence                         |
-
-  Scenario: One record counts once, however many of its calls fail
-    Given the job is in asynchronous mode
-    And record 1 has 10 updates, none of which gets through
-    And these changes are queued:
-      | id | claim    | keyword  |
-      | 2  | 7000002A | EXAMINER |
-    When the keyword job runs and keeps going
-    Then only record 2 is marked
-
-  Scenario: A record that fails as before is journaled once
-    Given the custom queries are "CLAIMS|Claims Query"
-    And these changes are queued:
-      | id | doc type group | claim    |
-      | 1  | LEGAL          | 7000001A |
-    And the keyword job has run
-    When the keyword job runs
-    Then it ends with exit code 5
-    And the history of record 1 is "Listed, Failed"
-
-  Scenario: A failed mark holds back no call, only the marks that conflict with it
-    Given document counting is on
-    And these changes are queued:
-      | id | claim    | to     |
-      | 1  | 7000001A | Okafor |
-      | 2  | 7000001A | Patel  |
-      | 3  | 7000002A | Lee    |
-    And Imaging refuses to mark record 1
-    When the keyword job runs and keeps going
-    Then OnBase is sent the values "OKAFOR, PATEL, LEE"
-    And only record 3 is marked

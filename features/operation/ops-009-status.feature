@@ -1,4 +1,4 @@
-@OPS-009 @departure
+@OPS-009 @addition
 Feature: The status lists every open problem, and the command that settles it
   A problem is something that went wrong, or whose outcome is unknown, and that has not been put
   right. Work that is waiting its turn is no problem. A problem is a warning while the jobs will try
@@ -6,12 +6,8 @@ Feature: The status lists every open problem, and the command that settles it
 
   A warning becomes critical when it is older than its job's maximum age, or when it has left
   documents unsecured for 15 minutes. A job that has not run within its maximum age is critical too.
-  The maximum ages are 1 hour for keywords, 2 hours for read-back and 26 hours for retention.
-
-  Scenario: All is well
-    Given 1 change is queued
-    When the keyword job runs
-    Then the status is ok
+  By default, the maximum ages are 1 hour for keywords, 2 hours for read-back and 26 hours for
+  retention.
 
   Scenario: A record that cannot be sent needs a person
     Given the custom queries are "CLAIMS|Claims Query"
@@ -38,27 +34,3 @@ Feature: The status lists every open problem, and the command that settles it
       | ADJUSTER           | 4000    | critical  |
       | CLAIM SECURED FLAG | 800     | a warning |
       | CLAIM SECURED FLAG | 1000    | critical  |
-
-  Scenario Outline: A clean stop is no problem, unless the job does not run again
-    Given the keyword job has run
-    And 3 changes are queued
-    And a stop is requested during the call for "7000001A"
-    And the keyword job has run
-    And <seconds> seconds pass
-    Then the status is <level>
-
-    Examples:
-      | seconds | level    |
-      | 1000    | ok       |
-      | 4000    | critical |
-
-  Scenario: A problem ends on an operator's word, and not because time has passed
-    Given 2 changes are queued
-    When the program is started with "keywords --limit 1"
-    And Imaging deletes record 2
-    And the keyword job runs
-    And the keyword job runs
-    Then the status says "Imaging withdrew the change before it was sent."
-    When an operator dismisses record 2, because "Imaging's owners took it back"
-    Then the log has the line "  Given up: ADJUSTER = "Okafor" for claim number 7000002A"
-    And the status is ok

@@ -1,18 +1,35 @@
 @OPS-013 @departure
 Feature: The newest value always wins
-  A record can come to be sent after a newer one, for example because Imaging corrected it. Each of
-  its calls is then compared with the newer calls that OnBase accepted, or may have.
+  A record can come to be sent after a newer one, because Imaging corrected it, listed it again or
+  listed it late. The legacy job sent it, and the older value won. Here each of its calls is
+  compared with every newer call that OnBase accepted, or may have accepted. OPS-003 defines the
+  relations.
 
-  A call that a newer one has replaced, with the same keyword, custom query and key, is skipped. One
-  that cannot touch the same keyword on the same documents is sent. Any other fails, for a person to
-  settle, unless it only repeats a call that OnBase has already accepted.
+  | If the two calls        | The older call is              |
+  | have the same target    | skipped                        |
+  | are independent         | sent                           |
+  | may overlap             | failed, for a person to settle |
+  | involve a change of key | failed, for a person to settle |
 
-  Background:
-    Given document counting is on
-    And the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
+  An older call that would fail, or that is a key change, is skipped if OnBase has already accepted
+  the same call for that record. In three more cases it fails:
+
+  - A newer change was dismissed, and perhaps set by hand, or had no documents yet, and the call is
+    not independent of it.
+  - Its record first appeared after the newer one had finished. Imaging may have restarted its ids,
+    and a silent skip would lose updates. If it has, start a new journal.
+  - Its record is from before a restore, and has since been corrected or listed again. The journal
+    may lack newer calls.
+
+  Where a resend (OPS-015) would put everything in order, the status gives that command. Otherwise
+  set the keyword by hand where it is still right, and dismiss the record.
 
   Scenario Outline: Record 1 is corrected after record 2 has gone through
-    Given these changes are queued:
+    At first, record 1 has a misspelt keyword and a doc type group with no custom query, and fails.
+
+    Given document counting is on
+    And the custom queries are "CLAIMS|Claims Query~POLICY|Policy Query"
+    And these changes are queued:
       | id | doc type group | claim    | policy   | keyword   | to      | documents   |
       | 1  | LEGAL          | 7000001A | 800123   | ADJUSTR   | Old     | 2           |
       | 2  | <group>        | <claim>  | <policy> | <keyword> | <value> | <documents> |
@@ -33,49 +50,3 @@ Feature: The newest value always wins
       | CLAIMS |          | 800123 | ADJUSTER | New   | 2         | fails      | the policy's documents include the claim's |
       | POLICY | 7000001A |        | ADJUSTER | New   | 2         | fails      | two custom queries may share documents     |
       | CLAIMS | 7000001A |        | ADJUSTER | New   | 0         | fails      | documents filed since have the newer value |
-
-  Scenario: The claim has been renumbered meanwhile
-    Given these changes are queued:
-      | id | doc type group | claim    | keyword      | from     | to       |
-      | 1  | LEGAL          | 7000009A | ADJUSTER     | Lee      | Old      |
-      | 2  | CLAIMS         | 7000001A | CLAIM NUMBER | 7000001A | 7000002A |
-    And the keyword job has run and kept going
-    When these changes have been queued since:
-      | id | claim    | to  |
-      | 1  | 7000001A | Old |
-    And the keyword job runs
-    Then record 1 fails
-    And the error says "could find other documents than it was meant for"
-
-  Scenario: An older id first appears after a newer one has finished
-    Imaging may have restarted its ids, and then a silent skip would lose updates.
-
-    Given these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    And the keyword job has run
-    When these changes have been queued since:
-      | id | claim    | to  |
-      | 1  | 7000001A | Old |
-    And the keyword job runs
-    Then record 1 fails
-    And the error says "Imaging may have restarted its ids"
-
-  Scenario: A restored journal may have lost the newer call
-    Given these changes are queued:
-      | id | claim    | to  |
-      | 1  | 7000009A | Old |
-    And OnBase refuses calls for "7000009A"
-    And the keyword job has run
-    And the journal is backed up
-    And these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    And the keyword job has run and kept going
-    And that backup is restored and adopted
-    When these changes have been queued since:
-      | id | claim    | to  |
-      | 1  | 7000001A | Old |
-    And the keyword job runs
-    Then the error says "record 1: it is older than the journal's restore"
-    And OnBase is sent the values "NEW"

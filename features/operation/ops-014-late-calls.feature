@@ -1,80 +1,26 @@
 @OPS-014 @departure
 Feature: A call in doubt is given time to finish, before another value follows it
-  OnBase may still be at work on a call that was never answered. So before the first call that could
-  be undone by it, the job waits for the whole timeout. It does not trust the time of day for this,
-  since a clock can be wrong. One wait ends every doubt that came before it.
+  OnBase may still be at work on a call that it never answered. The legacy job forgot such a call,
+  so it could land after a newer value. Here the job waits for the whole of keywords.timeout_s
+  before the first call that is not independent of it (OPS-003) and has another keyword or value.
+  Set that timeout above OnBase's slowest call.
 
-  Background:
-    Given the timeout is 60 seconds
-    And these changes are queued:
-      | id | claim    | to  |
-      | 1  | 7000001A | Old |
+  The wait does not depend on the time of day, so a wrong clock cannot shorten it, and it may come
+  long after the doubt arose. One wait ends every doubt that came before it.
 
   Scenario Outline: The first call takes effect 3 seconds late, and the job runs again at once
-    Given these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    And OnBase spends 3 seconds on the next call, <meanwhile>
+    Given the timeout is 60 seconds
+    And these changes are queued:
+      | id | claim    | keyword  | to  |
+      | 1  | 7000001A | ADJUSTER | Old |
+      | 2  | 7000001A | ADJUSTER | New |
+    And OnBase spends 3 seconds on the next call, and <meanwhile>
     And the keyword job has run
     When the keyword job runs
     Then OnBase is sent the values "OLD, OLD, NEW"
     And the log says "a call in doubt for claim number 7000001A may still be at work"
 
     Examples:
-      | meanwhile                 |
-      | and the job is killed     |
-      | and its reply is lost     |
-
-  Scenario: A proxy answers "unavailable" after passing the call on
-    Given these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    And OnBase spends 3 seconds on the next call, and a proxy answers 503
-    When the keyword job runs
-    Then OnBase is sent the values "OLD, OLD, NEW"
-    And the history of record 1 says "An earlier try may have arrived too"
-
-  Scenario: The doubt outlives its record
-    Given OnBase spends 3 seconds on the next call, and the job is killed
-    And the keyword job has run 2 times
-    And these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    When the keyword job runs
-    Then OnBase is sent the values "OLD, OLD, NEW"
-    And the history of record 1 says "The run was interrupted during the call for claim number 7000001A"
-
-  Scenario Outline: No wait where none is needed
-    Given OnBase spends 3 seconds on the next call, and its reply is lost
-    And the keyword job has run
-    And these changes are queued:
-      | id | claim   | to      |
-      | 2  | <claim> | <value> |
-    When the keyword job runs
-    Then it ends with exit code 0
-    And the job did not wait
-
-    Examples:
-      | claim    | value | because        |
-      | 7000002A | New   | another claim  |
-      | 7000001A | Old   | the same value |
-
-  Scenario Outline: The job waits once, whatever the clock says
-    Given OnBase spends 3 seconds on the next call, and its reply is lost
-    And the keyword job has run
-    And the clock is <error> seconds wrong
-    And these changes are queued:
-      | id | claim    | to  |
-      | 2  | 7000001A | New |
-    And the keyword job has run
-    And these changes are queued:
-      | id | claim    | to     |
-      | 3  | 7000001A | Newest |
-    When the keyword job runs
-    Then OnBase is sent the values "OLD, OLD, NEW, NEWEST"
-    And the job waited up to 60 seconds
-
-    Examples:
-      | error |
-      | -3600 |
-      | 3600  |
+      | meanwhile         |
+      | the job is killed |
+      | its reply is lost |

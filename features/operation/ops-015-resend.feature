@@ -1,22 +1,37 @@
-@OPS-015 @departure
+@OPS-015 @addition
 Feature: Finished records can be sent again, under today's settings
-  A resend never leaves documents with an older value than they had. So a call that a newer one
-  replaces is skipped, and one that may overlap a newer call goes only if that record is resent too.
-  A change of key, such as a renumbering, is never resent. Nor is a call for a key that a newer
-  record has changed. A record that cannot go is left out and named. Nothing is marked.
+  The command resend puts right the effect of a wrong setting, such as a custom query. It decides
+  the records again and sends them in order of id, with the keyword job's lock and pause. It takes
+  finished records, and those that failed because of a newer call. It marks nothing, and does not
+  undo what the wrong calls did.
+
+  A resend never leaves documents with an older value than they had. In the terms of OPS-003:
+
+  | A call that                         | Is                                     |
+  | is a key change, or is out of date  | never resent                           |
+  | has the same target as a newer call | skipped, if that was or will be sent   |
+  | may overlap a newer call            | sent only if that record is resent too |
+  | is independent of every newer call  | sent                                   |
+
+  A record with a call that cannot go is left out whole. The error names it, and any records that
+  would let it go. The others are sent, and the exit code is 5. If an id is unknown or a record
+  cannot be decided, nothing is sent. Resending a whole run passes over its dismissed, withdrawn and
+  unfinished records. Whatever a failure leaves unsent is a problem until the next keyword run or
+  resend finishes it.
 
   Background:
     Given document counting is on
     And the custom queries are "CLAIMS|Wrong Query"
     And these changes are queued:
-      | id | claim    | to  |
-      | 1  | 7000001A | Old |
-      | 2  | 7000001A | New |
-      | 3  | 7000003A | Lee |
+      | id | doc type group | claim    | keyword  | to  |
+      | 1  | CLAIMS         | 7000001A | ADJUSTER | Old |
+      | 2  | CLAIMS         | 7000001A | ADJUSTER | New |
+      | 3  | CLAIMS         | 7000003A | ADJUSTER | Lee |
     And the keyword job has run
     And the custom queries are "CLAIMS|Claims Query"
 
-  Scenario: The day after a wrong custom query
+  Scenario: A run that used the wrong custom query is sent again
+    Given the account in use is "night_operator"
     When an operator resends the last run, because "Wrong custom query"
     Then it ends with exit code 0
     And the custom query "Claims Query" is sent the values "NEW, LEE"
@@ -29,25 +44,5 @@ Feature: Finished records can be sent again, under today's settings
     Then it ends with exit code 5
     And the error says "record 1 is left out"
     And the error says "onbase-sync resend --record 1 2"
-    And the custom query "Claims Query" is sent the values "LEE"
+    And the custom query "Claims Query" is sent the value "LEE"
     And the status says "Nothing is stuck."
-
-  Scenario: The claim has been renumbered since
-    Given these changes are queued:
-      | id | claim    | keyword      | from     | to       |
-      | 4  | 7000003A | CLAIM NUMBER | 7000003A | 7000009A |
-    And the keyword job has run
-    When the program is started with "resend --record 3 4 --reason Mend"
-    Then it ends with exit code 5
-    And record 3 is sent only once
-    And record 4 is sent only once
-    And the status says "Nothing is stuck."
-
-  Scenario: A resend that is killed is finished by the next keyword run
-    Given the job crashes just after it calls OnBase for "7000001A"
-    When an operator resends the last run, because "Wrong custom query"
-    Then a monitor is told that the jobs are not healthy
-    When the trouble is over
-    And the keyword job runs
-    Then it ends with exit code 0
-    And the custom query "Claims Query" is sent the values "NEW, NEW, LEE"

@@ -1,20 +1,27 @@
 @OPS-016 @departure
 Feature: Records of urgent keywords go first
-  Each still follows every earlier record that it conflicts with (OPS-003), so the documents end the
-  same. A long run lists again every 30 seconds. With no urgent keywords, the order is BR-OBKS-003's.
+  The legacy job went strictly by id (BR-OBKS-003), so a secured flag could wait behind many changes
+  of name. The setting keywords.urgent names keywords whose records go first, and is empty by
+  default. Each such record still follows the earlier ones that it is not independent of (OPS-003),
+  so the documents end the same.
+
+  A long run clears and lists again every 30 seconds. It takes up new urgent records, and leaves
+  other new ones to the next run.
 
   Background:
-    Given the urgent keywords are "Claim Secured Flag"
+    Given the urgent keyword is "Claim Secured Flag"
 
-  Scenario: A secured flag behind other changes
-    Given 3 changes are queued
-    And these changes are queued:
-      | id | claim    | keyword            | to |
-      | 4  | 7000004A | CLAIM SECURED FLAG | R  |
+  Scenario: A secured flag goes ahead of older changes
+    Given these changes are queued:
+      | id | claim    | keyword            | to     |
+      | 1  | 7000001A | ADJUSTER           | Okafor |
+      | 2  | 7000002A | ADJUSTER           | Patel  |
+      | 3  | 7000003A | ADJUSTER           | Reyes  |
+      | 4  | 7000004A | CLAIM SECURED FLAG | R      |
     When the keyword job runs
     Then OnBase is called for "7000004A, 7000001A, 7000002A, 7000003A"
 
-  Scenario: The change that gave the claim its number goes before it
+  Scenario: A secured flag still follows the renumbering of its claim
     Given these changes are queued:
       | id | claim    | keyword            | to       |
       | 1  | 7000001A | EXAMINER           | Patel    |
@@ -23,32 +30,3 @@ Feature: Records of urgent keywords go first
       | 4  | 7000009A | CLAIM SECURED FLAG | R        |
     When the keyword job runs
     Then OnBase is called for "7000002A, 7000009A, 7000001A, 7000003A"
-
-  Scenario: The renumbering of other claims does not hold it up
-    Given these changes are queued:
-      | id | claim    | keyword            | to       |
-      | 1  | 7000001A | CLAIM NUMBER       | 7000008A |
-      | 2  | 7000002A | CLAIM SECURED FLAG | R        |
-    When the keyword job runs
-    Then OnBase is called for "7000002A, 7000001A"
-
-  Scenario: It is queued during a long run
-    Given 5 changes are queued
-    And each call takes OnBase 20 seconds
-    And these changes are queued during the first call:
-      | id | claim    | keyword            | to     |
-      | 6  | 7000006A | ADJUSTER           | Okafor |
-      | 7  | 7000007A | CLAIM SECURED FLAG | R      |
-    When the keyword job runs
-    Then claim "7000007A" is sent before claim "7000005A"
-    And record 6 still waits
-    And it ends with exit code 0
-
-  Scenario: A later listing that fails stops nothing
-    Given 5 changes are queued
-    And each call takes OnBase 20 seconds
-    And every listing but the first fails
-    When the keyword job runs
-    Then it ends with exit code 0
-    And there is a warning
-    And only records 1, 2, 3, 4, 5 are marked

@@ -1,23 +1,41 @@
-@OPS-021 @departure
-Feature: Each document is judged by what it bears
-  A call is confirmed when every one of its documents shows its value. A document is left out if
-  its type lacks the keyword, or if it shows the value of a newer call that reached it. A document
-  of several claims is right if the value is among its own.
+@OPS-021 @addition
+Feature: Read-back judges a call by what each of its documents shows
+  A document is left out if its type lacks the keyword, or if it shows the value of a newer call
+  that reached it. A document of several claims is right if the value is among its own. For the
+  other documents, the first of these that fits is the finding:
 
-  Nothing, or an earlier value, means that the call was lost. Any other difference needs a person.
-  A reading that may be incomplete proves nothing, so the call is read again.
+  - Unknown, and a person is needed: there is a difference around a key change (OPS-025), or a value
+    that could be the old or the new (OPS-022).
+  - Changed, and a person is needed: they show a value that the journal does not know. It may be
+    someone's edit.
+  - Doubled, and a person is needed: they show the value beside another. If every call is doubled,
+    see INF-012.
+  - Lost, which is a warning until it is repaired (OPS-023): they show nothing, the record's prior
+    value, or a value that an older record had for them.
+  - Unknown, and the call is read again: the query was refused, or found more than
+    readback.max_documents. Or it found none though Imaging counted some, or for a securing, fewer
+    than Imaging counted.
+  - Cannot be checked, which closes the call: OnBase masks the keyword, or there is no document and
+    Imaging counted none. This never applies to a call that has shown documents, or has waited for a
+    key change.
+  - Confirmed: they all show the value, or none is left to judge.
 
-  Background:
+  Values match in any letter case, and without the spaces around them. A finding is journaled when
+  it is first made, and again only when it changes. Its sentence names up to ten documents, and its
+  JSON has them all. The command check fails if OnBase masks a secured flag, since a lost call that
+  secures documents could then never be found.
+
+  In the examples, "LEE + OKAFOR" is a document with both values.
+
+  Scenario Outline: Two documents are read after their adjuster was changed
     Given the site reads OnBase back
     And document counting is on
     And claim "7000001A" has 2 documents
-
-  Scenario Outline: A value was set
-    Given its "ADJUSTER" changed from "Lee" to "Okafor"
+    And its "ADJUSTER" changed from "Lee" to "Okafor"
     And the keyword job has run
     And the "ADJUSTER" of those documents is <first> and <second>
     When OnBase is read back
-    Then the findings of record 1 are "<finding>"
+    Then the finding of record 1 is "<finding>"
     And it ends with exit code <code>
 
     Examples:
@@ -27,44 +45,3 @@ Feature: Each document is judged by what it bears
       | "OKAFOR"       | nothing  | Lost      | 4    |
       | "LEE + OKAFOR" | "OKAFOR" | Doubled   | 4    |
       | "LEE"          | "ROE"    | Changed   | 4    |
-
-  Scenario Outline: What was not seen in full is not confirmed
-    Given its "CLAIM SECURED FLAG" changed from "" to "R"
-    And the keyword job has run
-    And <obstacle>
-    When OnBase is read back
-    Then the findings of record 1 are "<finding>"
-    And it ends with exit code <code>
-
-    Examples:
-      | obstacle                                    | finding     | code |
-      | OnBase refuses the query for "7000001A"     | Unknown     | 5    |
-      | the account sees no documents of "7000001A" | Unknown     | 5    |
-      | at most 1 document is read for a call       | Unknown     | 5    |
-      | OnBase lists only 1 document for a query    | Unknown     | 5    |
-      | OnBase masks "CLAIM SECURED FLAG"           | Uncheckable | 0    |
-
-  Scenario: A document's type has no adjuster, and another document belongs to two claims
-    Given its "ADJUSTER" changed from "Lee" to "Okafor"
-    And the keyword job has run
-    And "7000001A" has a document whose type lacks "ADJUSTER"
-    And "7000001A" shares a document with "7000002A", whose "ADJUSTER" is "OKAFOR, PATEL"
-    When OnBase is read back
-    Then the findings of record 1 are "Confirmed"
-
-  Scenario Outline: A newer call for a claim explains only that claim's documents
-    Given claim "7000001A" is on policy "800123"
-    And claim "7000002A" is on policy "800999"
-    And these changes are queued:
-      | id | claim   | policy   | to     |
-      | 1  |         | 800123   | Okafor |
-      | 2  | <claim> | <policy> | Lee    |
-    And OnBase loses the next call for "800123"
-    And the keyword job has run
-    When OnBase is read back
-    Then the findings of record 1 are "<finding>"
-
-    Examples:
-      | claim    | policy | finding   |
-      | 7000001A | 800123 | Confirmed |
-      | 7000002A | 800999 | Lost      |

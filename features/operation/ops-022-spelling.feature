@@ -1,18 +1,18 @@
-@OPS-022 @departure
+@OPS-022 @addition
 Feature: A date or a number in another spelling is the same value
   OnBase's own type for the keyword decides how values are compared. If what OnBase shows could mean
-  the old value or the new, or if it has cut the value short, a person must look.
+  the old value or the new, or if it has cut or rounded the value, a person must look.
 
-  Scenario Outline: OnBase shows the value its own way
+  Scenario Outline: OnBase shows the value in its own format
     Given document counting is on
     And the site reads OnBase back
     And OnBase keeps "DETAIL" as <type>
-    And claim "7000001A" has 1 documents
+    And claim "7000001A" has 1 document
     And its "DETAIL" changed from <old> to <new>
     And the keyword job has run
     And the "DETAIL" of those documents is <shown>
     When OnBase is read back
-    Then the findings of record 1 are "<finding>"
+    Then the finding of record 1 is "<finding>"
 
     Examples:
       | type   | old          | new          | shown        | finding   |

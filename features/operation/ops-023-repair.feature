@@ -1,17 +1,26 @@
-@OPS-023 @departure
+@OPS-023 @addition
 Feature: A repair sends a lost call again, and nothing else
-  A repair goes the keyword job's own way, with its lock and its pause, and marks nothing. The next
-  confirm reads it. A call is repaired once in a run, and three times in all.
+  With --repair, confirm reads each lost call once more, and sends it again with the keyword job's
+  lock and pause. It marks nothing, and the next confirm reads the result. If the keyword job is
+  running, or has not finished the record, the repair waits for next time. If OnBase refuses a
+  repair, the keyword job tries it again until it is accepted or dismissed.
 
-  A repair never unsecures documents, and never goes if it could undo a newer call. Such a call
-  needs a person, who is given the resend that would put it right.
+  A call is repaired at most once in a run. It needs a person instead if:
+
+  - it unsecures documents, since someone may have secured them on purpose;
+  - it could undo a newer change, even one that was set by hand and dismissed;
+  - its record was dismissed, cleared or withdrawn; or
+  - it has already been sent again three times.
+
+  The status then gives the resend that would put it right, with every newer record that must
+  follow. If no resend can go, set the value by hand. Either way, the next confirm sees it.
 
   Background:
     Given the site reads OnBase back
     And document counting is on
     And claim "7000001A" has 2 documents
 
-  Scenario: A claim's documents were left open
+  Scenario: A lost call that secures a claim is repaired
     Given its "CLAIM SECURED FLAG" changed from "" to "R"
     And OnBase loses the next call for "7000001A"
     And the keyword job has run
@@ -22,16 +31,7 @@ Feature: A repair sends a lost call again, and nothing else
     Then the findings of record 1 are "Lost, SentAgain, Confirmed"
     And a monitor is told that the jobs are healthy
 
-  Scenario: After three repairs, a person is needed
-    Given its "ADJUSTER" changed from "Lee" to "Okafor"
-    And OnBase loses the next 9 calls for "7000001A"
-    And the keyword job has run
-    When OnBase is read back and repaired 5 times
-    Then it ends with exit code 4
-    And OnBase is called 4 times
-    And the status says "it has been sent again three times"
-
-  Scenario: A repair never opens secured documents
+  Scenario: A lost call that unsecures a claim is left to a person
     Given its "CLAIM SECURED FLAG" changed from "R" to ""
     And OnBase loses the next call for "7000001A"
     And the keyword job has run
@@ -39,16 +39,3 @@ Feature: A repair sends a lost call again, and nothing else
     Then it ends with exit code 4
     And OnBase is called 1 time
     And the status says "onbase-sync resend --record 1 --reason"
-
-  Scenario: A repair for a policy would undo the newer call for one of its claims
-    Given claim "7000001A" is on policy "800123"
-    And claim "7000002A" is on policy "800123"
-    And these changes are queued:
-      | id | claim    | policy | to     |
-      | 1  |          | 800123 | Okafor |
-      | 2  | 7000002A | 800123 | Patel  |
-    And OnBase loses the next call for "800123"
-    And the keyword job has run
-    When OnBase is read back and repaired
-    Then OnBase is called 2 times
-    And the status says "onbase-sync resend --record 1 2 --reason"

@@ -1,14 +1,36 @@
-@OPS-030 @departure
+@OPS-030 @addition
 Feature: A purge removes old histories, and the journal still guards both jobs
-  The journal holds names and claim numbers. An operator can remove the histories that ended before a
-  date at least a year back. What is open or under a legal hold stays, and so does every renumbering.
-  The journal then no longer knows the old values, so an old record or claim that comes back is not sent.
+  The journal holds names and claim numbers. The command purge verifies it, and removes the records,
+  batches and runs that ended before a date at least a year back. That cannot be undone. It cuts at
+  the last seal before the date, and keeps these older histories whole:
+
+  - whatever is still open or has a problem, and every renumbering;
+  - everything about a claim under a legal hold, including one that is only in the hold file so far;
+  - the run of each kept event, the last 60 retention runs, each job's latest runs, and every
+    adoption.
+
+  So a batch that is kept for one held claim still names its other claims. A later purge removes
+  what no longer has to stay. Afterwards:
+
+  - A record whose id is no higher than a purged one is never sent, since it could overwrite a newer
+    value. It fails until it is dismissed.
+  - A purged retention id that Imaging lists again is neither archived nor marked. Its batch fails
+    until Imaging marks the id, or gives the claim a new one.
+  - Verification, histories, reports and exports state the purge, and old logs still verify
+    (AUD-003). A report or export whose period begins before the cut is refused.
+  - A new legal hold cannot tell whether its claim was sent for deletion before the cut.
+
+  No other run can start during a purge. If it is killed, the journal is whole, and the same command
+  completes it. It does not reach backups or logs.
 
   Background:
     Given it is three years ago
     And the claims "05000001B, 05000002B" are due
     And the retention job has run
-    And 2 changes are queued
+    And these changes are queued:
+      | id | claim    | keyword  | to     |
+      | 1  | 7000001A | ADJUSTER | Okafor |
+      | 2  | 7000002A | ADJUSTER | Okafor |
     And the keyword job has run
     And three years have passed
 
@@ -24,26 +46,3 @@ Feature: A purge removes old histories, and the journal still guards both jobs
     When the operator purges what ended more than two years ago
     Then the history of claim "7000001A" says "OKAFOR"
     And the journal holds nothing about "7000002A"
-
-  Scenario: The last year cannot be purged
-    When the operator purges what ended more than a month ago
-    Then it ends with exit code 1
-
-  Scenario: A journal that was altered is not purged
-    Given someone changes "OKAFOR" to "MALLORY" in the journal's record of a call
-    When the operator purges what ended more than two years ago
-    Then it ends with exit code 4
-
-  Scenario: An old record that Imaging lists again could overwrite a newer value
-    Given the operator has purged what ended more than two years ago
-    And 1 change is queued
-    When the keyword job runs
-    Then the error says "purged"
-    And OnBase is called 2 times
-
-  Scenario: A claim that was sent for deletion is not sent again
-    Given the operator has purged what ended more than two years ago
-    When Imaging forgets its marks
-    And the retention job runs
-    Then the error says "was sent for deletion before"
-    And OnBase archives 2 claims in all

@@ -1,8 +1,12 @@
 @BR-OB3P-002 @reconstructed
 Feature: Claims go in consecutive batches of the configured size
-  A size that is not a positive whole number means 100. No size at all is an error.
+  A size that is not a positive whole number means 100, with a warning. If the size is not set at
+  all, the run fails.
 
-  Scenario: 250 claims in batches of 100
+  By default, a service such as OnBase's refuses a message of over 65,536 bytes, which is about
+  2,100 claim numbers of nine characters. If OnBase answers 413, lower the size.
+
+  Scenario: 250 claims go in three batches
     Given 250 claims are due
     And the batch size is "100"
     When the retention job runs
@@ -29,7 +33,7 @@ Feature: Claims go in consecutive batches of the configured size
       | "-1"         | 100        | a       |
       | "2147483648" | 100        | a       |
 
-  Scenario: The size is set nowhere
+  Scenario: The size is not set
     Given 7 claims are due
     And nobody has set the batch size
     When the retention job runs

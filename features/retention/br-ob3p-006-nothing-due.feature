@@ -1,8 +1,8 @@
 @BR-OB3P-006 @reconstructed
 Feature: With nothing due, the run ends well
-  The batch size is not even read.
+  The run says so in its log, and ends with exit code 0. It does not even read the batch size.
 
-  Scenario: An empty listing
+  Scenario: No claim is due
     Given nobody has set the batch size
     When the retention job runs
     Then it ends with exit code 0

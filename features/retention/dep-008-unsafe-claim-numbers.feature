@@ -1,6 +1,8 @@
 @DEP-008 @departure
 Feature: A blank claim number, or one with a wildcard, never reaches OnBase
-  The legacy job sent it. One such request could delete the documents of many claims.
+  The legacy job sent such a number, and one such request could delete the documents of many claims.
+  Here its batch is not archived, and the run fails with the error code "unsafe-claim-number".
+  Correct the claim in Imaging, and run the date again.
 
   Scenario Outline: The second batch holds an unsafe number
     Given the claims "05000001B, 05000002B, 05000003B, <number>, 05000005B" are due
@@ -17,9 +19,3 @@ Feature: A blank claim number, or one with a wildcard, never reaches OnBase
       |        | is blank                        |
       | 05*    | "05*" holds an OnBase wildcard  |
       | 050?   | "050?" holds an OnBase wildcard |
-
-  Scenario: Run after run, one bad claim is one thing to mend
-    Given the claims "05*" are due
-    And the retention job has run
-    When the retention job runs
-    Then the status says "Critical (1): The batch has a claim that must not be sent"

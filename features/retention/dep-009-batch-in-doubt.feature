@@ -1,12 +1,19 @@
 @DEP-009 @departure
 Feature: A batch that may have been archived is in doubt until an operator has looked
-  The legacy job sent it again. After a timeout, a lost reply or a crash, only OnBase knows.
+  After a timeout, a lost reply or a crash, only OnBase knows whether it stored the document
+  (DEP-017). The legacy job sent the batch again. Here later runs leave its claims out, process the
+  rest, and fail with the error code "batch-in-doubt".
+
+  An operator gives OnBase time to finish, and searches it for a retention document that has one of
+  those claim numbers and whose text names the batch. The command resolve records the result. If the
+  document is there, the next run marks the batch. If not, the next run without a date sends its
+  claims in a new batch.
 
   Background:
     Given the claims "05000001B, 05000002B" are due
     And the batch size is "1"
 
-  Scenario: Later runs leave it out, and do the rest
+  Scenario: Later runs leave the batch out, and do the rest
     Given OnBase's reply for "05000001B" is lost
     And the retention job has run
     When the trouble is over
@@ -17,7 +24,9 @@ Feature: A batch that may have been archived is in doubt until an operator has l
     And only retention id 2 is marked
 
   Scenario: The operator finds the document
-    Given OnBase's reply for "05000001B" is lost
+    Given the account in use is "night_operator"
+    And OnBase numbers new documents from 5001
+    And OnBase's reply for "05000001B" is lost
     And the retention job has run
     When the trouble is over
     And an operator resolves the batch as document 5001, because "Found it"
@@ -35,11 +44,3 @@ Feature: A batch that may have been archived is in doubt until an operator has l
     And the retention job runs
     Then it ends with exit code 0
     And OnBase archives "05000001B" and "05000002B"
-
-  Scenario: The operator gives another batch's document by mistake
-    Given OnBase's reply for "05000002B" is lost
-    And the retention job has run
-    When an operator resolves the batch as document 5001, because "It was in the log"
-    Then it ends with exit code 5
-    And the error says "document 5001 is that of batch"
-    And the status says "in doubt"

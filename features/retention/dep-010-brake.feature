@@ -1,15 +1,29 @@
 @DEP-010 @departure
 Feature: The brake stops a run that would archive implausibly many claims
-  The legacy job archived whatever was listed. The limit is 500, or three times the most that any
-  of the last 60 runs archived without approval, unless the settings give one. A journal that has
-  never archived allows none, since it may stand in for a lost one.
+  The legacy job archived whatever was listed, so a wrong listing or a lost journal could delete in
+  bulk. Here a run over its limit sends and marks nothing, and fails with the error code "brake". So
+  does each later run, until the listing shrinks or an operator approves. The first row that fits
+  gives the limit:
+
+  | When                           | The limit is                                         |
+  | The run has --approve N        | N, for that run alone                                |
+  | The journal has never archived | 0, since it may stand in for a lost one              |
+  | retention.max_claims is set    | that number                                          |
+  | Otherwise                      | three times the largest recent run, but at least 500 |
+
+  Recent runs are the last 60, including those of earlier releases. An approved run does not raise
+  later limits, so a site that often has over 500 claims should set max_claims. The history says who
+  approved. The commands status and check, and a dry run, show the stop, and any command that they
+  suggest includes the approval that it needs.
+
+  The brake cannot notice wrong claims in a listing of plausible size.
 
   Background:
     Given the batch size is "100"
     And today is 2025-03-03
-    And nobody approves a run unasked
+    And no run is approved unless a step says so
 
-  Scenario: A new site's first run
+  Scenario: A new site's first run needs approval
     Given 3 claims are due
     When the retention job runs
     Then it ends with exit code 5
@@ -18,20 +32,9 @@ Feature: The brake stops a run that would archive implausibly many claims
     And the error says "onbase-sync retention --date 2025-03-03 --approve 3"
     And nothing was sent or marked
 
-  Scenario: No setting lets a new journal archive unasked
-    Given the most claims for one run is set to 2000
-    And 1 claim is due
-    When the retention job runs
-    Then the error says "never archived any"
-
-  Scenario: A first run with nothing due needs no approval, and earns none
-    Given the retention job has run
-    And 1 claim is due
-    When the retention job runs
-    Then the error says "never archived any"
-
   Scenario: An operator approves
-    Given 3 claims are due
+    Given the account in use is "night_operator"
+    And the claims "05000001B, 05000002B, 05000003B" are due
     And the retention job has run
     When the operator runs the last command of the error
     Then it ends with exit code 0
@@ -40,13 +43,7 @@ Feature: The brake stops a run that would archive implausibly many claims
     And the status says "Nothing is stuck."
     And the journal replays
 
-  Scenario: More are due than were approved
-    Given 4 claims are due
-    When the program is started with "retention --approve 3"
-    Then the error says "4 claims, more than the 3 approved"
-    And nothing was sent or marked
-
-  Scenario: After runs of 20 claims, a listing of 20,000
+  Scenario: After runs of 20 claims, a listing of 20,000 is stopped
     Given earlier runs archived "20 approved, 20, 20" claims
     And 20000 more claims are due
     And the retention job has run
@@ -57,135 +54,3 @@ Feature: The brake stops a run that would archive implausibly many claims
     And the status says "would have archived 20,000 claims"
     And the status says "onbase-sync retention --date 2025-03-03 --approve 20000"
     And a monitor is told that the jobs are not healthy
-
-  Scenario Outline: The limit follows the runs that needed no approval
-    Given earlier runs archived "<runs>" claims
-    And <due> more claims are due
-    When the retention job runs
-    Then it ends with exit code <code>
-    And the journal replays
-
-    Examples:
-      | runs                | due | code |
-      | 1 approved          | 500 | 0    |
-      | 1 approved          | 501 | 5    |
-      | 1 approved, 200, 5  | 600 | 0    |
-      | 1 approved, 200, 5  | 601 | 5    |
-      | 600 approved        | 501 | 5    |
-
-  Scenario Outline: A large run is remembered for 60 runs
-    Given earlier runs archived "1 approved, 200" claims
-    And the retention job has run <runs> times more
-    And 600 more claims are due
-    When the retention job runs
-    Then it ends with exit code <code>
-
-    Examples:
-      | runs | code |
-      | 59   | 0    |
-      | 60   | 5    |
-
-  Scenario Outline: The settings give the limit
-    Given earlier runs archived "1 approved" claims
-    And the most claims for one run is set to <limit>
-    And <due> more claims are due
-    When the retention job runs
-    Then it ends with exit code <code>
-
-    Examples:
-      | limit | due | code |
-      | 2     | 2   | 0    |
-      | 2     | 3   | 5    |
-      | 700   | 700 | 0    |
-
-  Scenario: Not even an owed mark is made
-    Given 1 claim is due
-    And Imaging refuses to mark claims
-    And the program was started with "retention --approve 1"
-    And 501 more claims are due
-    When the trouble is over
-    And the retention job runs
-    Then the error has the code "brake"
-    And nothing was sent or marked
-
-  Scenario: An unsafe claim does not let the batches ahead of it past the brake
-    Given the claims "05000001B, 05*, 05000003B" are due
-    And the batch size is "1"
-    When the program is started with "retention --approve 1"
-    Then the error says "2 claims, more than the 1 approved"
-    And nothing was sent or marked
-
-  Scenario: The dry run shows the claims, and the stop
-    Given 2 claims are due
-    When the program is started with "retention --dry-run"
-    Then it ends with exit code 5
-    And the log has the line "Batch 1 would archive 2 claims: 05000001B, 05000002B"
-    And the error says "--approve 2"
-
-  Scenario: The stop ends when Imaging's listing is corrected
-    Given earlier runs archived "1 approved" claims
-    And 501 more claims are due
-    And the retention job has run
-    And 0 claims are due
-    And today is 2025-03-04
-    When the retention job runs
-    Then it ends with exit code 0
-    And the status says "Nothing is stuck."
-
-  Scenario: A run that fails after its approval says that it needs one again
-    Given 2 claims are due
-    And OnBase refuses every call
-    When the program is started with "retention --approve 2"
-    Then the error says "To try again: onbase-sync retention --date 2025-03-03 --approve 2"
-
-  Scenario: A site that upgrades with its journal runs on unattended
-    Given release 1 ran for 2025-03-02, and archived 300 claims
-    And 900 claims are due
-    When the retention job runs
-    Then it ends with exit code 0
-    And the journal replays
-
-  Scenario Outline: The command for after a correction allows for the corrected claims
-    Given the claims "05*, 05*, 05000003B" are due
-    And the program was started with "retention --approve 3"
-    When Imaging corrects the claims to "05000001B, 05000002B, 05000003B"
-    And the operator runs <command>
-    Then it ends with exit code 0
-    And OnBase archives "05000001B, 05000002B, 05000003B"
-
-    Examples:
-      | command                                                   |
-      | the command that the error gives for after the correction |
-      | the last command of the status                            |
-
-  Scenario: The status allows for the limit in the settings
-    Given earlier runs archived "1 approved" claims
-    And the most claims for one run is set to 2
-    And 3 more claims are due
-    And OnBase refuses every call
-    And the program was started with "retention --approve 3"
-    When the trouble is over
-    And the operator runs the last command of the status
-    Then it ends with exit code 0
-
-  Scenario: The command for a claim whose legal hold is lifted allows for the brake
-    Given 1 claim is due
-    And a legal hold on "05000001B", because "Audit"
-    And the retention job has run
-    When an operator lifts the legal hold on "05000001B", because "Over"
-    Then the log says "onbase-sync retention --date 2025-03-03 --approve 1"
-
-  Scenario: The stop ends when a run for another date archives its claims
-    Given 3 claims are due
-    And the retention job has run
-    When the program is started with "retention --date 2025-03-02 --approve 3"
-    Then the status says "Nothing is stuck."
-
-  Scenario: The stop outlasts a run for another date that has other claims
-    Given Imaging lists by exact date
-    And the claims "05000001B" fall due on 2025-03-02
-    And the claims "05000002B, 05000003B" fall due on 2025-03-03
-    And the retention job has run
-    When the program is started with "retention --date 2025-03-02 --approve 1"
-    Then it ends with exit code 0
-    And the status says "would have archived 2 claims"

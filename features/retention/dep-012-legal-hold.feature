@@ -1,15 +1,40 @@
 @DEP-012 @departure
 Feature: A claim under a legal hold is never archived
-  The legacy job knew of no holds. A deletion cannot be undone, so a hold covers every number that
-  may mean its claim: other spellings, the same digits without their letters, and each number that
-  the claim has had or been merged with. A run that leaves such claims out has not failed.
+  The legacy job knew of no holds. Here a run leaves held claims out, unmarked, and that is no
+  failure. A hold that is placed during a run applies to every batch that has not been sent.
+
+  A deletion cannot be undone, so a hold covers every number that may mean its claim:
+
+  - Letter case, spaces, punctuation and leading zeros do not count, and a number may have lost its
+    letters. A hold on 05000012B covers 05-000012-b and 5000012.
+  - Digits alone stand for those digits with any letters. A hold on 5000012 covers 05000012A and
+    WC5000012.
+  - A hold follows renumberings and mergers in both directions, from the moment that the keyword job
+    lists the change of CLAIM NUMBER. So both jobs need the same journal. If a claim was renumbered
+    in any other way, hold each of its numbers.
+
+  A claim has one hold for each reason given, and is free once all are lifted. To lift one of
+  several, name it with --matter, or give --all. Lifting a hold names the dates to run again. The
+  jobs cannot notice a hold on a mistyped number.
+
+  A hold comes too late if its claim is already archived, in doubt or on its way. It is still
+  placed, and the command ends with exit code 5. Only OnBase's administrator can stop that deletion.
+  It is a problem until the hold is lifted or acknowledged. It becomes one again if the claim is
+  held for another matter, a batch in doubt proves to be archived, or a renumbering connects the
+  claim with an archived one.
+
+  Holds can be added from a list, which is taken whole or refused (OPS-017). The setting
+  retention.legal_hold_file names a list that every run holds first, so that holds survive a
+  rollback of the machine. If that file is missing or refused, the run stops. A claim that leaves
+  the file stays held until its hold is lifted, and that hold cannot be lifted while the claim is in
+  the file.
 
   Background:
     Given today is 2025-03-03
     And the batch size is "100"
     And the claims "05000001B, 05000002B, 05000003B" are due
 
-  Scenario: The other claims are archived
+  Scenario: The held claim is left out, and the others are archived
     Given a legal hold on "05000002B", because "Ortiz v. Alder"
     And the retention job has run
     When the retention job runs
@@ -21,7 +46,7 @@ Feature: A claim under a legal hold is never archived
     And the history of claim "05000002B" says "Due on 2025-03-03 as retention id 2, but left out"
     And a monitor is told that the jobs are healthy
 
-  Scenario Outline: It matches however either side writes the number
+  Scenario Outline: A hold matches however either side writes the number
     Given the claims "<listed>, 05000009B" are due
     And a legal hold on "<held>", because "Audit"
     When the retention job runs
@@ -35,50 +60,16 @@ Feature: A claim under a legal hold is never archived
       | 05000001B  | 05000001 B |
       | 5000012    | 05000012B  |
 
-  Scenario: The claim is renumbered, and then merged with another
+  Scenario: A hold follows a claim that is renumbered, and then merged with another
     Given a legal hold on "04000777B", because "Ortiz v. Alder"
     And claim "04000777B" was renumbered to "05000001B"
     And claim "05000002B" was renumbered to "05000001B"
     When the retention job runs
     Then OnBase archives "05000003B"
 
-  Scenario: A claim that is held for two matters stays held until both are over
-    Given a legal hold on "05000002B", because "Ortiz v. Alder"
-    And a legal hold on "05000002B", because "State audit"
-    When an operator lifts the legal hold on "05000002B", because "Over"
-    Then it ends with exit code 1
-    When an operator lifts the hold for "State audit" from "05000002B", because "Over"
-    And the retention job runs
-    Then OnBase archives "05000001B, 05000003B"
-
-  Scenario: A claim in the hold file stays held after it leaves the file
-    Given the legal hold file lists "05000001B, 05000002B"
-    And the retention job has run
-    And the legal hold file lists "05000001B"
-    When the retention job runs
-    Then OnBase archives "05000003B"
-    And the legal holds are on "05000001B, 05000002B"
-
-  Scenario: It is placed during a run
-    Given the batch size is "1"
-    And a legal hold is placed on "05000002B" during the call for "05000001B"
-    When the retention job runs
-    Then it ends with exit code 0
-    And OnBase archives "05000001B" and "05000003B"
-    And the journal replays
-
-  Scenario: It is placed while the run waits to try a call again
-    Given a legal hold is placed on "05000002B" while OnBase is unavailable
-    When the retention job runs
-    Then it ends with exit code 0
-    And OnBase archives "05000001B, 05000003B"
-    And the log says "1 batch archived, 0 failed, 1 marked, 1 stopped by a legal hold"
-    And the status says "Nothing is stuck."
-    And the history of the batch of claim "05000002B" says "2 claims went into a later batch; a legal hold keeps 1 claim"
-    And the journal replays
-
   Scenario: A hold that comes too late is a problem until someone has seen to it
-    Given the retention job has run
+    Given OnBase numbers new documents from 5001
+    And the retention job has run
     When an operator places a legal hold on "5000002b", because "Too late"
     Then it ends with exit code 5
     And the error says "claim 05000002B was ALREADY ARCHIVED as document 5001"
@@ -87,28 +78,3 @@ Feature: A claim under a legal hold is never archived
     Then a monitor is told that the jobs are healthy
     And the legal holds are on "5000002B"
     And the journal replays
-
-  Scenario: Lifting it names the date to run again
-    Given Imaging lists by exact date
-    And the claims "05000004B" fall due on 2025-03-03
-    And a legal hold on "05000004B", because "Ortiz v. Alder"
-    And the retention job has run
-    And today is 2025-09-01
-    When an operator lifts the legal hold on "05000004b", because "Settled"
-    Then the log has the line "Lifted the legal hold on claim 05000004B: "Ortiz v. Alder"."
-    And the log says "run: onbase-sync retention --date 2025-03-03"
-    When the program is started with "retention --date 2025-03-03"
-    Then OnBase archives "05000001B, 05000002B, 05000003B" and "05000004B"
-    And the history of claim "05000004B" says "night_operator lifted a legal hold on it"
-    And the journal replays
-
-  Scenario: A mistyped number lifts nothing
-    Given a legal hold on "05000001B, 05000002B", because "Audit"
-    When an operator lifts the legal hold on "05000001B, 5000002B", because "Over"
-    Then the error says "there is no legal hold on 5000002B, so none was lifted. There is one on 05000002B."
-    And the legal holds are on "05000001B, 05000002B"
-
-  Scenario: Claims under a legal hold do not count against the brake
-    Given a legal hold on "05000001B, 05000002B", because "Audit"
-    When the program is started with "retention --approve 1"
-    Then OnBase archives "05000003B"

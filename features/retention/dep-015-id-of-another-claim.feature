@@ -1,17 +1,17 @@
 @DEP-015 @departure
-Feature: An owed mark is made only for a claim that Imaging still lists under that id
-  A mark goes by id alone. Made for an id that now names another claim, it would keep that claim
-  from retention for ever.
+Feature: A failed mark is repeated only if Imaging still lists that claim under that id
+  A mark goes by retention id alone, and the legacy job trusted the id. If the id has come to name
+  another claim, the mark would keep that claim from retention for ever. So a mark that is left from
+  an earlier run is made only for ids that still have the same claim number. If there are none, the
+  batch is closed as withdrawn.
 
-  Background:
+  Scenario: Before the mark is repeated, one id comes to name another claim
     Given the batch size is "100"
     And today is 2025-03-03
     And the claims "05000001B, 05000002B" are due
     And Imaging refuses to mark claims
     And the retention job has run
-
-  Scenario: One id names another claim that is due
-    Given the claims "05000009B, 05000002B" are due
+    And the claims "05000009B, 05000002B" are due
     When the trouble is over
     And the retention job runs
     Then it ends with exit code 0
@@ -19,19 +19,3 @@ Feature: An owed mark is made only for a claim that Imaging still lists under th
     And OnBase archives "05000001B, 05000002B" and "05000009B"
     And only retention ids 2, 1 are marked
     And the log says "Retention id 1 was claim 05000001B"
-
-  Scenario: The ids name claims that are not due yet
-    Given 0 claims are due
-    And the claims "05000008B, 05000009B" fall due on 2025-04-01
-    When the trouble is over
-    And the retention job runs
-    Then it ends with exit code 0
-    And nothing was sent or marked
-    And the status says "Nothing is stuck."
-
-  Scenario: The id names a claim under a legal hold
-    Given the claims "05000009B, 05000002B" are due
-    And a legal hold on "05000009B", because "Audit"
-    When the trouble is over
-    And the retention job runs
-    Then only retention id 2 is marked

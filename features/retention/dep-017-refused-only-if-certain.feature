@@ -1,7 +1,15 @@
 @DEP-017 @departure
 Feature: An archive counts as refused only if that is certain
-  A server fault or a 503 can follow a stored document, so the batch is in doubt. The run sees that
-  OnBase answers before its first attempt, so that an ordinary outage leaves nothing in doubt.
+  The legacy job sent a batch again after any error, but OnBase may report an error after it has
+  stored the document.
+
+  - A batch is refused, and will be tried again, after a client fault, no connection, or the status
+    401, 403, 404, 413, 415 or 429.
+  - It is in doubt (DEP-009) after a server fault, a 503, a timeout, a lost or unexpected reply, a
+    reply with no document id, or a crash during the call.
+
+  The run sees that OnBase answers before its first attempt, so an ordinary outage leaves nothing in
+  doubt.
 
   Scenario Outline: OnBase stores the document, and the answer is an error
     Given OnBase stores the document for the one claim due, and the answer is <answer>
@@ -18,7 +26,7 @@ Feature: An archive counts as refused only if that is certain
       | 502 from a proxy |
       | a bare 500       |
 
-  Scenario Outline: An ordinary night with OnBase down
+  Scenario Outline: OnBase is down when the run starts
     Given one claim is due, and <outage>
     When the retention job runs
     Then it ends with exit code 5

@@ -1,10 +1,11 @@
 @INF-011 @inferred
 Feature: A claim number that is listed twice is sent once, and both of its ids are marked
+  The claim goes in the batch of its first row. Letter case does not make it another claim.
 
   Background:
     Given the batch size is "2"
 
-  Scenario: Twice in one batch
+  Scenario: Both rows fall in one batch
     Given the claims "05000001B, 05000001b, 05000002B" are due
     When the retention job runs
     Then OnBase archives "05000001B" and "05000002B"

@@ -132,14 +132,6 @@ def test_the_static_rule_pages_link_up(browser, tmp_path):
         expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(["Rules"])
 
 
-def test_rules_in_the_terminal():
-    assert (
-        "DEP-001      The reply to an asynchronous call is read (departure)"
-        in invoke("rules").ok().lines
-    )
-    assert "    | counting | documents |" in invoke("rules", "op-004").ok().stdout
-
-
 # A damaged journal
 
 

@@ -4,9 +4,11 @@ import pytest
 from pytest_bdd import scenarios
 
 import bootstrap
+from tests.steps.language import REGRESSIONS
 from tests.world import World
 
-scenarios(*map(str, sorted(bootstrap.FEATURES.glob("retention/dep-01*.feature"))))
+for folder in (bootstrap.FEATURES, REGRESSIONS):
+    scenarios(*map(str, sorted(folder.glob("retention/dep-01*.feature"))))
 
 
 @pytest.fixture

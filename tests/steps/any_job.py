@@ -1,16 +1,41 @@
 """Steps about trouble, runs and their logs, for either job."""
 
+import math
+
 from pytest_bdd import given, then, when
 
 from adapters.sandbox.backlog import Backlog
 from adapters.settings.sources import setting_named
+from application.errors import RejectedError
 from domain.journal.run import Job
 from tests import fakes
 from tests.site import SIGN_IN_PAGE
-from tests.steps.language import VALUE, items, numbers, phrase, value
+from tests.steps import unstated
+from tests.steps.language import (
+    VALUE,
+    expect,
+    expect_among,
+    expect_text,
+    items,
+    mismatch,
+    numbers,
+    phrase,
+    value,
+)
 
 JOBS = {"keyword": Job.KEYWORDS, "retention": Job.RETENTION}
 JOB = "(?P<job>keyword|retention)"
+SAYING = '(, saying "(?P<saying>.+)")?'
+
+
+def pytest_bdd_before_scenario(request):
+    world = request.getfixturevalue("world")
+    world.account = unstated.ACCOUNT
+    world.onbase.number_documents_from(unstated.FIRST_DOCUMENT_ID)
+
+
+def refusal(saying):
+    return fakes.raising(lambda: RejectedError(saying or unstated.REFUSAL))
 
 
 @given(**phrase(f'the legacy setting "(?P<name>.+?)" is (?P<text>{VALUE})', text=value))
@@ -20,15 +45,25 @@ def _(world, name, text):
     world.settings[name] = text
 
 
-@given(**phrase('OnBase refuses calls for "(?P<keys>.+)"', keys=items))
-def _(world, keys):
+@given(**phrase(f'OnBase refuses calls for "(?P<keys>[^"]+)"{SAYING}', keys=items))
+def _(world, keys, saying):
     for key in keys:
-        world.faults.add("before call", fakes.refuse("OnBase"), key)
+        world.faults.add("before call", refusal(saying), key)
 
 
-@given("OnBase refuses every call")
-def _(world):
-    world.faults.add("before call", fakes.refuse("OnBase"))
+@given(**phrase(f"OnBase refuses (every|(?P<once>the next)) call{SAYING}"))
+def _(world, once, saying):
+    world.faults.add("before call", refusal(saying), times=1 if once else math.inf)
+
+
+@given(**phrase(r"OnBase numbers new documents from (?P<first>\d+)", first=int))
+def _(world, first):
+    world.onbase.number_documents_from(first)
+
+
+@given(**phrase('the account in use is "(?P<account>.+)"'))
+def _(world, account):
+    world.account = account
 
 
 @given(**phrase('OnBase\'s reply for "(?P<key>.+)" is lost'))
@@ -36,12 +71,12 @@ def _(world, key):
     world.faults.add("after call", fakes.lose_reply, key)
 
 
-@given(**phrase(r"OnBase is unavailable for (?P<calls>\d+) calls", calls=int))
+@given(**phrase(r"OnBase is unavailable for (?P<calls>\d+) calls?", calls=int))
 def _(world, calls):
     world.faults.add("before call", fakes.unavailable(), times=calls)
 
 
-@given(**phrase(r"OnBase is unavailable once, and asks for (?P<wait>\d+) seconds", wait=int))
+@given(**phrase(r"OnBase is unavailable once, and asks for (?P<wait>\d+) seconds?", wait=int))
 def _(world, wait):
     world.faults.add("before call", fakes.unavailable(wait), times=1)
 
@@ -66,7 +101,7 @@ def _(world, key):
     world.faults.add("after call", (world.folder / "journal.db.keywords.lock").unlink, key)
 
 
-@given("the listing fails in a way that nobody foresaw")
+@given(**phrase("the listing fails in a way that nobody foresaw(, with a ZeroDivisionError)?"))
 def _(world):
     world.faults.add("before list", lambda: 1 / 0)
 
@@ -107,60 +142,62 @@ def _(world, arguments):
 
 @then(**phrase(r"it ends with exit code (?P<code>\d)", code=int))
 def _(world, code):
-    assert world.outcome.exit_code == code, world.outcome.stderr
+    if world.outcome.exit_code != code:
+        mismatch(f"exit code {code}", world.outcome.ending)
 
 
 @then(**phrase('the error says "(?P<text>.+)"'))
 def _(world, text):
     lines = world.outcome.stderr.splitlines()
-    assert any(line.startswith("Error: ") and text in line for line in lines), lines
+    expect_text("\n".join(line for line in lines if line.startswith("Error: ")), text)
 
 
 @then(**phrase('the error does not say "(?P<text>.+)"'))
 def _(world, text):
-    assert text not in world.outcome.stderr
+    expect_text(world.outcome.stderr, text, present=False)
 
 
 @then(**phrase('the log has the line "(?P<line>.+)"'))
 def _(world, line):
-    assert line in world.outcome.lines
+    expect_among(world.outcome.lines, line)
 
 
 @then(**phrase('the log says "(?P<text>.+)"'))
 def _(world, text):
-    assert text in world.outcome.stdout
+    expect_text(world.outcome.stdout, text)
 
 
 @then(**phrase("there is (?P<article>a|no) warning"))
 def _(world, article):
-    assert ("Warning: " in world.outcome.stdout) == (article == "a")
+    expect_text(world.outcome.stdout, "Warning: ", present=article == "a")
 
 
-@then(**phrase("the job waited (?P<seconds>.+) seconds", seconds=numbers))
+@then(**phrase("the job waited (?P<seconds>[\\d., ]+) seconds?", seconds=numbers))
 def _(world, seconds):
-    assert world.shutdown.slept == seconds
+    expect(world.shutdown.slept, seconds)
 
 
 @then("Imaging is not called")
 def _(world):
-    assert not {"clear", "list", "mark"} & set(world.faults.trace)
+    expect([step for step in world.faults.trace if step in ("clear", "list", "mark")], [])
 
 
 @then("nothing was changed in Imaging or OnBase")
 def _(world):
-    assert world.faults.trace == ["list"]
+    expect(world.faults.trace, ["list"])
 
 
 @then("there is no journal")
 def _(world):
-    assert [file.name for file in world.folder.iterdir()] == ["settings.toml"]
+    expect([file.name for file in world.folder.iterdir()], ["settings.toml"])
 
 
 @then(**phrase('the status says "(?P<text>.+)"'))
 def _(world, text):
-    assert text in world.status_text()
+    expect_text(world.status_text(), text)
 
 
 @then(**phrase("a monitor is told that the jobs are (?P<negation>not )?healthy"))
 def _(world, negation):
-    assert world.status()["healthy"] is (not negation)
+    if world.status()["healthy"] == bool(negation):
+        mismatch(f"{negation or ''}healthy", world.status_text())

@@ -6,7 +6,10 @@ from pytest_bdd import given, then, when
 from adapters.sandbox.onbase import RETENTION_SERVICE
 from adapters.sandbox.server import Response
 from tests.site import backlog, is_post
-from tests.steps.language import phrase
+from tests.steps.language import (
+    expect,
+    phrase,
+)
 
 SERVER_FAULT = (
     b'<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body><s:Fault>'
@@ -56,4 +59,4 @@ def _(archive_site):
 
 @then(**phrase(r"OnBase holds (?P<count>\d+) retention documents?", count=int))
 def _(archive_site, count):
-    assert len(archive_site.archived) == count
+    expect(len(archive_site.archived), count)

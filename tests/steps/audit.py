@@ -8,29 +8,37 @@ from pytest_bdd import given, then, when
 
 from domain.keywords import flags
 from tests.doctor import sql
-from tests.steps.language import items, phrase
+from tests.steps.language import (
+    KEY,
+    expect,
+    expect_among,
+    expect_text,
+    items,
+    mismatch,
+    phrase,
+)
 
 
 @then(
     **phrase(
-        r'the history of (record (?P<record>\d+)|claim "(?P<claim>\w+)") '
+        rf"the history of (record (?P<record>\d+)|{KEY}) "
         '(?P<verb>says|does not say) "(?P<text>.+)"'
     )
 )
-def _(world, record, claim, verb, text):
-    history = world.read("history", *(("--record", record) if record else ("--key", claim))).ok()
-    assert "No events match" not in history.stdout
-    assert (text in history.stdout) == (verb == "says"), history.stdout
+def _(world, record, key, verb, text):
+    history = world.read("history", *(("--record", record) if record else ("--key", key))).ok()
+    expect_text(history.stdout, "No events match", present=False)
+    expect_text(history.stdout, text, present=verb == "says")
 
 
 @then(**phrase(r'the history of record (?P<record>\d+) is "(?P<events>.+)"', events=items))
 def _(world, record, events):
-    assert world.events("--record", record) == events
+    expect(world.events("--record", record), events)
 
 
 @then(**phrase(r"record (?P<record>\d+) still waits"))
 def _(world, record):
-    assert world.events("--record", record) == ["Listed"]
+    expect(world.events("--record", record), ["Listed"])
 
 
 @given("the auditor notes the time", target_fixture="noted")
@@ -41,7 +49,7 @@ def _():
 @then(**phrase(r'at the noted time, record (?P<record>\d+) stood as "(?P<standing>.+)"'))
 def _(world, noted, record, standing):
     history = world.read("history", "--record", record, "--until", noted).ok()
-    assert history.lines[-1] == f"  record {record}: {standing}"
+    expect(history.lines[-1], f"  record {record}: {standing}")
 
 
 @given('the code "T" no longer secures a claim')
@@ -65,15 +73,15 @@ def _(world):
     world.run("keywords").ok()
 
 
-@when(**phrase("the auditor replays the journal(?P<what_if> with counting off)?"))
+@when(**phrase('the auditor replays the journal( with the setting "(?P<what_if>.+)")?'))
 def _(world, what_if):
-    changes = ("--set", "keywords.count_documents=false") if what_if else ()
+    changes = ("--set", what_if) if what_if else ()
     world.outcome = world.read("replay", *changes)
 
 
 @then(**phrase(r"the replay names only record (?P<record>\d+)"))
 def _(world, record):
-    assert set(re.findall(r"^record (\d+)", world.outcome.stdout, re.MULTILINE)) == {record}
+    expect(set(re.findall(r"^record (\d+)", world.outcome.stdout, re.MULTILINE)), {record})
 
 
 @when(**phrase("the auditor verifies the journal(?P<against> against the seal in the log)?"))
@@ -104,23 +112,25 @@ def _(world):
 
 @then(**phrase('the export says "(?P<text>.+)"'))
 def _(evidence, text):
-    assert any(text in row["description"] for row in evidence if row["event"] == "Summary")
+    summary = [row["description"] for row in evidence if row["event"] == "Summary"]
+    expect_text("\n".join(summary), text)
 
 
 @then("the export carries the seal in the log")
 def _(world, evidence):
-    assert f"Last seal: {world.job_outcome.seal}" in [row["description"] for row in evidence]
+    expect_among([row["description"] for row in evidence], f"Last seal: {world.job_outcome.seal}")
 
 
-@then(**phrase(r"the export holds the whole histories of (?P<count>\d+) records", count=int))
+@then(**phrase(r"the export holds the whole histories of (?P<count>\d+) records?", count=int))
 def _(world, evidence, count):
-    assert len(records_in(evidence)) == count
+    expect(len(records_in(evidence)), count)
     for record in records_in(evidence):
         exported = [row["event"] for row in evidence if row["record"] == record]
-        assert exported == world.events("--record", record)
+        expect(exported, world.events("--record", record))
 
 
 @then("the same seed draws the same records again, and seed 8 draws others")
 def _(world, evidence):
-    assert records_in(export(world, "--sample", 4, "--seed", 7)) == records_in(evidence)
-    assert records_in(export(world, "--sample", 4, "--seed", 8)) != records_in(evidence)
+    expect(records_in(export(world, "--sample", 4, "--seed", 7)), records_in(evidence))
+    if records_in(export(world, "--sample", 4, "--seed", 8)) == records_in(evidence):
+        mismatch("other records for seed 8", "the same records")

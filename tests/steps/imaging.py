@@ -9,7 +9,11 @@ from adapters.sandbox.backlog import Backlog
 from adapters.sandbox.server import json_response
 from tests.imaging_shapes import CLAIMS, paging
 from tests.site import backlog, is_mark, listed
-from tests.steps.language import phrase, rows
+from tests.steps.language import (
+    expect,
+    phrase,
+    rows,
+)
 
 
 @given("Imaging lists a change whose update has only these fields:")
@@ -38,7 +42,7 @@ def _(world, start_site, answer):
 
 @given(
     **phrase(
-        r"Imaging lists (?P<count>\d+) claims, (?P<size>\d+) to a page"
+        r"Imaging lists (?P<count>\d+) claims?, (?P<size>\d+) to a page"
         "(?P<without_links>, and does not say where the next page is)?",
         count=int,
         size=int,
@@ -53,6 +57,6 @@ def _(world, start_site, count, size, without_links):
     world.settings["imaging"] = site.settings["imaging"]
 
 
-@then(**phrase(r"OnBase archives (?P<count>\d+) claims in all", count=int))
+@then(**phrase(r"OnBase archives (?P<count>\d+) claims? in all", count=int))
 def _(world, count):
-    assert len({number for batch in world.onbase.archives for number in batch}) == count
+    expect(len({number for batch in world.onbase.archives for number in batch}), count)

@@ -3,7 +3,11 @@
 from pytest_bdd import given, then, when
 
 from tests import fakes
-from tests.steps.language import items, phrase
+from tests.steps.language import (
+    expect,
+    items,
+    phrase,
+)
 from tests.world import renumbering
 
 CLAIMS = '"(?P<claims>.+)", because "(?P<reason>.+)"'
@@ -34,6 +38,13 @@ def _(world, claims, reason):
     place(world, claims, reason)
 
 
+@when("an operator places a legal hold on this list:")
+def _(world, datatable):
+    file = world.folder / "list.csv"
+    file.write_text("\n".join(map(",".join, datatable)))
+    place(world, ["--file", file])
+
+
 @when(**phrase(f"an operator lifts the legal hold on {CLAIMS}", claims=items))
 def _(world, claims, reason):
     world.run("legal-hold", "remove", *claims, "--reason", reason)
@@ -61,6 +72,12 @@ def _(world, claims):
     world.settings["retention"]["legal_hold_file"] = "holds.csv"
 
 
-@then(**phrase('the legal holds are on "(?P<claims>.+)"', claims=items))
+@then(**phrase('the legal (holds are|hold is) on "(?P<claims>.+)"', claims=items))
 def _(world, claims):
-    assert [h["claim"] for h in world.read("legal-hold", "list", "--json").ok().objects] == claims
+    expect([h["claim"] for h in world.read("legal-hold", "list", "--json").ok().objects], claims)
+
+
+@then("there is no legal hold")
+def _(world):
+    if world.journal.exists():  # a command that is refused need not have made one
+        expect(world.read("legal-hold", "list", "--json").ok().objects, [])

@@ -10,9 +10,15 @@ from application.errors import RejectedError, SignInRefusedError
 from domain.keys import Keys
 from domain.keywords.records import KeywordUpdate
 from tests import fakes
-from tests.steps.keywords import RECORD, queue_changes
-from tests.steps.language import items, phrase
-from tests.world import change
+from tests.steps import unstated
+from tests.steps.keywords import RECORD, queue_changes, record_of
+from tests.steps.language import (
+    expect,
+    items,
+    mismatch,
+    phrase,
+    shown,
+)
 
 _REFERENCES = itertools.count(4711)
 ANSWERS = {
@@ -49,18 +55,14 @@ def _(world, trouble):
 )
 def _(world, count, answer):
     for record_id in range(1, count + 1):
-        world.faults.add("before call", answer, change(record_id).keys.claim)
-
-
-@given("OnBase refuses the next call")
-def _(world):
-    world.faults.add("before call", fakes.refuse("OnBase"), times=1)
+        world.faults.add("before call", answer, world.imaging.records[record_id].keys.claim)
 
 
 @given("record 1 has 10 updates, none of which gets through")
 def _(world):
     claims = [f"8{n:06}A" for n in range(10)]
-    world.queue(replace(change(1), updates=tuple(KeywordUpdate(Keys(claim=c), 1) for c in claims)))
+    updates = tuple(KeywordUpdate(Keys(claim=claim), 1) for claim in claims)
+    world.queue(replace(record_of({"claim": unstated.claim(1)}, 1), updates=updates))
     for claim in claims:
         world.faults.add("before call", lambda: time.sleep(0.02), claim)
         world.faults.add("before call", fakes.unreachable, claim)
@@ -74,30 +76,30 @@ def _(world, record_id):
     world.faults.add("after mark", ignored.clear, record_id)
 
 
-@given(**phrase(r"the keyword job has run (?P<times>\d+) times", times=int))
+@given(**phrase(r"the keyword job has run (?P<times>\d+) times?", times=int))
 def _(world, times):
     for _ in range(times):
         world.run("keywords")
 
 
-@given(**phrase(r"the clock is (?P<seconds>-?\d+) seconds wrong", seconds=int))
+@given(**phrase(r"the clock is (?P<seconds>-?\d+) seconds? wrong", seconds=int))
 def _(world, seconds):
     world.clock.error_s = seconds
 
 
-@given(**phrase(r"(?P<seconds>\d+) seconds pass", seconds=int))
+@given(**phrase(r"(?P<seconds>\d+) seconds? pass(es)?", seconds=int))
 def _(world, seconds):
     world.clock.skipped_s += seconds
 
 
-@given(**phrase(r"the timeout is (?P<seconds>\d+) seconds", seconds=int))
+@given(**phrase(r"the timeout is (?P<seconds>\d+) seconds?", seconds=int))
 def _(world, seconds):
     world.settings["keywords"]["timeout_s"] = seconds
 
 
 @given(
     **phrase(
-        r"OnBase spends (?P<seconds>\d+) seconds on the next call, and (?P<meanwhile>.+)",
+        r"OnBase spends (?P<seconds>\d+) seconds? on the next call, and (?P<meanwhile>.+)",
         seconds=int,
         meanwhile=MEANWHILE.get,
     )
@@ -106,12 +108,12 @@ def _(world, seconds, meanwhile):
     world.faults.add("before call", world.onbase.late(seconds, meanwhile), times=1)
 
 
-@given(**phrase('the urgent keywords are "(?P<keywords>.+)"', keywords=items))
+@given(**phrase('the urgent (keywords are|keyword is) "(?P<keywords>.+)"', keywords=items))
 def _(world, keywords):
     world.settings["keywords"]["urgent"] = keywords
 
 
-@given(**phrase(r"each call takes OnBase (?P<seconds>\d+) seconds", seconds=int))
+@given(**phrase(r"each call takes OnBase (?P<seconds>\d+) seconds?", seconds=int))
 def _(world, seconds):
     world.faults.add("after call", lambda: world.shutdown.sleep(seconds))
 
@@ -150,31 +152,32 @@ def _(world, record_id, fate):
         "is skipped": ["Skipped", "Processed"],
         "fails": ["Decided", "Failed"],
     }
-    assert world.events("--record", record_id)[-2:] == endings[fate]
+    expect(world.events("--record", record_id)[-2:], endings[fate])
 
 
 @then(**phrase(f"{RECORD} is sent only once"))
 def _(world, record_id):
-    assert world.events("--record", record_id).count("Attempted") == 1
+    expect(world.events("--record", record_id).count("Attempted"), 1)
 
 
-@then(**phrase(r"the job (did not wait|waited up to (?P<most>\d+) seconds)"))
+@then(**phrase(r"the job (did not wait|waited up to (?P<most>\d+) seconds?)"))
 def _(world, most):
-    assert len(world.shutdown.slept) == bool(most)
-    assert sum(world.shutdown.slept) <= int(most or 0)
+    waits = world.shutdown.slept
+    if len(waits) != bool(most) or sum(waits) > int(most or 0):
+        mismatch(f"one wait of up to {most} seconds" if most else "no wait", shown(waits))
 
 
 @then(
-    **phrase('the custom query "(?P<query>.+)" is sent the values "(?P<values>.+)"', values=items)
+    **phrase('the custom query "(?P<query>.+)" is sent the values? "(?P<values>.+)"', values=items)
 )
 def _(world, query, values):
-    assert [sent.value for sent in world.instructions if sent.custom_query == query] == values
+    expect([sent.value for sent in world.instructions if sent.custom_query == query], values)
 
 
 @then(**phrase('claim "(?P<first>.+)" is sent before claim "(?P<second>.+)"'))
 def _(world, first, second):
     keys = [sent.key.value for sent in world.instructions]
-    assert keys.index(first) < keys.index(second)
+    expect([key for key in dict.fromkeys(keys) if key in (first, second)], [first, second])
 
 
 @then("the journal replays and verifies")

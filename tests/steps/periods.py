@@ -2,13 +2,19 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 
 import openpyxl
 from pytest_bdd import given, then, when
 
 from tests import fakes
 from tests.steps.audit import export
-from tests.steps.language import phrase
+from tests.steps.language import (
+    expect,
+    mismatch,
+    phrase,
+    shown,
+)
 
 MONTHS = {"February": ("02-01", "02-28"), "March": ("03-01", "03-31"), "April": ("04-01", "04-30")}
 MONTH = f"(?P<month>{'|'.join(MONTHS)})"
@@ -57,7 +63,7 @@ def _(world, what, log):
 
 @then("no file is written")
 def _(world):
-    assert [*world.folder.glob("*.xlsx"), *world.folder.glob(".export*")] == []
+    expect([*world.folder.glob("*.xlsx"), *world.folder.glob(".export*")], [])
 
 
 @when(**phrase(f"the auditor reports on {MONTH}"), target_fixture="workbook")
@@ -87,12 +93,14 @@ def _(workbook, title, datatable):
     """In a cell, "..." stands for any text."""
     (columns, *expected), rows = datatable, table_of(workbook, title)
     found = [[row[column] for column in columns] for row in rows]
-    assert len(found) == len(expected), found
-    for cells, patterns in zip(found, expected, strict=True):
-        for cell, pattern in zip(cells, patterns, strict=True):
-            assert re.fullmatch(".*".join(map(re.escape, pattern.split("..."))), cell), found
+    if len(found) != len(expected) or not all(map(_fits, chain(*found), chain(*expected))):
+        mismatch(shown(expected), "\n".join(map(shown, found)))
+
+
+def _fits(cell, pattern):
+    return re.fullmatch(".*".join(map(re.escape, pattern.split("..."))), cell)
 
 
 @then(**phrase('the report\'s table "(?P<title>.+)" is empty'))
 def _(workbook, title):
-    assert table_of(workbook, title) == []
+    expect(table_of(workbook, title), [])

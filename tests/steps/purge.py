@@ -4,7 +4,11 @@ from datetime import timedelta
 
 from pytest_bdd import given, then, when
 
-from tests.steps.language import items, phrase
+from tests.steps.language import (
+    expect,
+    items,
+    phrase,
+)
 
 DAY_S = 86_400
 DAYS = {"two years": 730, "a month": 30}
@@ -43,4 +47,4 @@ def _(world, days):
 @then(**phrase('the journal holds nothing about "(?P<claims>.+)"', claims=items))
 def _(world, claims):
     world.outcome.ok()
-    assert [claim for claim in claims if claim.encode() in bytes_on_disk(world)] == []
+    expect([claim for claim in claims if claim.encode() in bytes_on_disk(world)], [])

@@ -6,15 +6,23 @@ from pytest_bdd import given, then, when
 
 from domain.keywords.readback.reading import DataType, KeywordType
 from tests.fake_documents import findings, read_back_settings
-from tests.steps.language import VALUE, items, phrase, value
+from tests.steps.language import (
+    KEY_KINDS,
+    VALUE,
+    expect,
+    items,
+    phrase,
+    rows,
+    value,
+)
 
 READ_BACK = (
     r"OnBase is read back(?P<repair> and repaired)?"
-    r"( (?P<wait>\d+) (?P<unit>minutes|days) later| (?P<times>\d+) times)?"
+    r"( (?P<wait>\d+) (?P<unit>minute|hour|day)s? later| (?P<times>\d+) times?)?"
 )
 
 
-@given(**phrase(r"the site reads OnBase back(, (?P<after_s>\d+) seconds after a call)?"))
+@given(**phrase(r"the site reads OnBase back(, (?P<after_s>\d+) seconds? after a call)?"))
 def _(world, after_s):
     world.settings["readback"] = read_back_settings(world.folder, int(after_s or 0))
 
@@ -22,7 +30,7 @@ def _(world, after_s):
 # What OnBase holds
 
 
-@given(**phrase(r'OnBase loses the next (call|(?P<calls>\d+) calls) for "(?P<key>.+)"'))
+@given(**phrase(r'OnBase loses the next (call|(?P<calls>\d+) calls?) for "(?P<key>.+)"'))
 def _(world, calls, key):
     world.documents.lose(key, int(calls or 1))
 
@@ -34,7 +42,9 @@ def _(world, calls, key):
     )
 )
 def _(world, subject, keyword, first, second):
-    for document, text in zip(world.documents.of(subject[0].claim), (first, second), strict=False):
+    for document, text in zip(
+        world.documents.of(subject[0].trigger.value), (first, second), strict=False
+    ):
         document[keyword] = value(text).split(" + ") if value(text) else []
 
 
@@ -46,9 +56,14 @@ def _(world, key, keyword, shown):
         world.documents.add(1, {keyword: text}, claim=key)
 
 
-@given(**phrase('claim "(?P<claim>[^"]+)" is on policy "(?P<policy>.+)"'))
-def _(world, claim, policy):
-    world.documents.add(2, {"ADJUSTER": "LEE"}, claim=claim, policy=policy)
+@given("OnBase holds these documents:")
+def _(world, datatable):
+    """The columns are "document", any kinds of key, and the names of keywords."""
+    for row in rows(datatable):
+        handle = row.pop("document")
+        keys = {kind: row.pop(kind) for kind in KEY_KINDS if kind in row}
+        [document] = world.documents.add(1, {name: v or () for name, v in row.items()}, **keys)
+        document.handle = handle
 
 
 @given(**phrase('"(?P<claim>[^"]+)" has a document whose type lacks "(?P<keyword>.+)"'))
@@ -75,7 +90,7 @@ def _(world, keyword, text, key):
 
 @then(**phrase('the documents of "(?P<key>.+)" show "(?P<shown>.+)" for "(?P<keyword>.+)"'))
 def _(world, key, shown, keyword):
-    assert world.documents.shown(key, keyword) == items(shown)
+    expect(world.documents.shown(key, keyword), items(shown))
 
 
 # What OnBase shows of it
@@ -106,14 +121,14 @@ def _(world, keyword, data_type):
     world.documents.keyword_types[keyword] = KeywordType(data_type)
 
 
-@given("at most 1 document is read for a call")
-def _(world):
-    world.settings["readback"]["max_documents"] = 1
+@given(**phrase(r"at most (?P<most>\d+) documents? (is|are) read for a call", most=int))
+def _(world, most):
+    world.settings["readback"]["max_documents"] = most
 
 
-@given("OnBase lists only 1 document for a query")
-def _(world):
-    world.documents.most_results = 1
+@given(**phrase(r"OnBase lists only (?P<most>\d+) documents? for a query", most=int))
+def _(world, most):
+    world.documents.most_results = most
 
 
 # The commands
@@ -123,7 +138,7 @@ def _(world):
 @when(**phrase(READ_BACK))
 def _(world, repair, wait, unit, times):
     if wait:
-        world.clock.skipped_s += timedelta(**{unit: int(wait)}).total_seconds()
+        world.clock.skipped_s += timedelta(**{f"{unit}s": int(wait)}).total_seconds()
     for _ in range(int(times or 1)):
         world.run("confirm", *["--repair"] * bool(repair))
 
@@ -142,9 +157,9 @@ def _(world, datatable):
 
 @then(**phrase('OnBase was (not read|read for "(?P<keys>.+)")'))
 def _(world, keys):
-    assert world.documents.keys_read == (items(keys) if keys else [])
+    expect(world.documents.keys_read, items(keys) if keys else [])
 
 
-@then(**phrase(r'the findings of record (?P<record_id>\d+) are "(?P<names>.+)"', names=items))
+@then(**phrase(r'the findings? of record (?P<record_id>\d+) (is|are) "(?P<names>.+)"', names=items))
 def _(world, record_id, names):
-    assert findings(world, record_id) == names
+    expect(findings(world, record_id), names)

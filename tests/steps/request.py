@@ -4,7 +4,11 @@ from pytest_bdd import given, then, when
 
 from adapters.sandbox.backlog import Backlog
 from tests.site import listed
-from tests.steps.language import phrase, rows
+from tests.steps.language import (
+    expect,
+    phrase,
+    rows,
+)
 
 
 @given(**phrase('the user name for OnBase is "(?P<name>.+)"'))
@@ -31,4 +35,4 @@ def _(world, start_site, keyword, new, claim):
 
 @then("the request holds just this:")
 def _(received, datatable):
-    assert received == {row["field"]: [row["value"]] for row in rows(datatable)}
+    expect(received, {row["field"]: [row["value"]] for row in rows(datatable)})

@@ -12,33 +12,43 @@ from domain.journal.run import Identity, Job, Run
 from domain.retention.batch import RetentionBatch
 from domain.retention.claims import DueClaim
 from tests import fakes
-from tests.steps.language import items, numbers, phrase
-from tests.world import due
+from tests.steps import unstated
+from tests.steps.language import (
+    expect,
+    expect_among,
+    items,
+    numbers,
+    phrase,
+)
 
 
 @given(**phrase(r"(?P<count>\d+) claims? (is|are) due", count=int))
 def _(world, count):
-    world.imaging.claims = due(*(f"05{n:06}B" for n in range(1, count + 1)))
+    world.imaging.claims = []
+    add_made_up_claims(world, count)
 
 
-@given(**phrase('the claims "(?P<claims>.+)" are due', claims=items))
+@given(**phrase('the claims? "(?P<claims>.+)" (is|are) due', claims=items))
+@when(**phrase('Imaging corrects the claims? to "(?P<claims>.+)"', claims=items))
 def _(world, claims):
-    world.imaging.claims = due(*claims)
+    """Their retention ids are 1, 2 and so on. They replace any claims that were due."""
+    world.imaging.claims = []
+    add_claims(world, claims)
 
 
 def add_claims(world, claim_numbers, day=None):
     imaging = world.imaging
     for claim_id, number in enumerate(claim_numbers, start=len(imaging.claims) + 1):
-        imaging.claims.append(DueClaim(claim_id, number, "2019-03-01"))
+        imaging.claims.append(DueClaim(claim_id, number, unstated.CLOSE_DATE))
         if day:
             imaging.due_on[claim_id] = day
 
 
 def add_made_up_claims(world, count):
-    add_claims(world, [f"06{len(world.imaging.claims) + n:06}B" for n in range(count)])
+    add_claims(world, [unstated.claim(len(world.imaging.claims) + n) for n in range(count)])
 
 
-@given(**phrase(r"(?P<count>\d+) more claims are due", count=int))
+@given(**phrase(r"(?P<count>\d+) more claims? (is|are) due", count=int))
 def _(world, count):
     add_made_up_claims(world, count)
 
@@ -50,7 +60,9 @@ def _(world, number):
 
 @given(
     **phrase(
-        'the claims "(?P<claims>.+)" fall due on (?P<day>.+)', claims=items, day=date.fromisoformat
+        'the claims? "(?P<claims>.+)" falls? due on (?P<day>.+)',
+        claims=items,
+        day=date.fromisoformat,
     )
 )
 def _(world, claims, day):
@@ -60,6 +72,7 @@ def _(world, claims, day):
 @given(**phrase('claim "(?P<number>.+)" closes on "(?P<text>.+)"'))
 def _(world, number, text):
     claims = world.imaging.claims
+    expect_among([claim.number for claim in claims], number)
     claims[:] = [replace(c, close_date=text) if c.number == number else c for c in claims]
 
 
@@ -74,7 +87,7 @@ def _(world, day):
     world.clock.error_s += (noon - world.clock.now()) / timedelta(seconds=1)
 
 
-@given("nobody approves a run unasked")
+@given("no run is approved unless a step says so")
 def _(world):
     world.approves_first_runs = False
 
@@ -84,14 +97,14 @@ def _(world, limit):
     world.settings["retention"]["max_claims"] = limit
 
 
-@given(**phrase('earlier runs archived "(?P<runs>.+)" claims', runs=items))
+@given(**phrase('earlier runs archived "(?P<runs>.+)" claims?', runs=items))
 def _(world, runs):
     for count, *approved in map(str.split, runs):
         add_made_up_claims(world, int(count))
         world.run("retention", *(("--approve", count) if approved else ())).ok()
 
 
-@given(**phrase(r"the retention job has run (?P<times>\d+) times more", times=int))
+@given(**phrase(r"the retention job has run (?P<times>\d+) times? more", times=int))
 def _(world, times):
     for _ in range(times):
         world.run("retention").ok()
@@ -153,11 +166,6 @@ def _(world):
     world.run(*shlex.split(world.outcome.stderr.rpartition("onbase-sync ")[2]))
 
 
-@when(**phrase('Imaging corrects the claims to "(?P<claims>.+)"', claims=items))
-def _(world, claims):
-    world.imaging.claims = due(*claims)
-
-
 @when("the operator runs the command that the error gives for after the correction")
 def _(world):
     world.run(*re.search("then run: onbase-sync ([^;]+)", world.outcome.error)[1].split())
@@ -188,15 +196,15 @@ def _(world, document, reason):
 @then(**phrase("Imaging is asked for the claims due (today|on (?P<day>.+))"))
 def _(world, day):
     if day:
-        assert world.imaging.days_asked == [date.fromisoformat(day)]
+        expect(world.imaging.days_asked, [date.fromisoformat(day)])
     else:
         started = datetime.fromisoformat(world.status()["jobs"]["retention"]["last_run"]["started"])
-        assert world.imaging.days_asked == [started.astimezone().date()]
+        expect(world.imaging.days_asked, [started.astimezone().date()])
 
 
 @then(**phrase('OnBase archives "(?P<batches>.+)"'))
 def _(world, batches):
-    assert world.onbase.archives == [items(batch) for batch in batches.split('" and "')]
+    expect(world.onbase.archives, [items(batch) for batch in batches.split('" and "')])
 
 
 @then(
@@ -206,48 +214,48 @@ def _(world, batches):
     )
 )
 def _(world, sizes):
-    assert [len(batch) for batch in world.onbase.archives] == sizes
+    expect([len(batch) for batch in world.onbase.archives], sizes)
     sent = [number for batch in world.onbase.archives for number in batch]
-    assert sent == [claim.number for claim in world.imaging.claims]
+    expect(sent, [claim.number for claim in world.imaging.claims])
 
 
 @then("nothing is archived")
 def _(world):
-    assert world.onbase.archives == []
+    expect(world.onbase.archives, [])
 
 
 @then(**phrase('the order of work is "(?P<order>.+)"', order=items))
 def _(world, order):
     names = {"call": "archive", "mark": "mark"}
-    assert [names[step] for step in world.faults.trace if step in names] == order
+    expect([names[step] for step in world.faults.trace if step in names], order)
 
 
 @then(**phrase("only retention ids? (?P<ids>.+) (is|are) marked", ids=numbers))
 def _(world, ids):
-    assert world.imaging.retained == ids
+    expect(world.imaging.retained, ids)
 
 
 @then(**phrase('Imaging records the mark under the user "(?P<user>.+)"'))
 def _(world, user):
-    assert [by for _, by in world.imaging.retention_marks] == [user]
+    expect([by for _, by in world.imaging.retention_marks], [user])
 
 
 @then("nothing was sent or marked")
 def _(world):
-    assert not {"call", "mark"} & set(world.last_trace)
+    expect([step for step in world.last_trace if step in ("call", "mark")], [])
 
 
 @then(**phrase('Imaging was last asked for "(?P<days>.+)"', days=items))
 def _(world, days):
     asked = world.imaging.days_asked[-world.last_trace.count("list") :]
-    assert list(map(str, asked)) == days
+    expect(list(map(str, asked)), days)
 
 
 @then(**phrase('the error has the code "(?P<code>.+)"'))
 def _(world, code):
     name = re.search("^Run: (.+)$", world.outcome.stdout, re.MULTILINE)[1]
     events = world.read("history", "--json", "--run", name).ok().objects
-    assert [e["stored"]["code"] for e in events if e["event"] == "Finished"] == [code]
+    expect([e["stored"]["code"] for e in events if e["event"] == "Finished"], [code])
 
 
 @then("the journal replays")
@@ -258,7 +266,7 @@ def _(world):
 
 @given(
     **phrase(
-        r"release 1 ran for (?P<day>\S+), and archived (?P<count>\d+) claims",
+        r"release 1 ran for (?P<day>\S+), and archived (?P<count>\d+) claims?",
         day=date.fromisoformat,
         count=int,
     )

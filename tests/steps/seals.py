@@ -5,7 +5,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from pytest_bdd import given, when
 
 from tests import journals
-from tests.steps.language import phrase
+from tests.steps.language import (
+    phrase,
+)
 
 
 def key_pair(folder, name, key=None):
@@ -63,6 +65,7 @@ def _(world):
     world.outcome = world.read("verify", "--public-key", key_pair(world.folder, "site")[1])
 
 
-@when("the auditor verifies the journal against the whole log")
-def _(world):
-    world.outcome = world.read("verify", "--log", world.folder / "job.log")
+@when(**phrase('the auditor verifies the journal against the whole log(, "(?P<name>.+)")?'))
+def _(world, name):
+    log = (world.folder / "job.log").rename(world.folder / (name or "unstated.log"))
+    world.outcome = world.read("verify", "--log", log)

@@ -2,9 +2,13 @@
 
 from pytest_bdd import then
 
-from tests.steps.language import phrase
+from tests.steps.language import (
+    mismatch,
+    phrase,
+)
 
 
 @then(**phrase("the status is (a )?(?P<level>ok|warning|critical)"))
 def _(world, level):
-    assert world.status()["level"] == level, world.status_text()
+    if (got := world.status()["level"]) != level:
+        mismatch(level, f"{got}\n{world.status_text()}")

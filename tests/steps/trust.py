@@ -11,7 +11,12 @@ import bootstrap
 from tests import fakes, journals
 from tests.doctor import sql
 from tests.program import invoke
-from tests.steps.language import phrase
+from tests.steps.language import (
+    expect,
+    expect_text,
+    mismatch,
+    phrase,
+)
 from tests.world import NEVER_CALLED, World, change, due
 
 ADOPT = 'onbase-sync adopt --reason "..."'
@@ -81,7 +86,7 @@ def _(world):
 def _(world):
     world.imaging.claims = due("05000001B")
     world.faults.add("after call", fakes.crash, times=1)
-    assert world.run("retention").exit_code is None
+    expect(world.run("retention").exit_code, None)
 
 
 @given("a change is waiting")
@@ -149,7 +154,7 @@ def _(world):
 @given(**phrase('an operator adopts the journal, because "(?P<reason>.+)"'))
 @when(**phrase('an operator adopts the journal, because "(?P<reason>.+)"'))
 def _(world, reason):
-    assert "Warning" not in world.run("adopt", "--reason", reason).ok().stdout
+    expect_text(world.run("adopt", "--reason", reason).ok().stdout, "Warning", present=False)
 
 
 @then(**phrase('both jobs stop, again and again, because "(?P<cause>.+)"'))
@@ -157,29 +162,31 @@ def _(world, cause):
     world.faults.trace.clear()
     for _ in range(2):
         for outcome in (world.run("keywords"), world.run("retention")):
-            assert outcome.failed(cause).error.endswith(ADOPT)
-            assert "Seal:" not in outcome.stdout
-    assert world.faults.trace == []
+            expect(outcome.failed(cause).error[-len(ADOPT) :], ADOPT)
+            expect_text(outcome.stdout, "Seal:", present=False)
+    expect(world.faults.trace, [])
 
 
 @then("both jobs run")
 def _(world):
     for outcome in (world.run("keywords"), world.run("retention")):
-        assert "Warning" not in outcome.ok().stdout
-    assert world.status()["healthy"]
+        expect_text(outcome.ok().stdout, "Warning", present=False)
+    if not world.status()["healthy"]:
+        mismatch("healthy", world.status_text())
 
 
 @then(**phrase('the check, the dry runs and the status all say "(?P<text>.+)"'))
 def _(world, text):
     for command in (["check"], ["keywords", "--dry-run"], ["retention", "--dry-run"]):
         outcome = world.run(*command)
-        assert outcome.exit_code == 5
-        assert text in outcome.stdout + outcome.stderr
+        expect(outcome.exit_code, 5)
+        expect_text(outcome.stdout + outcome.stderr, text)
     for outcome in (world.run("status"), world.read("status")):
-        assert text in outcome.stdout + outcome.stderr
-        assert ADOPT in outcome.stdout + outcome.stderr
+        expect_text(outcome.stdout + outcome.stderr, text)
+        expect_text(outcome.stdout + outcome.stderr, ADOPT)
     monitor = world.read("status", "--json")
-    assert monitor.exit_code == 5 or not monitor.objects[0]["healthy"]
+    if monitor.exit_code != 5 and monitor.objects[0]["healthy"]:
+        mismatch("not healthy", monitor.stdout)
 
 
 @then("nothing can be resent")
@@ -187,7 +194,7 @@ def _(world):
     for dry_run in ((), ("--dry-run",)):
         outcome = world.run("resend", "--record", 1, "--reason", "Lost", *dry_run)
         outcome.failed("may be the wrong one")
-    assert len(world.onbase.updates) == 1
+    expect(len(world.onbase.updates), 1)
 
 
 @then("the operator is told to look for that batch")
@@ -197,7 +204,7 @@ def _(world):
 
 @then("no seal is printed")
 def _(world):
-    assert "Seal:" not in world.outcome.stdout
+    expect_text(world.outcome.stdout, "Seal:", present=False)
 
 
 # Backups
@@ -210,9 +217,9 @@ def _(world, key):
     world.faults.add("after call", lambda: subprocess.run(command, check=True), key)
 
 
-@given("a stored value was altered")
-def _(world):
-    altered = "CAST(replace(CAST(state AS TEXT), 'Okafor', 'Nguyen') AS BLOB)"
+@given(**phrase('someone changes "(?P<old>.+)" to "(?P<new>.+)" throughout the journal'))
+def _(world, old, new):
+    altered = f"CAST(replace(CAST(state AS TEXT), '{old}', '{new}') AS BLOB)"
     sql(world.journal, f"UPDATE stored_events SET state = {altered}")
 
 
@@ -224,12 +231,12 @@ def _(world):
 
 @then("no file is left behind")
 def _(world):
-    assert set(world.folder.iterdir()) == world.files
+    expect(set(world.folder.iterdir()), world.files)
 
 
 @then(**phrase('an auditor who has only the backup can verify it, and finds "(?P<key>.+)" in it'))
 def _(world, tmp_path_factory, key):
     copy = shutil.copy(world.folder / "backup.db", tmp_path_factory.mktemp("auditor"))
     invoke("verify", "--journal", copy).ok()
-    assert key in invoke("history", "--key", key, "--journal", copy).ok().stdout
-    assert "adopt" not in invoke("status", "--journal", copy).ok().stdout
+    expect_text(invoke("history", "--key", key, "--journal", copy).ok().stdout, key)
+    expect_text(invoke("status", "--journal", copy).ok().stdout, "adopt", present=False)

@@ -6,7 +6,11 @@ from pathlib import Path
 from pytest_bdd import given, then, when
 
 from tests.doctor import sql
-from tests.steps.language import phrase
+from tests.steps.language import (
+    expect,
+    expect_text,
+    phrase,
+)
 
 GOLDEN = Path(__file__).parents[1] / "golden"
 
@@ -23,9 +27,9 @@ def _(world):
 
 @then(**phrase(r"the journal has format (?P<number>\d)", number=int))
 def _(world, number):
-    assert sql(world.journal, "SELECT version FROM journal_format") == [(number,)]
+    expect(sql(world.journal, "SELECT version FROM journal_format"), [(number,)])
 
 
 @then(**phrase('the whole history says "(?P<text>.+)"'))
 def _(world, text):
-    assert text in world.read("history").ok().stdout
+    expect_text(world.read("history").ok().stdout, text)
