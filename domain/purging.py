@@ -17,7 +17,7 @@ from domain.journal.run import Adopted, AnyRunEvent, Finished, Job, ReadUpTo, St
 from domain.journal.seal import Sealed
 from domain.keys import Key, KeyType
 from domain.keywords.events import Cleared, HoldsRecord, RecordEvent, Sent
-from domain.keywords.renames import is_key_keyword
+from domain.keywords.relation import is_key_keyword
 from domain.retention.brake import RUNS_REMEMBERED
 from domain.retention.dates import Completed
 from domain.retention.events import Archived, Planned, Resolved

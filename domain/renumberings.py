@@ -3,7 +3,7 @@
 from domain.journal.history import Event
 from domain.keys import KeyType
 from domain.keywords.events import HoldsRecord
-from domain.keywords.renames import renamed_by
+from domain.keywords.relation import renamed_by
 from domain.text import canonical
 
 

@@ -9,10 +9,9 @@ from typing import Any, Protocol
 from application.audit.files import EvidenceFiles
 from application.audit.rulebook import Rule
 from application.keywords.confirm.run import Confirm
-from application.keywords.dry_run import PreviewKeywords
 from application.keywords.reconcile.run import Reconcile
 from application.keywords.resend import Resend
-from application.keywords.run import SyncKeywords
+from application.keywords.run import PreviewKeywords, SyncKeywords
 from application.operations.adopt import Adopt
 from application.operations.check import Check
 from application.operations.dismiss import Dismiss

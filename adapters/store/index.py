@@ -20,8 +20,7 @@ from domain.keywords import events as record
 from domain.keywords.decision import Verdict
 from domain.keywords.readback.events import ReadBackEvent
 from domain.keywords.records import Record
-from domain.keywords.relation import Effect, Family
-from domain.keywords.renames import is_key_keyword, keys_among, renamed_by
+from domain.keywords.relation import Effect, Family, is_key_keyword, keys_among, renamed_by
 from domain.renumberings import claims_renumbered_by
 from domain.retention import events as batch
 from domain.retention.dates import Completed

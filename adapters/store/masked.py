@@ -22,8 +22,7 @@ from domain.journal.seal import Stored
 from domain.keywords.events import HoldsRecord
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import Record
-from domain.keywords.state import RecordState
-from domain.keywords.sync import KeywordSync
+from domain.keywords.sync import KeywordSync, RecordState
 from domain.masking import Masking, changes_in, has_free_text
 
 _ABOUT_A_RECORD = re.compile(r"\brecord (\d{1,18})")  # in a run's error

@@ -14,8 +14,7 @@ from pydantic import TypeAdapter
 from adapters.store.codec import PlainJson
 from adapters.store.database import Database, select, select_among
 from application.errors import DamagedJournalError
-from domain.keywords.state import RecordState
-from domain.keywords.sync import KeywordSync
+from domain.keywords.sync import KeywordSync, RecordState
 
 _JSON = PlainJson()
 

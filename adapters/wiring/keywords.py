@@ -11,10 +11,9 @@ from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
 from application.keywords.dispatch import Dispatcher
-from application.keywords.dry_run import PreviewKeywords
 from application.keywords.lanes import Pacing
 from application.keywords.resend import Resend
-from application.keywords.run import SyncKeywords
+from application.keywords.run import PreviewKeywords, SyncKeywords
 from application.ports.remotes import KeywordService
 
 

@@ -22,7 +22,7 @@ from domain.keywords.instruction import Instruction
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.events import Waived
 from domain.keywords.records import Record
-from domain.keywords.renames import keys_among, renamed_by
+from domain.keywords.relation import keys_among, renamed_by
 from domain.keywords.sync import KeywordSync
 from domain.retention import events as batch
 from domain.retention import holds

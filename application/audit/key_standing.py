@@ -24,8 +24,7 @@ from domain.keys import Key, KeyType
 from domain.keywords.calls import CallStatus
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.records import Record
-from domain.keywords.state import RecordStatus
-from domain.keywords.sync import KeywordSync
+from domain.keywords.sync import KeywordSync, RecordStatus
 from domain.retention.batch import RetentionBatch
 from domain.retention.holds import AnyHoldEvent, LegalHolds
 from domain.text import canonical, is_blank, upper

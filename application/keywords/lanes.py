@@ -4,6 +4,8 @@ The lanes' threads make remote calls and nothing else. The run's own thread coll
 so no aggregate and no journal write is ever shared.
 """
 
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,7 +16,6 @@ from threading import Event
 from application.errors import CallError, RejectedError
 from application.keywords.failures import ENDS_THE_RUN
 from application.keywords.plan import Work
-from application.keywords.throttle import Throttle
 from application.ports.remotes import KeywordCall, Pace
 from application.runs import ActiveRun
 from domain.journal.history import Delivery
@@ -181,3 +182,44 @@ def _may_overtake(effects: Sequence[Effect], ahead: Sequence[Effect], changes: K
         for effect in effects
         for other in ahead
     )
+
+
+_JITTER_S = 0.002  # requests can arrive closer together than they left, as on a new connection
+
+
+class Throttle:
+    """Synchronous: from a reply to the next request. Asynchronous: from request to request."""
+
+    def __init__(self, sleep_ms: int, *, asynchronous: bool) -> None:
+        self._pause_s = max(sleep_ms, 0) / 1000
+        if asynchronous and self._pause_s:
+            self._pause_s += _JITTER_S
+        self._asynchronous = asynchronous
+        self._turn = threading.Lock()
+        self._restart()  # the previous run's last call may have been a moment ago
+
+    @property
+    def remaining_s(self) -> float:
+        return self._due - time.perf_counter()
+
+    def wait(self) -> None:
+        while (remaining := self.remaining_s) > 0:
+            time.sleep(remaining)
+
+    def claim(self) -> None:
+        """Waits for a turn and takes it. The real departure then restarts the pause."""
+        with self._turn:
+            self.wait()
+            self.departed()
+
+    def departed(self) -> None:
+        if self._asynchronous:
+            self._restart()
+
+    def answered(self, *, has_departed: bool) -> None:
+        """A request whose departure nobody reported may have left just now."""
+        if not (self._asynchronous and has_departed):
+            self._restart()
+
+    def _restart(self) -> None:
+        self._due = time.perf_counter() + self._pause_s

@@ -16,12 +16,9 @@ from domain.keywords.ordering import (
     AFTER_A_RESTORE,
     PastEffect,
     Ruling,
-    past_effects,
     rule_on,
-    unless_a_repeat,
 )
-from domain.keywords.relation import Effect, Family, KeyChanges, Relation, relate
-from domain.keywords.renames import is_key_keyword
+from domain.keywords.relation import Effect, Family, KeyChanges, Relation, is_key_keyword, relate
 from domain.keywords.sync import KeywordSync
 
 _Filed = dict[Key | Family, list[PastEffect]]
@@ -111,7 +108,7 @@ class NewerCalls:
     def rulings(self, sync: KeywordSync, calls: Iterable[Instruction]) -> list[Ruling]:
         """One for each of the record's calls that must not be sent."""
         rulings = (
-            unless_a_repeat(call, sync.state, self.ruling_on(sync, call))
+            sync.state.unless_a_repeat(call, self.ruling_on(sync, call))
             for call in dict.fromkeys(calls)
         )
         return [ruling for ruling in rulings if ruling]
@@ -217,7 +214,7 @@ class NewerCalls:
     def _effects_of(self, record_id: int) -> _Filed:
         if record_id not in self._filed:
             filed = self._filed[record_id] = defaultdict(list)
-            for past in past_effects(self.record(record_id).state):
+            for past in self.record(record_id).state.past_effects():
                 filed[past.effect.key].append(past)
                 for family in past.effect.families():
                     filed[family].append(past)

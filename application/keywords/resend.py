@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 
 from application.dry_run import DRY_RUN
 from application.errors import ErrorLine, SyncError
-from application.keywords.backlog import PendingRecords
 from application.keywords.dispatch import Dispatcher
-from application.keywords.dry_run import show_plan
 from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog, summary
 from application.keywords.newer_calls import NewerCalls
-from application.keywords.plan import KeywordPlan
+from application.keywords.plan import KeywordPlan, PendingRecords, show_plan
 from application.keywords.resend_plan import Resending, ResendPlan, whole_resend, why_not_resend
 from application.ports.journal import JournalReader, OpenReader, Search
 from application.ports.remotes import KeywordService

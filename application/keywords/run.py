@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from application.errors import CallError
-from application.keywords.backlog import PendingRecords
+from application.dry_run import DRY_RUN, journal_if_any
+from application.errors import CallError, SyncError
 from application.keywords.dispatch import Dispatcher
 from application.keywords.failures import Failures
 from application.keywords.log import KeywordLog, summary
-from application.keywords.plan import KeywordPlan
+from application.keywords.plan import KeywordPlan, PendingRecords, show_plan
+from application.ports.journal import JournalReader, OpenReader
 from application.ports.remotes import KeywordQueue, KeywordService
 from application.ports.system import Log
+from application.retries import Retries
 from application.runs import ActiveRun, Runs
-from application.wording import sentence
+from application.wording import counted, sentence
 from domain.journal.run import Job
 from domain.keywords.decision import DecisionSettings
+from domain.keywords.records import Record
+from domain.masking import Masking
 
 LIST_AGAIN_S = 30
 
@@ -86,3 +90,37 @@ class SyncKeywords:
         except CallError as error:
             self.log.warning(f"Could not look for new urgent records: {sentence(str(error))}")
         plan.revise()
+
+
+@dataclass(frozen=True)
+class PreviewKeywords:
+    open_journal: OpenReader
+    masking_for: Callable[[JournalReader | None], Masking]
+    list_unprocessed: Callable[..., list[Record]]
+    connect_onbase: Callable[[], KeywordService]
+    decision_settings: DecisionSettings
+    urgent: Collection[str]
+    retries: Retries
+    log: Log
+
+    def __call__(self, *, limit: int | None = None, keep_going: bool = False) -> None:
+        self.log.info("Dry run: nothing is cleared, sent, marked or journaled.")
+        onbase, counting = self.connect_onbase(), self.decision_settings.count_documents
+        records = self.retries.repeatable(partial(self.list_unprocessed, count_documents=counting))
+
+        failures = Failures(keep_going=keep_going, is_dry_run=True)
+        with journal_if_any(self.open_journal) as journal:
+            log = KeywordLog(self.log, self.masking_for(journal))
+            backlog = PendingRecords(DRY_RUN, journal, lambda *_: None, log)
+            backlog.note_listing(records, self.decision_settings.flags)
+            log.listed(len(records))
+            plan = KeywordPlan(backlog, self.decision_settings, failures, log, self.urgent, limit)
+            would = show_plan(plan, onbase)
+
+        self.log.info(
+            f"Summary: a run would send {counted(would['send'], 'call')} and mark "
+            f"{counted(would['mark'], 'record')}; {would['fail']} would fail. "
+            "It would first clear any records of unknown persons."
+        )
+        if problems := failures.problems():
+            raise SyncError(*problems)

@@ -21,8 +21,7 @@ from domain.journal.run import RunCause
 from domain.keywords.readback.aggregate import ReadBack, ReadBackCause
 from domain.keywords.readback.events import Remedy
 from domain.keywords.readback.judge import Obstacle
-from domain.keywords.state import RecordCause
-from domain.keywords.sync import KeywordSync
+from domain.keywords.sync import KeywordSync, RecordCause
 from domain.retention.batch import BatchCause, RetentionBatch
 from domain.retention.dates import Braked, DateCause, RetentionDate
 from domain.retention.holds import HoldCause

@@ -14,8 +14,7 @@ from domain.keys import Key
 from domain.keywords.calls import Call, CallStatus
 from domain.keywords.decision import Verdict
 from domain.keywords.readback.aggregate import ReadBack, ReadBackStatus
-from domain.keywords.state import RecordCause, RecordStatus
-from domain.keywords.sync import KeywordSync
+from domain.keywords.sync import KeywordSync, RecordCause, RecordStatus
 from domain.text import canonical, same_value
 
 _VERDICTS = {

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from domain.keys import Key
 from domain.keywords.instruction import Instruction
-from domain.keywords.renames import is_key_keyword
+from domain.keywords.relation import is_key_keyword
 from domain.text import canonical
 
 

@@ -4,15 +4,11 @@ The rule uses record ids and journal positions, never clocks. It counts every ne
 accepted or may have, whatever became of that record since.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
-from domain.keys import Key
-from domain.keywords.decision import Verdict
 from domain.keywords.instruction import Instruction
 from domain.keywords.relation import Effect, Relation
-from domain.keywords.state import RecordState
 
 AFTER_A_PURGE = (
     "its id is no higher than that of a purged record, so it could overwrite a newer value that "
@@ -36,21 +32,6 @@ class PastEffect:
     is_accepted: bool = False  # otherwise its outcome is unknown, or it is no call
     is_unanswered: bool = False  # it is on its way, or its run was killed
     finished: int | None = None  # the version at which its record next ended
-
-
-def past_effects(state: RecordState) -> Iterator[PastEffect]:
-    """All that a record has done that an older one must respect."""
-    for call in state.calls.entries:
-        if call.reached or call.is_unanswered:
-            is_accepted = bool(call.reached) and not call.is_in_doubt
-            effect = state.effect_of(call.instruction)
-            yield PastEffect(effect, is_accepted, call.is_unanswered, call.finished)
-    decision = state.decision
-    unsent: frozenset[Key | None] = decision.keys_without_documents if decision else frozenset()
-    is_all_unsent = state.dismissed or (decision and decision.verdict is Verdict.NO_DOCUMENTS)
-    for effect in state.intended_effects if is_all_unsent or unsent else ():
-        if is_all_unsent or effect.key in unsent:
-            yield PastEffect(replace(effect, custom_query=None))
 
 
 class ReasonNotToSend(Enum):
@@ -113,16 +94,3 @@ def rule_on(call: Instruction, newer: Effect, relation: Relation, *, is_late: bo
     id may then be the older change after all, and a silent skip would lose updates.
     """
     return Ruling(ReasonNotToSend.LATE_ID if is_late else _OBSTACLES[relation], call, newer)
-
-
-def unless_a_repeat(call: Instruction, state: RecordState, ruling: Ruling | None) -> Ruling | None:
-    """A call that OnBase has accepted before is skipped, if sending it again could do harm.
-
-    That is so wherever it would be a problem. It is also so for any key change, since another claim
-    may have taken the old number by now.
-    """
-    if not state.calls[call].is_standing or (ruling and ruling.is_skip):
-        return ruling
-    return (
-        Ruling(ReasonNotToSend.REPEAT, call) if ruling or state.effect_of(call).key_change else None
-    )

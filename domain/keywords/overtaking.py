@@ -14,8 +14,7 @@ from domain.keywords.decision import DecisionSettings, value_sent
 from domain.keywords.flags import resolve
 from domain.keywords.instruction import Instruction
 from domain.keywords.records import Record
-from domain.keywords.relation import Effect, KeyChanges, Relation, relate_by_id
-from domain.keywords.renames import renamed_by
+from domain.keywords.relation import Effect, KeyChanges, Relation, relate_by_id, renamed_by
 from domain.text import canonical, same_value
 
 

@@ -14,8 +14,7 @@ from adapters.store import index
 from domain import catalogue
 from domain.catalogue import EVENTS
 from domain.keywords.events import RecordEvent
-from domain.keywords.state import RecordState
-from domain.keywords.sync import KeywordSync
+from domain.keywords.sync import KeywordSync, RecordState
 from tests import fakes
 from tests.doctor import sql
 from tests.e2e.test_golden import GOLDEN

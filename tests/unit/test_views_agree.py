@@ -16,7 +16,7 @@ from application.audit.outcomes import Outcomes
 from application.audit.period import WorkKind
 from application.audit.report.report import make_report
 from domain.keywords.calls import CallStatus
-from domain.keywords.state import RecordStatus
+from domain.keywords.sync import RecordStatus
 from tests import fakes
 from tests.fake_documents import read_back_settings
 from tests.pages import pages
