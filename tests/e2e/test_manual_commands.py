@@ -27,6 +27,7 @@ EXIT_CODES = {
     ("4. Make the first calls", "retention --dry-run"): 5,
     ("The brake", "retention --date 2026-03-01 --dry-run"): 5,
     ("Sending records again", "replay"): 4,
+    ("Add a flag code", "replay"): 4,
 }
 
 # These run until they are stopped. Each has got to work once it has printed this.
