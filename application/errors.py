@@ -30,9 +30,10 @@ class SyncError(Exception):
     exit_code = ExitCode.FAILURE
     code = "failed"
 
-    def __init__(self, *problems: str | ErrorLine) -> None:
-        self.problems = [ErrorLine(p, self.code) if isinstance(p, str) else p for p in problems]
-        self.messages = [problem.text for problem in self.problems]
+    def __init__(self, *lines: str | ErrorLine) -> None:
+        self.lines = [ErrorLine(x, self.code) if isinstance(x, str) else x for x in lines]
+        self.problems = self.lines
+        self.messages = [line.text for line in self.lines]
         super().__init__(" ".join(self.messages))
 
 

@@ -3,31 +3,80 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from application.dry_run import DRY_RUN
 from application.errors import (
+    AlreadyRunningError,
     ExitCode,
     JournalError,
     JournalGoneError,
+    NoJournalError,
     OutdatedJournalError,
     SettingsError,
     SyncError,
     as_error,
 )
-from application.ports.journal import Journal, Lock, Store
-from application.ports.system import Log
+from application.ports.journal import FORMAT, Journal, JournalReader, Lock, Store
+from application.ports.system import Log, Shutdown
 from application.retries import Retries
 from application.trust.tracing import Tracing
 from application.trust.trust import Trust
-from application.upgrade import Upgrade
 from domain.catalogue import outcome_of, records_counted_as
 from domain.journal.history import JournaledAggregate, NewEvents
 from domain.journal.run import SCHEDULED_JOBS, Identity, Job, Run
 from domain.keywords.sync import KeywordSync
 from domain.masking import Masking
-from domain.retention.events import BatchAttempted
+from domain.retention.batch import BatchAttempted
 
 T = TypeVar("T")
+Summary = Callable[[Counter[str]], str]  # words a run's counts for its `Summary:` line
+
+# Ten minutes. The jobs may start together, and the one that loses must not miss its night.
+_PAUSES_S = (1, 2, 4, 8, 15, 30, 60, 120, 120, 240)
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    store: Store
+    identity: Identity
+    log: Log
+    shutdown: Shutdown
+
+    def __call__(self) -> None:
+        for pause_s in (*_PAUSES_S, None):
+            try:
+                if self._is_due():
+                    self._upgrade()
+                return
+            except AlreadyRunningError:
+                if pause_s is None or self.shutdown.requested:
+                    raise
+            self.log.info("Waiting for another run to end, to upgrade the journal.")
+            self.shutdown.sleep(pause_s)
+
+    def _is_due(self) -> bool:
+        try:
+            return self.store.is_outdated()
+        except NoJournalError:
+            return False
+
+    def _upgrade(self) -> None:
+        store = self.store
+        with store.lock(Job.KEYWORDS), store.lock(Job.RETENTION), store.write() as journal:
+            if not self._is_due():  # the other job got there first
+                return
+            if journal.format == FORMAT:
+                self.log.info("Rebuilding the journal's index for this release.")
+                journal.reindex()
+                return
+            self.log.info(f"Upgrading the journal from format {journal.format} to {FORMAT}.")
+            run = Run.begin(Job.UPGRADE, self.identity, {})
+            run.upgrade(journal.format, FORMAT)
+            run.finish({}, ExitCode.DONE)
+            seal = journal.upgrade(run.name, [run.new_events()])
+            self.log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)
 
 
 class ActiveRun:
@@ -121,7 +170,7 @@ class Runs:
         self,
         job: Job,
         settings: dict[str, Any],
-        summary: Callable[[Counter[str]], str] | None = None,
+        summary: Summary | None = None,
         *,
         has_wrong_settings: bool = False,
     ) -> Iterator[ActiveRun]:
@@ -153,6 +202,46 @@ class Runs:
                 raise
             self._finish(active, tracing, summary, None)
 
+    @contextmanager
+    def start_after_trying(
+        self,
+        job: Job,
+        attempt: Callable[[JournalReader], object],
+        settings: dict[str, Any],
+        summary: Summary | None = None,
+    ) -> Iterator[ActiveRun]:
+        """Starts an operator's run, unless `attempt` raises on a read-only journal.
+
+        So a mistyped id neither creates a journal nor leaves a failed run in one. The run must
+        check its arguments again, since the journal may change before it has the lock.
+        """
+        with self._store.read() as journal:
+            attempt(journal)
+        with self.start(job, settings, summary) as run:
+            yield run
+
+    @contextmanager
+    def act(
+        self,
+        job: Job,
+        action: Callable[[JournalReader, str], T],
+        *,
+        skip_trial_if_locked: bool = False,
+    ) -> Iterator[tuple[ActiveRun, T]]:
+        """Tries an operator's action on a read-only journal, and then repeats it in a run.
+
+        `action` is given the journal and the run's name. It stores nothing, and returns what the
+        caller needs to save and to report. `skip_trial_if_locked` is for an action that a running
+        job could make look mistaken: the operator is then told of that job instead.
+        """
+
+        def attempt(journal: JournalReader) -> None:
+            if not (skip_trial_if_locked and journal.is_locked(job.lock)):
+                action(journal, DRY_RUN)
+
+        with self.start_after_trying(job, attempt, {}) as run:
+            yield run, action(run.journal, run.name)
+
     def make_ready(self, job: Job) -> None:
         """Stops the job if the journal may be the wrong one, and otherwise upgrades it."""
         if job.stops_with:
@@ -178,7 +267,7 @@ class Runs:
         self,
         active: ActiveRun,
         tracing: Tracing,
-        summary: Callable[[Counter[str]], str] | None,
+        summary: Summary | None,
         error: SyncError | None,
     ) -> None:
         run, counts = active.history, dict(active.counts)
@@ -189,15 +278,15 @@ class Runs:
                 stored = active.journal.load(Run(run.name))
                 run = stored if stored.started else run  # the seal finds a journal that is gone
             if error:
-                run.finish(counts, error.exit_code, error.problems[0].text, error.problems[0].code)
+                run.finish(counts, error.exit_code, error.lines[0].text, error.lines[0].code)
             else:
                 run.finish(counts, ExitCode.DONE)
             seal = active.journal.seal(run.name, [run.new_events()])
         except JournalError as unwritten:
             if isinstance(unwritten, JournalGoneError):
                 tracing.went_away()
-            problems = [*(error.problems if error else ()), *unwritten.problems]
-            raise JournalError(*dict.fromkeys(problems)) from unwritten
+            lines = [*(error.lines if error else ()), *unwritten.lines]
+            raise JournalError(*dict.fromkeys(lines)) from unwritten
         self._log.info(f"Seal: {seal.digest}", run=run.name, seal=seal.digest)
         if run.started and run.started.job is Job.ADOPT and not error:
             tracing.adopted()

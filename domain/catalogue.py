@@ -12,9 +12,8 @@ from domain.keywords.events import AnyRecordEvent, Skipped
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.sync import KeywordSync
-from domain.retention.batch import RetentionBatch
+from domain.retention.batch import AnyBatchEvent, BatchFailed, RetentionBatch
 from domain.retention.dates import AnyDateEvent, RetentionDate
-from domain.retention.events import AnyBatchEvent, BatchFailed
 from domain.retention.holds import AnyHoldEvent, AnyLegalHoldEvent, Excluded, Exclusion, LegalHold
 
 # An event that is not in one of these unions can be neither stored nor read.

@@ -18,9 +18,9 @@ from domain.journal.seal import Sealed
 from domain.keys import Key, KeyType
 from domain.keywords.events import Cleared, HoldsRecord, RecordEvent, Sent
 from domain.keywords.relation import is_key_keyword
+from domain.retention.batch import Archived, Planned, Resolved
 from domain.retention.brake import RUNS_REMEMBERED
 from domain.retention.dates import Completed
-from domain.retention.events import Archived, Planned, Resolved
 from domain.retention.holds import HoldEvent, LegalHolds
 
 

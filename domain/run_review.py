@@ -12,7 +12,7 @@ from domain.keywords import events as record
 from domain.keywords.decision import DecisionSettings
 from domain.keywords.flags import default_flags
 from domain.keywords.records import Record
-from domain.retention import events as batch
+from domain.retention import batch
 from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
 from domain.text import canonical
 

@@ -14,8 +14,7 @@ from adapters.cli.options import AsJson, Journal, OptionalReason
 from adapters.cli.services import Services
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SyncError
-from application.retention.hold_file import FILE_REASON
-from application.retention.hold_list import LIST_HEADINGS, typed_numbers
+from application.retention.hold_list import FILE_REASON, LIST_HEADINGS, typed_numbers
 from application.views.holds import CurrentHolds
 from application.wording import counted, spreadsheet_text, utc
 from domain.claim_numbers import ClaimNumbers

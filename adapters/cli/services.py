@@ -12,22 +12,17 @@ from application.keywords.confirm.run import Confirm
 from application.keywords.reconcile.run import Reconcile
 from application.keywords.resend import Resend
 from application.keywords.run import PreviewKeywords, SyncKeywords
-from application.operations.adopt import Adopt
+from application.operations.actions import Adopt, Dismiss, Resolve, Waive
 from application.operations.check import Check
-from application.operations.dismiss import Dismiss
 from application.operations.legal_holds import ChangeLegalHolds
 from application.operations.purge import PurgeJournal
-from application.operations.resolve import Resolve
-from application.operations.waive import Waive
 from application.ports.journal import JournalInspector, Store
 from application.ports.system import Clock
-from application.retention.hold_file import HoldFile
-from application.retention.hold_list import HoldList
+from application.retention.hold_list import HoldFile, HoldList
 from application.retention.preview import PreviewRetention
 from application.retention.run import ProcessRetention
-from application.runs import Runs
+from application.runs import Runs, Upgrade
 from application.trust.trust import Trust
-from application.upgrade import Upgrade
 from domain.journal.seal import Sealed
 from domain.masking import Masking
 

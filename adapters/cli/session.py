@@ -43,6 +43,6 @@ class Session:
             for line in "".join(traceback.format_exception(error)).splitlines():
                 self.terminal.trace(line)
         failure = as_error(error)
-        for problem in failure.problems:
-            self.terminal.error(problem)
+        for error_line in failure.lines:
+            self.terminal.error(error_line)
         return failure.exit_code

@@ -50,10 +50,10 @@ class Terminal:
         """A warning that must stay out of a result which a script reads from stdout."""
         self._write(sys.stderr, self._line("warning", f"Warning: {message}", {}))
 
-    def error(self, problem: ErrorLine) -> None:
-        about = {"code": problem.code, "record": problem.record, "batch": problem.batch}
+    def error(self, error: ErrorLine) -> None:
+        about = {"code": error.code, "record": error.record, "batch": error.batch}
         context: dict[str, object] = {k: v for k, v in about.items() if v is not None}
-        self._write(sys.stderr, self._line("error", f"Error: {problem.text}", context))
+        self._write(sys.stderr, self._line("error", f"Error: {error.text}", context))
 
     def trace(self, line: str) -> None:
         self._write(sys.stderr, self._line("debug", f"| {line}", {}))

@@ -13,7 +13,7 @@ from adapters.imaging.listing import ListingReader
 from adapters.imaging.records import queued_time, read_claim, read_record
 from adapters.imaging.routes import Values
 from adapters.imaging.selectors import MISSING, UNREADABLE, as_list
-from application.ports.survey import FieldSurvey
+from application.ports.remotes import FieldSurvey
 from domain.keywords.records import Record
 from domain.retention.claims import DueClaim
 

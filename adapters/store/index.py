@@ -22,7 +22,7 @@ from domain.keywords.readback.events import ReadBackEvent
 from domain.keywords.records import Record
 from domain.keywords.relation import Effect, Family, is_key_keyword, keys_among, renamed_by
 from domain.renumberings import claims_renumbered_by
-from domain.retention import events as batch
+from domain.retention import batch
 from domain.retention.dates import Completed
 from domain.retention.holds import HoldEvent
 from domain.text import canonical

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from adapters.store.access import create_for_owner_of, is_writable
 from adapters.store.sqlite_file import uri_of
 from application.errors import TraceError
-from application.ports.trace import TracePlace, TraceUnreachableError
+from application.ports.journal import TracePlace, TraceUnreachableError
 from domain.journal.trust import Trace
 
 _BUSY_S = 60

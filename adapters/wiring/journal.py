@@ -15,15 +15,13 @@ from adapters.store.trace_file import further_traces
 from adapters.wiring import ContainerPart
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
-from application.operations.adopt import Adopt
-from application.ports.journal import JournalInspector, JournalReader, Store
-from application.ports.trace import TraceFile
-from application.runs import Runs
+from application.operations.actions import Adopt
+from application.ports.journal import JournalInspector, JournalReader, Store, TraceFile
+from application.runs import Runs, Upgrade
 from application.trust.trust import Trust
-from application.upgrade import Upgrade
-from domain.journal.addresses import Addresses
 from domain.journal.run import Job
 from domain.journal.seal import Sign
+from domain.journal.trust import Addresses
 from domain.masking import Masking
 
 

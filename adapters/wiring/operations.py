@@ -10,11 +10,9 @@ from adapters.wiring.keywords import KeywordPart
 from adapters.wiring.process import ProcessPart
 from adapters.wiring.readback import ReadBackPart
 from adapters.wiring.retention import RetentionPart
-from application.operations.check import Check, JobProbes
-from application.operations.check_imaging import ImagingCheck
-from application.operations.dismiss import Dismiss
+from application.operations.actions import Dismiss, Resolve
+from application.operations.check import Check, ImagingCheck, JobProbes
 from application.operations.purge import PurgeJournal
-from application.operations.resolve import Resolve
 
 
 class OperationsPart(ContainerPart):
@@ -28,8 +26,8 @@ class OperationsPart(ContainerPart):
         readback: ReadBackPart,
     ) -> None:
         super().__init__()
-        self.dismiss = Factory(lambda: Dismiss(journal.runs(), journal.store().read, process.log()))
-        self.resolve = Factory(lambda: Resolve(journal.runs(), journal.store().read, process.log()))
+        self.dismiss = Factory(lambda: Dismiss(journal.runs(), process.log()))
+        self.resolve = Factory(lambda: Resolve(journal.runs(), process.log()))
         self.purge = Factory(
             lambda: PurgeJournal(
                 store=journal.store(),

@@ -15,8 +15,8 @@ from application.errors import SettingsError
 from application.keywords.confirm.run import Confirm
 from application.keywords.documents import check_documents
 from application.keywords.reconcile.run import Reconcile
-from application.operations.waive import Waive
-from application.ports.documents import Documents
+from application.operations.actions import Waive
+from application.ports.remotes import Documents
 
 
 class ReadBackPart(ContainerPart):
@@ -30,7 +30,7 @@ class ReadBackPart(ContainerPart):
         self.documents = Factory(self._documents)
         self.confirm = Factory(self._confirm)
         self.reconcile = Factory(self._reconcile)
-        self.waive = Factory(lambda: Waive(journal.runs(), journal.store().read, process.log()))
+        self.waive = Factory(lambda: Waive(journal.runs(), process.log()))
 
     def is_configured(self) -> bool:
         return self._process.settings().has(ReadBackSection)

@@ -15,8 +15,7 @@ from adapters.wiring.journal import JournalPart
 from adapters.wiring.process import ProcessPart
 from application.operations.legal_holds import ChangeLegalHolds
 from application.ports.remotes import ArchiveService
-from application.retention.hold_file import HoldFile
-from application.retention.hold_list import HoldList, read_hold_list
+from application.retention.hold_list import HoldFile, HoldList, read_hold_list
 from application.retention.plan import Planner
 from application.retention.preview import PreviewRetention
 from application.retention.run import ProcessRetention
@@ -31,9 +30,7 @@ class RetentionPart(ContainerPart):
         self.onbase = Factory(self._onbase)
         self.planner = Factory(lambda: Planner(self.settings().max_claims, process.shutdown()))
         self.legal_holds = Factory(
-            lambda: ChangeLegalHolds(
-                journal.runs(), journal.store().read, self.hold_file, journal.trust(), process.log()
-            )
+            lambda: ChangeLegalHolds(journal.runs(), self.hold_file, journal.trust(), process.log())
         )
         self.run = Factory(
             lambda: ProcessRetention(

@@ -16,8 +16,7 @@ from domain.keywords import events as record
 from domain.keywords.readback import events as read_back
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.sync import KeywordSync
-from domain.retention import dates, holds
-from domain.retention import events as batch
+from domain.retention import batch, dates, holds
 from domain.retention.batch import RetentionBatch
 from domain.text import canonical, is_blank
 

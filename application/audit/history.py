@@ -22,7 +22,7 @@ from domain.keys import Key, KeyType
 from domain.keywords import events as record
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.sync import KeywordSync
-from domain.retention import events as batch
+from domain.retention import batch
 from domain.retention.batch import RetentionBatch
 from domain.retention.holds import HoldEvent
 

@@ -24,8 +24,7 @@ from domain.keywords.readback.events import Waived
 from domain.keywords.records import Record
 from domain.keywords.relation import keys_among, renamed_by
 from domain.keywords.sync import KeywordSync
-from domain.retention import events as batch
-from domain.retention import holds
+from domain.retention import batch, holds
 from domain.retention.batch import RetentionBatch
 from domain.retention.claims import DueClaim
 from domain.text import canonical

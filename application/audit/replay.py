@@ -24,8 +24,7 @@ from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync
 from domain.masking import Masking, changes_in
 from domain.renumberings import claims_renumbered_by
-from domain.retention.batch import RetentionBatch
-from domain.retention.events import Archived, Resolved
+from domain.retention.batch import Archived, Resolved, RetentionBatch
 from domain.retention.review import ArchiveReview
 from domain.run_review import RunReview
 

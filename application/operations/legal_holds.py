@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from application.errors import ArgumentError, ErrorLine, SyncError
-from application.ports.journal import OpenReader
+from application.ports.journal import JournalReader
 from application.ports.system import Log
 from application.retention import messages
 from application.retention.brake import Reruns
-from application.retention.hold_file import FILE_REASON, HoldFile
+from application.retention.hold_list import FILE_REASON, HoldFile
 from application.runs import Runs
 from application.trust.trust import Trust
 from application.views.holds import CurrentHolds
@@ -25,7 +25,6 @@ class ChangeLegalHolds:
     """A command that names a wrong claim changes nothing, and leaves no run in the journal."""
 
     runs: Runs
-    open_journal: OpenReader
     hold_file: Callable[[], HoldFile | None]  # only `remove` needs retention's settings
     trust: Trust
     log: Log
@@ -61,27 +60,30 @@ class ChangeLegalHolds:
         """Lifts each claim's hold for `matter`, or all of its holds, or else its only one."""
         if matter in (None, FILE_REASON):
             self._require_gone_from_the_file(numbers)
-        with self.open_journal() as journal:
-            _to_lift(CurrentHolds(journal)(), numbers, matter, all_)
-        with self.runs.start(Job.LEGAL_HOLD, {}) as run:
-            holds = CurrentHolds(run.journal)()
+
+        def lift(journal: JournalReader, run: str) -> tuple[LegalHolds, list[LegalHold], list[str]]:
+            holds = CurrentHolds(journal)()
             lifted, lines = _to_lift(holds, numbers, matter, all_), list[str]()
             for hold in lifted:
                 matters = f'"{matter}"' if matter else _matters(hold)
                 lines.append(f"Lifted the legal hold on claim {hold.number}: {matters}.")
-                hold.lift(run.name, self.runs.identity.account, reason, matter)
+                hold.lift(run, self.runs.identity.account, reason, matter)
+            return holds, lifted, lines
+
+        with self.runs.act(Job.LEGAL_HOLD, lift) as (run, (holds, lifted, lines)):
             run.save(*lifted)
             self.log.info(*lines, f'The reason for lifting: "{reason}".')
             self._tell_what_follows(holds, lifted, Reruns(run.journal))
 
     def acknowledge(self, numbers: Sequence[str], reason: str) -> None:
-        with self.open_journal() as journal:
-            _to_acknowledge(CurrentHolds(journal), numbers)
-        with self.runs.start(Job.LEGAL_HOLD, {}) as run:
-            too_late = _to_acknowledge(CurrentHolds(run.journal), numbers)
+        def acknowledge_each(journal: JournalReader, run: str) -> list[LateHold]:
+            too_late = _to_acknowledge(CurrentHolds(journal), numbers)
             for late in too_late:
                 for hold in late.holds:
-                    hold.acknowledge(run.name, self.runs.identity.account, reason, late.deletion)
+                    hold.acknowledge(run, self.runs.identity.account, reason, late.deletion)
+            return too_late
+
+        with self.runs.act(Job.LEGAL_HOLD, acknowledge_each) as (run, too_late):
             run.save(*(hold for late in too_late for hold in late.holds))
             for late in too_late:
                 self.log.info(

@@ -11,7 +11,7 @@ from application.errors import ArgumentError, DifferenceError, ExitCode, Journal
 from application.ports.journal import JournalInspector, JournalReader, Lock, Store
 from application.ports.system import Clock, Log
 from application.retention.brake import brake_counts
-from application.retention.hold_file import HoldFile
+from application.retention.hold_list import HoldFile
 from application.runs import Runs
 from application.sentences.purges import describe_removed
 from application.trust.tracing import Tracing
@@ -173,7 +173,7 @@ class PurgeJournal:
             self.store.compact()
         except JournalError as error:
             raise JournalError(
-                *error.problems,
+                *error.lines,
                 "the journal is whole, but what was purged may still be in the database's free "
                 "space. Run the same purge again to clear it.",
             ) from error

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import date, datetime
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 from uuid import UUID
 
-from application.ports.trace import TraceFile
+from application.errors import TraceError
 from domain.catalogue import AnyEvent
 from domain.claim_numbers import ConnectedNumbers
 from domain.journal.history import Event, JournaledAggregate, NewEvents
@@ -16,12 +17,53 @@ from domain.journal.purge import Purged
 from domain.journal.run import Job, ReadUpTo, Run
 from domain.journal.seal import Sealed, Stored
 from domain.journal.standing import Wait
+from domain.journal.trust import Trace
 from domain.keys import Key
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.relation import Family
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from domain.retention.dates import RetentionDate
+
+
+class TraceUnreachableError(TraceError):
+    """The folder of `journal.trace_file` is not there, as when a share is down."""
+
+
+class TracePlace(Enum):
+    """Where a trace lies, which decides who may run without it."""
+
+    BESIDE_THE_JOURNAL = auto()  # its folder is writable, or no job could run
+    ON_THIS_HOST = auto()  # beside a link, or in the account's folder, which may not be writable
+    ON_ANOTHER_MACHINE = auto()  # `journal.trace_file`
+
+    def is_required_by(self, job: Job) -> bool:
+        """Securing a claim must not wait for a share. Deleting one can."""
+        if self is TracePlace.ON_ANOTHER_MACHINE:
+            return job is Job.RETENTION
+        return self is TracePlace.BESIDE_THE_JOURNAL
+
+
+class TraceFile(Protocol):
+    """Every method raises TraceError if the file fails."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def place(self) -> TracePlace: ...
+
+    def read(self) -> Trace:
+        """Blank if there is none. Changes nothing."""
+
+    def change(self, change: Callable[[Trace], Trace]) -> None:
+        """Durable on return. No other change comes between the reading and the writing."""
+
+    def check_writable(self) -> None:
+        """Changes nothing."""
+
+    def discard(self) -> None: ...
+
 
 FORMAT = 3  # of the stored events; docs/journal.md describes it
 

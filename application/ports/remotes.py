@@ -1,10 +1,13 @@
 """Imaging and OnBase. Every call either succeeds or raises CallError."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple, Protocol
 
 from domain.keywords.instruction import Instruction
+from domain.keywords.readback.reading import KeywordType, Reading
 from domain.keywords.records import Record
 from domain.retention.claims import DueClaim
 
@@ -53,3 +56,43 @@ class ArchiveService(Protocol):
 
     def probe(self) -> None:
         """Raises CallError unless OnBase answers. Changes nothing."""
+
+
+@dataclass(frozen=True)
+class FieldSurvey:
+    """How the listed objects of one kind fit the settings."""
+
+    kind: str
+    objects: int
+    unknown: list[str]
+    never_got: dict[str, str]  # the name that was looked for, by the setting that changes it
+
+
+class ImagingSurvey(Protocol):
+    def records(self, *, count_documents: bool) -> tuple[list[Record], list[FieldSurvey]]: ...
+
+    def claims(self, day: date) -> tuple[list[DueClaim], list[FieldSurvey]]: ...
+
+    def keyword_requests(self, record_id: int) -> dict[str, str]:
+        """The method, path and body of each request that cannot be tried, by what it is for."""
+
+    def retention_requests(self, ids: list[int], audit_user: str) -> dict[str, str]: ...
+
+
+class Documents(Protocol):
+    def can_run(self, custom_query: str) -> bool:
+        """Asks OnBase each time, so it also tells whether OnBase answers."""
+
+    def keyword_type(self, name: str) -> KeywordType | None:
+        """Returns None if OnBase has no keyword type of that name."""
+
+    def read(self, call: Instruction) -> Reading:
+        """Runs the call's query. If OnBase declines to, the reading says why.
+
+        Where the call sets a value and a document shows none, the reading also says whether that
+        document's type lacks the keyword.
+        """
+
+
+# The first question takes one of OnBase's licences, and leaving the block gives it back.
+OpenDocuments = Callable[[], AbstractContextManager[Documents]]

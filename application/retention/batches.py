@@ -17,7 +17,7 @@ from domain.errors import RuleError
 from domain.journal.history import Delivery, FailedStep
 from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.claims import DueClaim
-from domain.retention.earlier import OwedMark
+from domain.retention.earlier_batches import OwedMark
 from domain.retention.holds import Exclusion
 
 

@@ -10,10 +10,9 @@ from application.ports.journal import JournalReader, Search
 from application.remedies import retention_command
 from domain.journal.history import Event
 from domain.journal.run import Job
-from domain.retention.batch import RetentionBatch
+from domain.retention.batch import Archived, BatchAttempted, RetentionBatch
 from domain.retention.brake import RUNS_REMEMBERED, Brake
 from domain.retention.dates import Approved
-from domain.retention.events import Archived, BatchAttempted
 
 E = TypeVar("E", bound=Event)
 

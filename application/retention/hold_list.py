@@ -10,9 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from application.errors import ArgumentError
+from application.errors import ArgumentError, ErrorLine, SyncError
+from application.ports.system import Log
 from application.ports.tables import FileRow, ReadTables, Table
+from application.views.holds import CurrentHolds
 from application.wording import counted
+from domain.retention.holds import LegalHold
 from domain.text import trim
 
 LIST_HEADINGS = ("Claim Number", "Held Since", "Held By", "Reason")  # of `legal-hold list --csv`
@@ -251,3 +254,28 @@ def _why_not_a_claim(text: str) -> str | None:
 
 def _quoted(text: str) -> str:
     return f'"{text[:60]}"'
+
+
+FILE_REASON = "legal hold file"
+
+
+@dataclass(frozen=True)
+class HoldFile:
+    """Each method reads the file anew, and raises SyncError if it is missing or refused."""
+
+    path: Path
+    read_tables: ReadTables
+
+    def read(self) -> HoldList:
+        try:
+            return read_hold_list(self.path, self.read_tables, may_be_empty=True)
+        except ArgumentError as error:
+            lines = (f"retention.legal_hold_file: {message}" for message in error.messages)
+            raise SyncError(*(ErrorLine(line, "legal-hold-file") for line in lines)) from error
+
+    def place(self, holds: CurrentHolds, run: str, account: str, log: Log) -> list[LegalHold]:
+        """Returns the new holds. A run saves them, and a dry run does not."""
+        listed = self.read()
+        for warning in listed.warnings:
+            log.warning(warning)
+        return holds.place(listed.numbers, run, account, FILE_REASON)

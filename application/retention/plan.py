@@ -22,7 +22,7 @@ from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.brake import Brake
 from domain.retention.claims import DEFAULT_BATCH_SIZE, DueClaim, parse_batch_size, split
 from domain.retention.dates import LOOK_BACK, DateStatus, EarlierDates, RetentionDate
-from domain.retention.earlier import ListedNow, OwedMark, owed_marks
+from domain.retention.earlier_batches import ListedNow, OwedMark, owed_marks
 from domain.retention.selection import RetentionRequest, Selected, select
 
 DueClaims = Callable[[date], list[DueClaim]]

@@ -17,7 +17,7 @@ from application.ports.remotes import ArchiveService
 from application.ports.system import Log
 from application.remedies import retention_command
 from application.retention import messages
-from application.retention.hold_file import HoldFile
+from application.retention.hold_list import HoldFile
 from application.retention.plan import DueClaims, Planner, RetentionPlan
 from application.retries import Retries
 from application.views.holds import CurrentHolds

@@ -19,7 +19,7 @@ from application.ports.system import Log, Shutdown
 from application.retention import messages
 from application.retention.batches import Archiver, BatchError, Marker, record_exclusions
 from application.retention.brake import Reruns
-from application.retention.hold_file import HoldFile
+from application.retention.hold_list import HoldFile
 from application.retention.plan import Planner, RetentionPlan
 from application.runs import ActiveRun, Runs
 from application.views.holds import CurrentHolds
@@ -30,7 +30,7 @@ from domain.journal.run import Job
 from domain.retention.batch import BatchStatus
 from domain.retention.claims import DueClaim
 from domain.retention.dates import DateStatus, RetentionDate
-from domain.retention.earlier import fates_of
+from domain.retention.earlier_batches import fates_of
 from domain.retention.selection import Due, RetentionRequest
 
 
@@ -99,11 +99,11 @@ class ProcessRetention:
         try:
             self._mark_and_archive(run, plan, failures, done)
         except BatchError as error:  # BR-OB3P-007: the later batches are left alone
-            failures.lines += error.problems
+            failures.lines += error.lines
         except SyncError as error:
             if not failures.lines:
                 raise
-            raise SyncError(*failures.lines, *error.problems) from error
+            raise SyncError(*failures.lines, *error.lines) from error
         self._close_returned_batches(run, plan)
         for due in plan.selected.to_run:
             history = run.journal.load(RetentionDate(due.day))
@@ -223,7 +223,7 @@ class _Failures:
         except BatchError as error:
             if error.ends_run or not self._keep_going:
                 raise
-            self.lines += error.problems
+            self.lines += error.lines
 
 
 def _summary(counts: Counter[str]) -> str:

@@ -13,10 +13,10 @@ from domain.keywords.events import AnyRecordEvent
 from domain.keywords.readback.aggregate import ReadBack as ReadBack
 from domain.keywords.readback.events import AnyReadBackEvent
 from domain.keywords.sync import KeywordSync as KeywordSync
+from domain.retention.batch import AnyBatchEvent
 from domain.retention.batch import RetentionBatch as RetentionBatch
 from domain.retention.dates import AnyDateEvent
 from domain.retention.dates import RetentionDate as RetentionDate
-from domain.retention.events import AnyBatchEvent
 from domain.retention.holds import AnyHoldEvent
 from domain.retention.holds import LegalHold as LegalHold
 

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from application.wording import counted, sentence
 from domain.journal.history import FailedStep
-from domain.retention import events as batch
+from domain.retention import batch
 
 
 def describe(event: batch.AnyBatchEvent) -> str:

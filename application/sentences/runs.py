@@ -22,7 +22,7 @@ from domain.journal.run import (
 )
 from domain.journal.seal import Sealed
 from domain.journal.standing import Ending
-from domain.retention import events as batch
+from domain.retention import batch
 from domain.retention.batch import NO_ANSWER
 
 

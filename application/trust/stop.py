@@ -6,8 +6,7 @@ from typing import assert_never
 
 from application.errors import SyncError, TraceError, WrongJournalError
 from application.wording import utc
-from domain.journal.addresses import Addresses
-from domain.journal.trust import JournalFacts, Mismatch, StoppedRun, Trace
+from domain.journal.trust import Addresses, JournalFacts, Mismatch, StoppedRun, Trace
 
 ADOPT_COMMAND = 'onbase-sync adopt --reason "..."'
 

@@ -9,9 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from application.errors import DamagedJournalError, JournalGoneError, TraceError
-from application.ports.journal import Entry, JournalReader, Search
+from application.ports.journal import Entry, JournalReader, Search, TraceFile, TracePlace
 from application.ports.system import Log
-from application.ports.trace import TraceFile, TracePlace
 from application.trust.stop import ADOPT_COMMAND
 from domain.journal.history import Event
 from domain.journal.run import Job

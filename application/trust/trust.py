@@ -12,14 +12,12 @@ from typing import NamedTuple
 
 from application.dry_run import journal_if_any
 from application.errors import SettingsError, SyncError, TraceError
-from application.ports.journal import JournalReader, Store
+from application.ports.journal import JournalReader, Store, TraceFile, TraceUnreachableError
 from application.ports.system import Clock, Log
-from application.ports.trace import TraceFile, TraceUnreachableError
 from application.trust.stop import Stop
 from application.trust.tracing import fingerprints
-from domain.journal.addresses import Addresses
 from domain.journal.run import Job, Run, Started
-from domain.journal.trust import JournalFacts, Mismatch, StoppedRun, Trace, mismatches
+from domain.journal.trust import Addresses, JournalFacts, Mismatch, StoppedRun, Trace, mismatches
 
 _MOST_FRUITLESS_RUNS = 100  # so that a long outage does not slow each start
 
@@ -58,7 +56,7 @@ class Trust:
             yield
         except SyncError as error:
             if stop:
-                raise SyncError(*error.problems, *stop.error().problems) from error
+                raise SyncError(*error.lines, *stop.error().lines) from error
             raise
         if stop:
             raise stop.error()
@@ -66,7 +64,7 @@ class Trust:
     def check(self) -> None:
         """Raises SyncError if the journal or a trace would stop a run. Changes nothing."""
         if stops := self.stops():
-            raise SyncError(*(line for stop in stops for line in stop.error().problems))
+            raise SyncError(*(line for stop in stops for line in stop.error().lines))
         for file in self.traces:
             if file.place.is_required_by(Job.RETENTION):
                 file.check_writable()

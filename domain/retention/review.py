@@ -9,10 +9,9 @@ from domain.claim_numbers import normalised_claim_number
 from domain.journal.history import Event
 from domain.journal.purge import Purged
 from domain.journal.run import Job, Started, Upgraded
-from domain.retention.batch import RetentionBatch
+from domain.retention.batch import Archived, BatchAttempted, Resolved, RetentionBatch
 from domain.retention.brake import RUNS_REMEMBERED, Brake
 from domain.retention.dates import Approved
-from domain.retention.events import Archived, BatchAttempted, Resolved
 from domain.retention.holds import AnyHoldEvent, LegalHolds, Placed
 
 

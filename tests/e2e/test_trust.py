@@ -16,7 +16,7 @@ from adapters.wiring.journal import store_at
 from application.errors import TraceError
 from application.trust import trust
 from application.trust.tracing import Tracing
-from domain.journal.addresses import is_same_address
+from domain.journal.trust import is_same_address
 from tests import fakes, journals
 from tests.doctor import sql
 from tests.program import invoke
