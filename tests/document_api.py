@@ -1,8 +1,7 @@
 """The Document API's adapter, pointed at a sandbox."""
 
 from adapters.documents.api import open_documents
-from adapters.documents.session import DocumentApiSession
-from adapters.documents.sign_in import Account
+from adapters.documents.session import Account, DocumentApiSession
 from adapters.http.remote import Remote
 from adapters.system import SystemClock
 

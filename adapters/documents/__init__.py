@@ -1,1 +1,1 @@
-"""OnBase's Document API, through which calls are read back."""
+"""This package reads documents through OnBase's Document API, to see what the calls did."""

@@ -1,4 +1,4 @@
-"""Reads documents through OnBase's Document API.
+"""This module reads documents through OnBase's Document API.
 
 A reading takes three requests: one submits the custom query, and two fetch its results and the
 meaning of their columns. The columns asked for are the keyword, each type of key, and the document
@@ -9,19 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TypeVar
+from typing import Generic, TypeVar
 from urllib.parse import quote
 
-from adapters.documents.replies import (
-    Collection,
-    DisplayColumnConfiguration,
-    DocumentResult,
-    Identified,
-    KeywordTypeDescription,
-    KeywordTypeGroup,
-    M,
-    NamedItem,
-)
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
 from adapters.documents.session import DocumentApiSession
 from adapters.http.reply import Reply
 from application.errors import CallError
@@ -30,18 +23,122 @@ from application.wording import sentence
 from domain.journal.history import Delivery
 from domain.keys import QUERY_TYPES, Key, KeyType
 from domain.keywords.instruction import Instruction
-from domain.keywords.readback.reading import KeywordType, Reading, Seen, grouped
+from domain.keywords.readback.reading import DataType, KeywordType, Reading, Seen, grouped
 from domain.text import canonical, is_blank
 
-N = TypeVar("N", bound=NamedItem)
+_DATA_TYPES = {
+    "Numeric9": DataType.NUMBER,
+    "Numeric20": DataType.NUMBER,
+    "Currency": DataType.NUMBER,
+    "SpecificCurrency": DataType.NUMBER,
+    "FloatingPoint": DataType.NUMBER,
+    "Date": DataType.DATE,
+    "DateTime": DataType.DATE_TIME,
+}
+
+N = TypeVar("N", bound="NamedItem")
 
 # One document's values, by the id of each column's keyword type.
 Cells = dict[str | None, set[str]]
 _DOCUMENT_TYPE = None  # the only column asked for that is not a keyword
 
 
+# The parts of the replies that are needed, under Hyland's names
+
+
+class HylandModel(BaseModel):
+    """This is the base of the replies' models. Hyland spells their fields in camel case."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, coerce_numbers_to_str=True, hide_input_in_errors=True
+    )
+
+
+M = TypeVar("M", bound=HylandModel)
+
+
+class Collection(HylandModel, Generic[M]):
+    """The API wraps every list in an object like this."""
+
+    items: list[M]
+
+
+class Identified(HylandModel):
+    """This is any item of which only the id is needed."""
+
+    id: str
+
+
+class NamedItem(Identified):
+    """This is a custom query, a keyword type or a document type."""
+
+    name: str | None = None  # in the account's language
+    system_name: str | None = None
+
+
+class AlphanumericSettings(HylandModel):
+    """These settings of a text keyword say where OnBase cuts a value off."""
+
+    maximum_length: int | None = None
+
+
+class MaskSettings(HylandModel):
+    """These settings of a keyword list the punctuation that OnBase adds, as in 555-0100."""
+
+    static_characters: str | None = None
+
+
+class KeywordTypeDescription(NamedItem):
+    """This is a keyword type as the API describes it."""
+
+    data_type: str
+    is_security_masked: bool | None = None
+    alphanumeric_settings: AlphanumericSettings | None = None
+    mask_settings: MaskSettings | None = None
+
+    def for_reading(self) -> KeywordType:
+        data_type = _DATA_TYPES.get(self.data_type, DataType.TEXT)
+        text = self.alphanumeric_settings if data_type is DataType.TEXT else None
+        return KeywordType(
+            data_type,
+            is_masked=bool(self.is_security_masked),
+            max_length=(text and text.maximum_length) or None,
+            punctuation=(self.mask_settings and self.mask_settings.static_characters) or "",
+        )
+
+
+class KeywordTypeGroup(HylandModel):
+    """This lists some of the keyword types that one document type has."""
+
+    keyword_types: list[Identified]
+
+
+class DisplayColumnConfiguration(HylandModel):
+    """This says what one column of a query's results holds."""
+
+    index: int
+    type: str | None = None
+    keyword_type_id: str | None = None
+
+
+class DisplayColumn(HylandModel):
+    """This holds one document's values in one column."""
+
+    index: int  # a string here, and a number in the configuration
+    values: list[str | None] | None = None
+
+
+class DocumentResult(Identified):
+    """This is one row of a query's results."""
+
+    display_columns: list[DisplayColumn] | None = None
+
+
+# Reading documents
+
+
 class DocumentApi:
-    """The Documents port, over one session."""
+    """This is the `Documents` port, over one session."""
 
     def __init__(self, session: DocumentApiSession, max_documents: int) -> None:
         self._session = session
@@ -71,14 +168,16 @@ class DocumentApi:
             return Reading(kind)
 
         what = f"the query for {call.key}"
-        question = self._question(query.id, call.key, keyword.id)
-        reply = self._session.request("POST", "documents/queries", what, question)
+        body = self._query_body(query.id, call.key, keyword.id)
+        reply = self._session.request("POST", "documents/queries", what, body)
         if reply.status == 400:
             why = self._session.detail_of(reply) or "status 400"
             return Reading(kind, refusal=f"OnBase refused the query: {why}")
         path = f"documents/queries/{quote(self._parsed(reply, Identified, what).id, safe='')}"
-        rows = self._of_query(f"{path}/results", Collection[DocumentResult], what).items
-        columns = self._of_query(f"{path}/columns", Collection[DisplayColumnConfiguration], what)
+        rows = self._fetch_query_part(f"{path}/results", Collection[DocumentResult], what).items
+        columns = self._fetch_query_part(
+            f"{path}/columns", Collection[DisplayColumnConfiguration], what
+        )
 
         documents = _cells_by_document(rows, columns.items)
         has_column = any(column.keyword_type_id == keyword.id for column in columns.items)
@@ -87,7 +186,7 @@ class DocumentApi:
         seen = (self._seen(id_, cells, call, keyword.id) for id_, cells in documents.items())
         return Reading(kind, grouped(seen), is_cut_off=len(rows) > self._max_documents)
 
-    def _question(self, query_id: str, key: Key, keyword_id: str) -> dict[str, object]:
+    def _query_body(self, query_id: str, key: Key, keyword_id: str) -> dict[str, object]:
         condition = {"typeId": self._keyword_types[key.type].id, "value": key.value}
         keyword_ids = dict.fromkeys([keyword_id, *self._key_columns.values()])
         return {
@@ -113,11 +212,14 @@ class DocumentApi:
         return Seen(values, (document,), keys, lacks_keyword)
 
     def _type_lacks(self, type_names: Iterable[str], keyword_id: str) -> bool:
-        """A type that cannot be identified is taken to have the keyword, so it hides no loss."""
+        """Whether the document's type does not have this keyword at all.
+
+        A type that cannot be identified is assumed to have it, so that a lost call is not excused.
+        """
         ids = [id_ for name in type_names for id_ in self._document_types.get(canonical(name), ())]
         return bool(ids) and all(keyword_id not in self._keywords_of(id_) for id_ in ids)
 
-    # What describes the site
+    # The site's custom queries, keyword types and document types
 
     @cached_property
     def _queries(self) -> dict[str, NamedItem]:
@@ -133,7 +235,7 @@ class DocumentApi:
 
     @cached_property
     def _key_columns(self) -> dict[KeyType, str]:
-        """The keyword type id of each type of key that the site has, and does not mask."""
+        """Maps each type of key to its keyword type's id, unless the site lacks or masks it."""
         return {
             key_type: described.id
             for key_type in sorted(QUERY_TYPES)
@@ -142,7 +244,7 @@ class DocumentApi:
 
     @cached_property
     def _document_types(self) -> dict[str, set[str]]:
-        """The ids that go by each name. Results may give a type's translated name, or its own."""
+        """Maps each name to its types' ids. Results may give the translated or the system name."""
         ids = defaultdict(set)
         for item in self._list("document-types", Collection[NamedItem], "document types"):
             for name in (item.name, item.system_name):
@@ -163,7 +265,7 @@ class DocumentApi:
         what = f"the request for the list of {noun}"
         return self._parsed(self._session.request("GET", path, what), model, what).items
 
-    def _of_query(self, path: str, model: type[M], what: str) -> M:
+    def _fetch_query_part(self, path: str, model: type[M], what: str) -> M:
         reply = self._session.request("GET", path, what)
         if reply.status == 404:  # its session has ended, or is on another server of the farm
             message = f"{reply.remote.name} forgot {what} before its results were fetched"
@@ -192,7 +294,7 @@ def open_documents(
 
 
 def _by_name(items: Sequence[N]) -> dict[str, N]:
-    """An item's system name beats another item's translated one."""
+    """Indexes items by both their names. If two clash, the system name wins over a translation."""
     translated = {canonical(item.name): item for item in items}
     return translated | {canonical(item.system_name): item for item in items}
 
@@ -200,7 +302,7 @@ def _by_name(items: Sequence[N]) -> dict[str, N]:
 def _cells_by_document(
     rows: Sequence[DocumentResult], columns: Sequence[DisplayColumnConfiguration]
 ) -> dict[str, Cells]:
-    """A document with several values may come in several rows. A blank is no value."""
+    """A document with several values may come in several rows. Blank values are left out."""
     keyword_at = {
         column.index: column.keyword_type_id if column.type != "Attribute" else _DOCUMENT_TYPE
         for column in columns

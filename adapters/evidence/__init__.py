@@ -1,1 +1,1 @@
-"""Exports as CSV, JSON Lines and workbooks, and the report's workbook."""
+"""This package writes exports, reports and tables as CSV, JSON Lines and workbooks."""

@@ -1,4 +1,8 @@
-"""What every workbook shares: its styles, a Summary sheet, and cells in which text stays text."""
+"""This module has what every workbook shares: the styles, a Summary sheet, and safe cells.
+
+Text is always written as text, so a value such as `=1+1` or `007` is never taken for a formula or a
+number.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -34,14 +38,17 @@ def open_book(file: BinaryIO) -> Iterator["Book"]:
 
 
 def fit_row(sheet: Any, line: int, cells: Iterable[tuple[object, int]]) -> None:
-    """Takes each value with its width. Not every spreadsheet makes room for wrapped text itself."""
+    """Makes a row tall enough for its wrapped text, which not every spreadsheet does by itself.
+
+    `cells` gives each value with its column's width.
+    """
     texts = (wrap(value, width - 3) for value, width in cells if isinstance(value, str))
     if (lines := max(map(len, texts), default=1)) > 1:
         sheet.set_row(line, min(lines * _LINE_HEIGHT, _TALLEST_ROW))
 
 
 class Book:
-    """A workbook that is being written. To save memory, each sheet is written from its top down."""
+    """This is a workbook being written. To save memory, each sheet is written from the top down."""
 
     def __init__(self, workbook: Any) -> None:
         def style(**details: object) -> Any:
@@ -69,7 +76,7 @@ class Book:
         return sheet
 
     def put(self, sheet: Any, line: int, column: int, value: object, style: Any = None) -> None:
-        """`style` applies to text."""
+        """Writes one cell according to its value's type. `style` applies only to text."""
         if isinstance(value, datetime):
             sheet.write_datetime(line, column, value.replace(tzinfo=None), self._time)
         elif isinstance(value, int) and abs(value) < _LARGEST_EXACT:
@@ -87,7 +94,7 @@ class Book:
 
 
 class SummarySheet:
-    """A workbook's first sheet: a title, and then lines that each have a label and a text."""
+    """This is a workbook's first sheet: a title, and then lines with a label and a text."""
 
     def __init__(self, book: Book, title: str) -> None:
         self._book = book

@@ -1,31 +1,40 @@
-"""Writes evidence whole or not at all, for its owner's eyes alone."""
+"""This module creates the files that people take away: exports, reports and plain tables.
 
+Each file is written whole or not at all, and only its owner may read it.
+"""
+
+import csv
+import io
 import os
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
+from adapters.evidence.book import open_book
+from adapters.evidence.export import csv_cell, write_csv, write_json_lines, write_workbook
 from adapters.evidence.report import write_report
-from adapters.evidence.text import write_csv, write_json_lines
-from adapters.evidence.workbook import write_workbook
 from application.audit.export import Export, Format
 from application.audit.report.report import Report
 from application.audit.rulebook import Rule
 from application.errors import SyncError
 from application.ports.system import Advance
+from application.ports.tables import AddRow
+
+_COLUMN_WIDTH = 22
 
 
 class Files:
-    """The `EvidenceFiles` port. `rules` is called only for a file that shows their titles."""
+    """This is the `EvidenceFiles` port. It calls `rules` only if a file needs their titles."""
 
     def __init__(self, rules: Callable[[], list[Rule]]) -> None:
         self._rules = rules
 
     def create(self, path: Path) -> AbstractContextManager[BinaryIO]:
-        return create_whole(path)
+        return _create_whole(path)
 
     def write_export(self, export: Export, kind: Format, file: BinaryIO, advance: Advance) -> None:
         match kind:
@@ -42,9 +51,9 @@ class Files:
 
 
 @contextmanager
-def create_whole(path: Path) -> Iterator[BinaryIO]:
-    """The file appears only if the block ends well."""
-    # Not mkstemp, which on Windows before Python 3.13 tries a forbidden folder for hours.
+def _create_whole(path: Path) -> Iterator[BinaryIO]:
+    """Yields a draft, which takes the file's name only if the block ends without an error."""
+    # mkstemp is avoided: on Windows before Python 3.13, it retries a forbidden folder for hours.
     draft = path.parent / f".export-{secrets.token_hex(8)}"
     try:
         with ExitStack() as stack:
@@ -54,3 +63,39 @@ def create_whole(path: Path) -> Iterator[BinaryIO]:
             draft.replace(path)
     except OSError as error:
         raise SyncError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+# A plain table, in which every cell stays text
+
+
+@contextmanager
+def create_table(file: Path, headings: Sequence[str]) -> Iterator[AddRow]:
+    """This is the `CreateTable` port. The file's extension chooses a workbook or CSV."""
+    write = _as_workbook if file.suffix.lower() == ".xlsx" else _as_csv
+    with _create_whole(file) as stream, write(stream, headings) as add_row:
+        yield add_row
+
+
+@contextmanager
+def _as_csv(stream: BinaryIO, headings: Sequence[str]) -> Iterator[AddRow]:
+    # The byte order mark tells Excel that this is UTF-8.
+    with io.TextIOWrapper(stream, encoding="utf-8-sig", newline="") as text:
+        writer = csv.writer(text)
+        writer.writerow(headings)
+        yield lambda cells: writer.writerow(map(csv_cell, cells))
+
+
+@contextmanager
+def _as_workbook(stream: BinaryIO, headings: Sequence[str]) -> Iterator[AddRow]:
+    with open_book(stream) as book:
+        sheet, lines = book.sheet("Rows", 1, [_COLUMN_WIDTH] * len(headings)), count(1)
+        for column, heading in enumerate(headings):
+            sheet.write_string(0, column, heading, book.heading)
+        sheet.freeze_panes(1, 0)
+
+        def add_row(cells: Sequence[str]) -> None:
+            line = next(lines)
+            for column, cell in enumerate(cells):
+                book.put(sheet, line, column, cell or None)
+
+        yield add_row

@@ -1,4 +1,4 @@
-"""The report's workbook: a Summary sheet to read and sign, and then a sheet for each part."""
+"""This module writes the report's workbook: a Summary to sign, and a sheet for each part."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -52,7 +52,7 @@ def _problem_lines(problems: list[Problem]) -> Iterator[tuple[str, str]]:
 
 
 class _Sheets:
-    """A part's tables, one below the other, on as many sheets as they need."""
+    """This writes one part's tables below each other, on as many sheets as they need."""
 
     def __init__(self, book: Book, part: Section) -> None:
         self._book = book

@@ -1,1 +1,1 @@
-"""OnBase's SOAP services: requests built by zeep from the site's WSDL, posted by httpx."""
+"""This package calls OnBase's two SOAP services: one updates keywords, one archives documents."""

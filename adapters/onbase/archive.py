@@ -1,11 +1,15 @@
-"""ArchiveDocument: the placeholder whose claim numbers start a deletion (BR-OB3P-004)."""
+"""This module calls OnBase's ArchiveDocument operation (BR-OB3P-004).
+
+The call stores a small placeholder document whose keywords list a batch's claim numbers. OnBase's
+workflow then deletes the documents of those claims.
+"""
 
 import base64
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from adapters.http.connection import Connection
-from adapters.onbase.operation import Operation, Payload, strings
+from adapters.onbase.operation import Payload, SoapOperation, strings
 from adapters.onbase.probe import probe_service
 from application.errors import SettingsError
 from application.ports.remotes import ArchiveCall
@@ -15,6 +19,8 @@ _SUFFIX = "_Collection"
 
 
 class OnBaseArchive:
+    """This is the `ArchiveService` port. Creating it checks that the WSDL fits our request."""
+
     def __init__(
         self,
         connection: Connection,
@@ -25,7 +31,7 @@ class OnBaseArchive:
         fixed_keywords: Mapping[str, str],
     ) -> None:
         self._connection = connection
-        self._operation = Operation("ArchiveDocument", wsdl, connection, retries)
+        self._operation = SoapOperation("ArchiveDocument", wsdl, connection, retries)
         self._has_extension = "FileExtension" in self._operation.fields("FileInfo")
         self._claim_field = self._field_of(claim_keyword)
         self._fixed = {self._field_of(name): value for name, value in fixed_keywords.items()}
@@ -33,18 +39,22 @@ class OnBaseArchive:
             raise SettingsError(
                 "retention.keywords names one keyword twice, or names the claim keyword."
             )
-        self._operation.require(self._payload("example", ["1"]))
+        self._operation.require_fit(self._payload("example", ["1"]))
 
     def prepare(self, batch: str, claim_numbers: Sequence[str]) -> ArchiveCall:
         request = self._operation.build(self._payload(batch, claim_numbers))
-        # On a new socket: one that the server closed meanwhile would put the batch in doubt.
+        # Use a new socket. If the server had just closed an old one, the batch would be in doubt.
         return lambda: self._operation.document_id(self._operation.post(request, max_idle_s=0))
 
     def probe(self) -> None:
         probe_service(self._connection)
 
     def _field_of(self, keyword: str) -> str:
-        """In any letter case, since a keyword that is set by a variable has lost its own."""
+        """Returns the WSDL's field for a keyword, such as `ClaimNumber_Collection`.
+
+        Letter case is ignored, since a keyword that is named in an environment variable has lost
+        it.
+        """
         fields = self._operation.fields("Keywords", "StandAlone")
         known = [name.removesuffix(_SUFFIX) for name in fields if name.endswith(_SUFFIX)]
         alike = [name for name in known if name.lower() == keyword.lower()]

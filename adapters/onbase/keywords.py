@@ -1,11 +1,15 @@
-"""KeywordUpdate: the E-Form of OP-005, with one query parameter and one action."""
+"""This module calls OnBase's KeywordUpdate operation (OP-005).
+
+Each call submits one E-Form, which has one query parameter to find the documents and one action to
+change a keyword on them.
+"""
 
 from pathlib import Path
 
 from zeep.xsd.const import Nil
 
 from adapters.http.connection import Connection
-from adapters.onbase.operation import Operation, Payload, strings
+from adapters.onbase.operation import Payload, SoapOperation, strings
 from adapters.onbase.probe import probe_service
 from application.ports.remotes import KeywordCall, Pace
 from application.retries import Retries
@@ -17,6 +21,8 @@ _MAX_IDLE_S = 0.5  # most servers keep an idle socket for a second or more
 
 
 class OnBaseKeywords:
+    """This is the `KeywordService` port. Creating it checks that the WSDL fits our request."""
+
     def __init__(
         self,
         connection: Connection,
@@ -29,8 +35,8 @@ class OnBaseKeywords:
         self._connection = connection
         self._username = username
         self._asynchronous = asynchronous
-        self._operation = Operation("KeywordUpdate", wsdl, connection, retries)
-        self._operation.require(self._payload(_EXAMPLE))
+        self._operation = SoapOperation("KeywordUpdate", wsdl, connection, retries)
+        self._operation.require_fit(self._payload(_EXAMPLE))
 
     def prepare(self, instruction: Instruction) -> KeywordCall:
         request = self._operation.build(self._payload(instruction))

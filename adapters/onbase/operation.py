@@ -1,22 +1,34 @@
-"""One SOAP operation: its request, built by zeep, and what its reply proves."""
+"""This module makes one SOAP operation callable, from the site's own WSDL.
+
+zeep builds the request. The reply is read here, because the jobs must know whether a failed call
+certainly did nothing or may have taken effect, and zeep's errors do not tell the two apart.
+"""
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
 from lxml import etree
 from zeep import exceptions, ns
+from zeep.exceptions import DTDForbidden, EntitiesForbidden
+from zeep.settings import Settings
+from zeep.transports import Transport
+from zeep.wsdl import Document
+from zeep.wsdl.bindings import Soap11Binding
 from zeep.wsse.username import UsernameToken
 
+from adapters.http.channel import origin_of
 from adapters.http.connection import Connection
+from adapters.http.remote import shown
 from adapters.http.reply import Reply, sign_in_refused
-from adapters.onbase.wsdl import describe, load_operation
 from application.errors import (
     CallError,
     RejectedError,
     SettingsError,
+    SyncError,
 )
 from application.ports.remotes import Pace
 from application.retries import Retries
@@ -28,23 +40,30 @@ _BODY = f"{{{ns.SOAP_ENV_11}}}Body"
 _FAULT = f"{{{ns.SOAP_ENV_11}}}Fault"
 _ARRAYS = "http://schemas.microsoft.com/2003/10/Serialization/Arrays"
 _LONGEST_FAULT = 1000
-_LARGEST_REPLY_MB = 1  # a result or a fault, and 16 may be in memory at once
+_LARGEST_REPLY_MB = 1  # a reply is one number or one fault, and 16 may be in memory at once
 _SIGN_IN_FAULTS = ("FailedAuthentication", "InvalidSecurity", "InvalidSecurityToken")  # WS-Security
+
+_NO_ENTITIES = Settings(forbid_dtd=True)  # type: ignore[call-arg, unused-ignore]
 
 
 @dataclass(frozen=True)
 class SoapRequest:
+    """This is a request that has been built, and is ready to post."""
+
     headers: dict[str, str]
     body: bytes = field(repr=False)  # may hold a password
 
 
 def strings(*values: str) -> Payload:
-    """A wrapped string array. Given a plain list, zeep would send only its first item."""
+    """Wraps values as a SOAP string array. Given a plain list, zeep would send only the first."""
     return {"string": list(values)}
 
 
-class Operation:
-    """Posts to the configured URL, never to the address in the WSDL."""
+class SoapOperation:
+    """This builds and posts the requests of one operation.
+
+    It posts to the URL in the settings, and never to the address in the WSDL.
+    """
 
     def __init__(
         self, name: str, wsdl: Path | str, connection: Connection, retries: Retries
@@ -54,15 +73,18 @@ class Operation:
         sign_in = connection.remote.sign_in
         self._uses_wsse = sign_in is not None and sign_in.method == "wsse"
         self._url = httpx.URL(connection.remote.url)
-        self._operation = load_operation(name, wsdl, connection, retries)
-        self.wsdl_label = describe(wsdl, connection)
+        self._operation = _load_operation(name, wsdl, connection, retries)
+        self.wsdl_label = _label_of(wsdl, connection)
         parameters = self._operation.input.body.type.elements
         if len(parameters) != 1:
             raise SettingsError(f"{self.wsdl_label}: {name} must take one parameter.")
         self._parameter, self._root = parameters[0]
 
     def fields(self, *path: str) -> list[str]:
-        """The names that the WSDL allows under a path, which it must have."""
+        """Returns the names that the WSDL allows under a path.
+
+        Raises SettingsError if the WSDL does not have the path.
+        """
         element = self._root
         for depth, name in enumerate(path):
             children = _children(element)
@@ -74,7 +96,7 @@ class Operation:
             element = children[name]
         return list(_children(element))
 
-    def require(self, example: Payload) -> None:
+    def require_fit(self, example: Payload) -> None:
         """Raises SettingsError unless the WSDL can carry a payload of this shape."""
         self._require_fields(example, ())
         try:
@@ -83,13 +105,13 @@ class Operation:
             raise SettingsError(f"{self.wsdl_label} does not fit {self._name}: {error}.") from error
 
     def build(self, payload: Payload) -> SoapRequest:
-        # Not through zeep's client, which adds WS-Addressing headers that BasicHttpBinding lacks.
+        # zeep's client is bypassed: it adds WS-Addressing headers, which BasicHttpBinding lacks.
         message = self._operation.create(**{self._parameter: payload})
         envelope, headers = message.content, message.headers
         sign_in = self._connection.remote.sign_in
         if sign_in and self._uses_wsse:
             UsernameToken(sign_in.username, sign_in.secret).apply(envelope, headers)
-        # Declared once, not on each claim number, since WCF limits a message's size.
+        # Declare the namespace once, not on each claim number, since WCF limits a message's size.
         etree.cleanup_namespaces(envelope, top_nsmap={"a": _ARRAYS})
         body = etree.tostring(envelope, encoding="utf-8", xml_declaration=True)
         return SoapRequest({**headers, "Content-Type": "text/xml; charset=utf-8"}, body)
@@ -142,19 +164,19 @@ class Operation:
             self.fields(*path)
 
     def _error_of(self, fault: etree._Element) -> CallError:
-        """Only a client fault proves that nothing was done."""
-        text = self._fault_text(fault)
+        """Only a fault that blames the client proves that OnBase did nothing."""
+        text = self._text_of_fault(fault)
         code = (fault.findtext("{*}faultcode") or "").strip().rpartition(":")[2].partition(".")[0]
         if code in _SIGN_IN_FAULTS:
             return sign_in_refused(self._connection.remote, text)
-        # WCF labels any declared fault "Client" by default, so Hyland's word comes first.
+        # WCF labels every declared fault "Client" by default, so Hyland's own detail overrules it.
         if fault.find(".//{*}HylandServerException") is None and (
             code == "Client" or fault.find(".//{*}HylandClientException") is not None
         ):
             return RejectedError(f"OnBase refused {self._name}: {text}")
         return CallError(f"OnBase failed during {self._name}: {text}", Delivery.IN_DOUBT)
 
-    def _fault_text(self, fault: etree._Element) -> str:
+    def _text_of_fault(self, fault: etree._Element) -> str:
         text = fault.findtext("{*}faultstring") or "a fault with no text"
         if (detail := fault.find("{*}detail/*")) is not None:
             text = f"{text.rstrip('. ')} ({etree.QName(detail).localname})"
@@ -178,3 +200,66 @@ def _soap_body(reply: Reply) -> etree._Element | None:
     except (etree.XMLSyntaxError, LookupError):
         return None
     return None if envelope.getroottree().docinfo.internalDTD else envelope.find(_BODY)
+
+
+# Loading the WSDL
+
+
+def _load_operation(name: str, wsdl: Path | str, connection: Connection, retries: Retries) -> Any:
+    label = _label_of(wsdl, connection)
+    transport = _WsdlTransport(wsdl, connection, retries)
+    try:
+        document = Document(str(wsdl), transport, settings=_NO_ENTITIES)  # type: ignore[arg-type]
+    except SyncError:
+        raise
+    except (DTDForbidden, EntitiesForbidden) as error:
+        raise SettingsError(f"{label} declares a DTD or entities, which are refused.") from error
+    except Exception as error:  # zeep fails on a foreign document in many ways
+        raise SettingsError(f"{label} cannot be read as a WSDL: {error}.") from error
+
+    for binding in document.bindings.values():
+        if isinstance(binding, Soap11Binding) and name in binding.all():
+            return binding.get(name)
+    raise SettingsError(f"{label} has no SOAP 1.1 operation {name}.")
+
+
+def _label_of(wsdl: Path | str, connection: Connection) -> str:
+    return f"{connection.remote.section}.wsdl ({wsdl if isinstance(wsdl, Path) else shown(wsdl)})"
+
+
+class _WsdlTransport(Transport):
+    """This fetches a WSDL and its imports for zeep.
+
+    A WSDL is not trusted to choose what else is read, so it may import only from the hosts that the
+    settings name, and never from a local file.
+    """
+
+    def __init__(self, wsdl: Path | str, connection: Connection, retries: Retries) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._wsdl = wsdl
+        self._connection = connection
+        self._retries = retries
+        urls = [url for url in (connection.remote.url, wsdl) if isinstance(url, str)]
+        self._origins = {origin_of(httpx.URL(url)) for url in urls}
+
+    def load(self, url: str) -> bytes:
+        label = _label_of(self._wsdl, self._connection)
+        if isinstance(self._wsdl, Path) and url == str(self._wsdl):
+            try:
+                return self._wsdl.read_bytes()
+            except OSError as error:
+                raise SettingsError(f"{label} cannot be read: {error.strerror}.") from error
+        if origin_of(httpx.URL(url)) not in self._origins:
+            raise SettingsError(
+                f"{label} imports {url}, which is a local file or on another host. Use the "
+                "service's ?singleWsdl, which has no imports."
+            )
+        return self._retries.repeatable(partial(self._download, url))
+
+    def _download(self, url: str) -> bytes:
+        what = "the request for its WSDL"
+        reply = self._connection.request("GET", url, what, limit_mb=8)
+        reply.require_success(what)
+        if reply.is_web_page:
+            raise reply.unexpected(what, "a WSDL")
+        return reply.body

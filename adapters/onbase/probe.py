@@ -1,4 +1,7 @@
-"""Whether OnBase is there and lets us in. A WSDL read from a file shows neither."""
+"""This module checks that an OnBase service is up and accepts our sign-in.
+
+Loading the WSDL does not show that, since the WSDL may be a local file.
+"""
 
 from adapters.http.connection import Connection
 

@@ -1,4 +1,4 @@
-"""What the sandbox's Imaging has queued: made up from a seed, or read from the user's file."""
+"""This module makes up the work that the sandbox's Imaging has queued, or reads it from a file."""
 
 import json
 import random
@@ -17,7 +17,7 @@ KEY_FIELDS = {
 }
 _SURNAMES = ("Lee", "Okafor", "García", "Weißmann", "O'Brien", "Nguyen", "Sørensen", "Patel")
 _FIRMS = ("Alder & Pine", "Cascade Timber", "Harbor Freight Lines", "Rogue Valley Farms")
-# Its share of the backlog, the key field, the doc type group, the keyword, and its values.
+# Each row is a kind of change: its percentage, key field, doc type group, keyword and values.
 _CHANGES: tuple[tuple[int, str, str, str, tuple[str | None, ...]], ...] = (
     (30, "ClaimNumber", "CLAIMS", "ADJUSTER", (*_SURNAMES, "", None)),
     (15, "ClaimNumber", "CLAIMS", "CLAIM SECURED FLAG", ("R", "T", "N", None)),
@@ -38,11 +38,13 @@ _KEY_FORMATS = {
 
 
 class BacklogError(ValueError):
-    pass
+    """The user's backlog file cannot be used."""
 
 
 @dataclass
 class Backlog:
+    """This is the data that the sandbox starts with, as the JSON that Imaging would serve."""
+
     records: list[Item] = field(default_factory=list)
     claims: list[Item] = field(default_factory=list)
     unknown_persons: list[str] = field(default_factory=list)
@@ -50,7 +52,7 @@ class Backlog:
 
 
 def value_of(item: Item, name: str) -> Any:
-    """ASP.NET matches names in any letter case."""
+    """Returns a field's value. Like ASP.NET, it matches the name in any letter case."""
     if name in item:
         return item[name]
     return next((value for key, value in item.items() if key.lower() == name.lower()), None)
@@ -62,7 +64,7 @@ def updates_of(record: Item) -> list[Item]:
 
 
 def generate(records: int, claims: int, seed: int) -> Backlog:
-    """Keys recur, and each change starts from the value that the one before it left."""
+    """Makes up a backlog in which keys recur, and each change starts from the previous value."""
     rng = random.Random(seed)
     backlog = Backlog()
     current: dict[tuple[str, str], str | None] = {}
@@ -105,7 +107,7 @@ def generate(records: int, claims: int, seed: int) -> Backlog:
 
 
 def load(path: Path) -> Backlog:
-    """Entries are served as they are written, so that a malformed record can be tried out."""
+    """Reads a backlog. Entries are served as written, so that a malformed one can be tried out."""
     try:
         document = json.loads(path.read_bytes())
     except OSError as error:
@@ -165,5 +167,5 @@ def due_date_of(claim: Item) -> date | None:
 
 
 def as_listed(claim: Item) -> Item:
-    """DueDate is the sandbox's own field."""
+    """Returns the claim without DueDate, which only the sandbox knows."""
     return {name: value for name, value in claim.items() if name.lower() != "duedate"}

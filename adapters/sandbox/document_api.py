@@ -1,32 +1,92 @@
-"""OnBase's Document API, over the documents that its keyword service changes."""
+"""This module stands in for OnBase's Document API and for Hyland's Identity Provider.
+
+The API searches the same documents that the keyword service changes, so read-back sees what the
+calls really did.
+"""
 
 import json
 import secrets
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
 from http import HTTPStatus
 from http.cookies import SimpleCookie
+from urllib.parse import parse_qsl
 
-from adapters.sandbox import keyword_types
 from adapters.sandbox.backlog import Item
 from adapters.sandbox.documents import Document, SandboxDocuments
-from adapters.sandbox.identity import TOKEN_PATH, IdentityProvider
 from adapters.sandbox.server import ReceivedRequest, Response, json_response
+
+TOKEN_PATH = "/IdentityProvider/connect/token"
+TENANT, CLIENT, USERNAME = "sandbox", "onbase-sync", "svc_sync"
 
 API_PATH = "/ApiServer/onbase/core"
 COOKIE = "Cookie.Session.OnBase.Hyland"
 _IDLE_S = 300
 _KEPT_QUERIES = 100  # in one session
 
+_DATA_TYPES = {"DATE": "Date", "AMOUNT": "Currency"}
+_LONGEST_TEXT = 250
+
+
+# Signing in
+
+
+class IdentityProvider:
+    """This knows one client and one account, and issues tokens that expire."""
+
+    def __init__(self) -> None:
+        self.client_secret = secrets.token_urlsafe()
+        self.password = secrets.token_urlsafe()
+        self.lifetime_s = 3600
+        self.tokens: dict[str, float] = {}  # each token, with the time when it expires
+
+    def __call__(self, request: ReceivedRequest) -> Response:
+        is_form = request.headers.get_content_type() == "application/x-www-form-urlencoded"
+        form = dict(parse_qsl(request.body.decode(errors="replace")))
+        if request.method != "POST" or not is_form:
+            return _oauth_error("invalid_request")
+        for error, needed in (
+            ("invalid_client", {"client_id": CLIENT, "client_secret": self.client_secret}),
+            ("unsupported_grant_type", {"grant_type": "password"}),
+            ("invalid_scope", {"scope": "evolution"}),
+            ("invalid_grant", {"tenant": TENANT, "username": USERNAME, "password": self.password}),
+        ):
+            if not needed.items() <= form.items():
+                return _oauth_error(error)
+
+        token = secrets.token_urlsafe()
+        self.tokens[token] = time.monotonic() + self.lifetime_s
+        return json_response(
+            {"access_token": token, "expires_in": self.lifetime_s, "token_type": "Bearer"}
+        )
+
+    def admits(self, request: ReceivedRequest) -> bool:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        return scheme == "Bearer" and time.monotonic() < self.tokens.get(token, 0)
+
+
+def _oauth_error(code: str) -> Response:
+    return Response(400, json.dumps({"error": code}).encode())
+
+
+# The API
+
 
 @dataclass
 class _Session:
+    """This is one client's session: when it was last used, and its queries' results."""
+
     used: float
     queries: dict[str, dict[str, list[Item]]] = field(default_factory=dict)
 
 
 class SandboxDocumentApi:
+    """This answers the requests that read-back makes, and the sign-in before them."""
+
     def __init__(self, documents: SandboxDocuments) -> None:
         self.identity = IdentityProvider()
         self.hidden: set[str] = set()  # keys whose documents the account may not see
@@ -71,7 +131,7 @@ class SandboxDocumentApi:
                 )
             case "GET", ["keyword-types"]:
                 types = self._keyword_types().items()
-                return _items([{"id": i, **keyword_types.description(name)} for i, name in types])
+                return _items([{"id": i, **_keyword_type(name)} for i, name in types])
             case "GET", ["document-types"]:
                 types = self._document_types().items()
                 return _items([{"id": i, "name": name, "systemName": name} for i, name in types])
@@ -155,7 +215,7 @@ def _column(index: int, asked: object, keyword_names: dict[str, str]) -> Item:
 def _cell(document: Document, column: Item) -> Item:
     if column["type"] == "Keyword":
         name = column["heading"]
-        values = [keyword_types.shown(name, value) for value in document.values(name)]
+        values = [_as_shown(name, value) for value in document.values(name)]
     else:
         values = [document.type_name]
     return {"index": str(column["index"]), "values": values}
@@ -169,3 +229,40 @@ def _problem(status: int, detail: str) -> Response:
     title = HTTPStatus(status).phrase
     problem = {"type": "about:blank", "title": title, "status": status, "detail": detail}
     return Response(status, json.dumps(problem).encode(), "application/problem+json")
+
+
+# Keyword types. The last word of the name decides the type, as in LOSS DATE or CLAIMANT SSN.
+
+
+def _keyword_type(name: str) -> Item:
+    """Describes a keyword type as the API does, without its id."""
+    data_type = _DATA_TYPES.get(_last_word(name), "Alphanumeric")
+    text = {
+        "caseOptions": "Uppercase",
+        "maximumLength": _LONGEST_TEXT,
+        "storageOptions": "DualTable",
+    }
+    return {
+        "systemName": name.title(),
+        "name": name.title(),
+        "dataType": data_type,
+        "usedForRetrieval": True,
+        "invisible": False,
+        "isSecurityMasked": _last_word(name) == "SSN",
+    } | ({"alphanumericSettings": text} if data_type == "Alphanumeric" else {})
+
+
+def _as_shown(name: str, value: str) -> str:
+    with suppress(ValueError, ArithmeticError):
+        match _last_word(name):
+            case "SSN":
+                return "X" * len(value)
+            case "DATE":
+                return datetime.strptime(value, "%m/%d/%Y").date().isoformat()  # noqa: DTZ007
+            case "AMOUNT":
+                return f"{Decimal(value.replace('$', '').replace(',', '')):.2f}"
+    return value[:_LONGEST_TEXT]
+
+
+def _last_word(name: str) -> str:
+    return name.rpartition(" ")[2]

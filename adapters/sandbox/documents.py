@@ -1,4 +1,4 @@
-"""The documents in the sandbox's OnBase, whose keywords the calls really change."""
+"""This module holds the documents of the sandbox's OnBase, whose keywords the calls change."""
 
 import threading
 import time
@@ -15,10 +15,12 @@ _FLAGS = ("CLAIM EXPOSURE FLAG", "CLAIM SECURED FLAG", "POLICY SECURED FLAG")
 
 @dataclass
 class Document:
+    """This is one document, with its keywords."""
+
     handle: int
     query: str  # the custom query that finds it
     keywords: dict[str, str]  # the newest value of each
-    beside: dict[str, list[str]] = field(default_factory=dict)  # older values that it still bears
+    beside: dict[str, list[str]] = field(default_factory=dict)  # older values that it still has
     lacks: frozenset[str] = frozenset()  # keywords that its document type does not have
 
     @property
@@ -31,9 +33,11 @@ class Document:
 
 
 class SandboxDocuments:
-    """Starts with the listed documents, and adds those that the records count beyond them.
+    """This holds all the documents, and applies keyword calls to them.
 
-    An added document bears the prior value of the first record that reaches it.
+    It starts with the documents that the backlog lists. If a record counts more documents for a key
+    than that, the rest are made up. A made-up document has the prior value of the first record that
+    reaches it.
     """
 
     def __init__(self, records: list[Item], listed: Iterable[Item] = ()) -> None:
@@ -48,43 +52,43 @@ class SandboxDocuments:
         self._by_key: defaultdict[tuple[str, str], list[Document]] = defaultdict(list)
         for item in listed:
             self.add(item)
-        as_listed = len(self.all)
+        listed_count = len(self.all)
         seen = set()
         for record in sorted(records, key=lambda record: id_of(record) or 0):
-            group = _name(value_of(record, "DocTypeGroup"))
+            group = _normalised(value_of(record, "DocTypeGroup"))
             if not group:
                 continue
             query = self._query_of(group)
-            keyword = _name(value_of(record, "OnBaseKeyword"))
+            keyword = _normalised(value_of(record, "OnBaseKeyword"))
             self.keyword_types |= {keyword: None} if keyword else {}
             for update in updates_of(record):
-                for document in self._stock(query, update):
-                    is_added = document.handle >= _FIRST_HANDLE + as_listed
+                for document in self._ensure_documents(query, update):
+                    is_added = document.handle >= _FIRST_HANDLE + listed_count
                     if keyword and is_added and (document.handle, keyword) not in seen:
                         seen.add((document.handle, keyword))
-                        prior = _as_stored(keyword, _name(value_of(record, "PriorValue")))
+                        prior = _as_stored(keyword, _normalised(value_of(record, "PriorValue")))
                         document.keywords |= {keyword: prior} if prior else {}
 
     def add(self, item: Item) -> None:
         """Takes an entry of the backlog's "documents". A keyword may have a list of values."""
         document = self._create(
-            self._query_of(_name(value_of(item, "DocTypeGroup"))),
-            lacks=frozenset(map(_name, value_of(item, "Lacks") or ())),
+            self._query_of(_normalised(value_of(item, "DocTypeGroup"))),
+            lacks=frozenset(map(_normalised, value_of(item, "Lacks") or ())),
         )
         self.keyword_types |= dict.fromkeys(sorted(document.lacks))
         for keyword, given in value_of(item, "Keywords").items():
-            self.keyword_types.setdefault(_name(keyword))
-            values = map(_name, given if isinstance(given, list) else [given])
-            self._set(document, _name(keyword), [value for value in values if value])
+            self.keyword_types.setdefault(_normalised(keyword))
+            values = map(_normalised, given if isinstance(given, list) else [given])
+            self._set(document, _normalised(keyword), [value for value in values if value])
 
     def find(self, query: str, key_type: str, key: str) -> list[Document]:
         self.catch_up()
         return self._find(query, key_type, key)
 
     def update(self, query: str, key_type: str, key: str, keyword: str, value: str | None) -> None:
-        """A value replaces the keyword's, or goes beside them; none removes the keyword."""
-        self.keyword_types.setdefault(_name(keyword))
-        call = (query, key_type, key, _name(keyword), value)
+        """Queues a call. The value replaces the old ones, or joins them. None deletes them."""
+        self.keyword_types.setdefault(_normalised(keyword))
+        call = (query, key_type, key, _normalised(keyword), value)
         self._waiting.append((time.monotonic() + self.delay_s, call))
         self.catch_up()
 
@@ -95,12 +99,12 @@ class SandboxDocuments:
                 self._apply(*self._waiting.popleft()[1])
 
     def _find(self, query: str, key_type: str, key: str) -> list[Document]:
-        return [d for d in self._by_key.get((key_type, _name(key)), ()) if d.query == query]
+        return [d for d in self._by_key.get((key_type, _normalised(key)), ()) if d.query == query]
 
     def _apply(self, query: str, key_type: str, key: str, name: str, value: str | None) -> None:
         for document in self._find(query, key_type, key):
             old = document.values(name) if self.adds_beside else []
-            kept = [each for each in old if _name(each) != _name(value)]
+            kept = [each for each in old if _normalised(each) != _normalised(value)]
             self._set(document, name, [] if value is None else [*kept, value])
 
     def _set(self, document: Document, name: str, values: list[str]) -> None:
@@ -108,9 +112,9 @@ class SandboxDocuments:
             return
         if name in KEY_FIELDS.values():  # the document is now found by other keys
             for gone in document.values(name):
-                self._by_key[name, _name(gone)].remove(document)
-            for borne in values:
-                self._by_key[name, _name(borne)].append(document)
+                self._by_key[name, _normalised(gone)].remove(document)
+            for key in values:
+                self._by_key[name, _normalised(key)].append(document)
         document.keywords.pop(name, None)
         document.beside.pop(name, None)
         if values:
@@ -125,8 +129,9 @@ class SandboxDocuments:
         self.types[document.type_name] = lacks
         return document
 
-    def _stock(self, query: str, update: Item) -> list[Document]:
-        keys = {kind: _name(value_of(update, field)) for field, kind in KEY_FIELDS.items()}
+    def _ensure_documents(self, query: str, update: Item) -> list[Document]:
+        """Returns an update's documents, after creating as many as its DocumentCount lacks."""
+        keys = {kind: _normalised(value_of(update, field)) for field, kind in KEY_FIELDS.items()}
         keys = {kind: key for kind, key in keys.items() if key not in ("", "0")}
         count = str(value_of(update, "DocumentCount"))
         if not keys:
@@ -139,11 +144,12 @@ class SandboxDocuments:
         return found
 
 
-def _name(value: object) -> str:
+def _normalised(value: object) -> str:
     return "" if value is None else str(value).strip().upper()
 
 
 def _as_stored(keyword: str, value: str) -> str:
+    """Translates a flag's code to the Y or N that OnBase holds. Other values stay as they are."""
     is_set = {
         "CLAIM EXPOSURE FLAG": value != "0",
         "CLAIM SECURED FLAG": value in ("R", "T"),

@@ -1,4 +1,4 @@
-"""The Imaging API's two queues."""
+"""This module stands in for the Imaging API."""
 
 import json
 import threading
@@ -18,15 +18,16 @@ from adapters.sandbox.server import ReceivedRequest, Response, json_response, sl
 
 
 class Imaging:
-    """Nobody knows whether the real listing for a date includes earlier dates, so it can do both.
+    """This serves Imaging's two queues: keyword changes, and claims that are due for retention.
 
-    A claim with no DueDate is due on any date, or only today if the listing is by exact date.
+    Nobody knows whether the real listing for a date includes earlier dates, so this can do both. A
+    claim with no DueDate is due on any date, or only today if the listing is by exact date.
     """
 
     def __init__(self, backlog: Backlog) -> None:
         self.latency_s = 0.0
         self.lists_exact_date = False
-        self.ignores_marks_of: set[int] = set()  # of records and claims; it answers as usual
+        self.ignores_marks_of: set[int] = set()  # ids whose mark is accepted, and has no effect
         self.records: dict[int | None, list[Item]] = {}
         self.claims = list(backlog.claims)
         self.unknown_persons = {str(person) for person in backlog.unknown_persons}

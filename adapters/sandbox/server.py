@@ -1,4 +1,4 @@
-"""An HTTP server on loopback, in front of one function from request to response."""
+"""This module serves one stand-in over HTTP, to this computer alone."""
 
 import json
 import socket
@@ -15,6 +15,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 @dataclass(frozen=True)
 class ReceivedRequest:
+    """This is a request as a stand-in sees it. `arrived` is a reading of `time.perf_counter`."""
+
     method: str
     path: str
     query: dict[str, str]
@@ -26,6 +28,8 @@ class ReceivedRequest:
 
 @dataclass(frozen=True)
 class Response:
+    """This is a stand-in's answer."""
+
     status: int = 200
     body: bytes = b""
     content_type: str = "application/json; charset=utf-8"
@@ -45,6 +49,8 @@ def sleep_until(moment: float) -> None:
 
 
 class Server(ThreadingHTTPServer):
+    """This listens on a free loopback port, and passes each request to `app`."""
+
     request_queue_size = 64
 
     def __init__(self, app: App) -> None:
@@ -65,6 +71,8 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """This reads each request on one connection, and writes its response."""
+
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: Server

@@ -1,16 +1,22 @@
-"""The stand-ins, running together, with a settings file that points at them."""
+"""This module runs all the stand-ins together, and writes a settings file that points at them."""
 
 import json
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 from typing import Self
+from urllib.parse import unquote
 
 from adapters.sandbox.backlog import Backlog
-from adapters.sandbox.document_api import API_PATH, SandboxDocumentApi
+from adapters.sandbox.document_api import (
+    API_PATH,
+    CLIENT,
+    TENANT,
+    TOKEN_PATH,
+    USERNAME,
+    SandboxDocumentApi,
+)
 from adapters.sandbox.documents import SandboxDocuments
-from adapters.sandbox.environment import Environment
-from adapters.sandbox.identity import CLIENT, TENANT, TOKEN_PATH, USERNAME
 from adapters.sandbox.imaging import Imaging
 from adapters.sandbox.onbase import KEYWORD_SERVICE, RETENTION_SERVICE, OnBase, claim_numbers
 from adapters.sandbox.server import ReceivedRequest, Response, Server, json_response
@@ -54,7 +60,22 @@ url = "{environment}/api/settings/{{key}}"
 """
 
 
+class Environment:
+    """This stands in for the Environment API, which serves legacy settings by name."""
+
+    def __init__(self, values: dict[str, str]) -> None:
+        self.values = values
+        self.asked: list[str] = []
+
+    def __call__(self, request: ReceivedRequest) -> Response:
+        key = unquote(request.path.removeprefix("/api/settings/"))
+        self.asked.append(key)
+        return json_response(self.values[key]) if key in self.values else Response(404)
+
+
 class Sandbox:
+    """This serves the stand-ins while it is entered. Its methods tell them how to misbehave."""
+
     def __init__(self, backlog: Backlog, folder: Path, batch_size: int = 100) -> None:
         self.settings_file = folder / "settings.toml"
         self.imaging = Imaging(backlog)
@@ -99,18 +120,20 @@ class Sandbox:
     def claims(self) -> int:
         return len(self.imaging.claims)
 
-    def queues(self, *, exact_dates: bool, ignore_marks_of: list[int]) -> None:
+    def configure_queues(self, *, exact_dates: bool, ignore_marks_of: list[int]) -> None:
         self.imaging.lists_exact_date = exact_dates
         self.imaging.ignores_marks_of.update(ignore_marks_of)
 
-    def workflow(self, *, lose_every: int, apply_ms: float, adds_beside: bool) -> None:
-        """What becomes of a keyword call after OnBase has accepted it."""
+    def configure_workflow(self, *, lose_every: int, apply_ms: float, adds_beside: bool) -> None:
+        """Sets what becomes of a keyword call after OnBase has accepted it."""
         self.onbase.lose_every = lose_every
         self.onbase.documents.delay_s = apply_ms / 1000
         self.onbase.documents.adds_beside = adds_beside
 
-    def searches(self, *, hidden: list[str], refused: list[str], most_results: int | None) -> None:
-        """How the Document API falls short when it is asked for a key's documents."""
+    def configure_searches(
+        self, *, hidden: list[str], refused: list[str], most_results: int | None
+    ) -> None:
+        """Sets how the Document API falls short when it is asked for a key's documents."""
         self.document_api.hidden.update(hidden)
         self.document_api.refused.update(refused)
         self.document_api.most_results = most_results
@@ -120,7 +143,11 @@ class Sandbox:
         self.imaging.latency_s = imaging_ms / 1000
 
     def set_journal_aside(self) -> Path | None:
-        """Each start is another system with the same ids, for which the last journal is wrong."""
+        """Moves an earlier journal into a subfolder, and returns its new path.
+
+        Each start of the sandbox uses the same ids again, so the earlier journal does not describe
+        it.
+        """
         folder = self.settings_file.parent
         files = [*folder.glob("journal.db*"), *folder.glob(".journal.db*")]
         if not files:

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
+from adapters.sandbox.onbase import FaultError
 from adapters.sandbox.server import Response
-from adapters.sandbox.soap import FaultError
 from tests.site import SIGN_IN_PAGE, backlog, is_post
 
 

@@ -12,8 +12,8 @@ import spnego
 import trustme
 from lxml import etree
 
+from adapters.sandbox.onbase import FaultError
 from adapters.sandbox.server import Response, Server
-from adapters.sandbox.soap import FaultError
 from tests.site import backlog, is_mark, is_post
 
 SECRET = "s3cret-Pa55"

@@ -7,9 +7,8 @@ import pytest
 from lxml import etree
 
 from adapters import sandbox
-from adapters.sandbox.onbase import KEYWORD_SERVICE, RETENTION_SERVICE
+from adapters.sandbox.onbase import KEYWORD_SERVICE, RETENTION_SERVICE, Service
 from adapters.sandbox.server import Response
-from adapters.sandbox.soap import Service
 from tests.site import SIGN_IN_PAGE, backlog, is_post
 
 OUR_WSDL = Path(sandbox.__file__).with_name("keyword-update.wsdl").read_text()

@@ -18,7 +18,7 @@ import pytest
 
 from adapters.cli.app import _program
 from adapters.sandbox.backlog import Backlog
-from adapters.sandbox.soap import FaultError
+from adapters.sandbox.onbase import FaultError
 from application.errors import RejectedError
 from domain.keywords.records import Defect
 from domain.masking import MASK

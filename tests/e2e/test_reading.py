@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 import openpyxl
 import pytest
 
-from adapters.evidence import workbook
+from adapters.evidence import export as export_files
 from domain.journal.run import Identity, Job, Run
 from domain.keywords.sync import KeywordSync
 from tests import fakes
@@ -179,7 +179,7 @@ def test_json_lines_hold_every_value_exactly(filled, tmp_path):
 
 
 def test_the_workbook_keeps_text_and_goes_on_to_further_sheets(filled, tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 21)
+    monkeypatch.setattr(export_files, "ROWS_PER_SHEET", 21)
     filled.read("export", "--format", "xlsx", "--output", tmp_path / "e.xlsx").ok()
 
     book = openpyxl.load_workbook(tmp_path / "e.xlsx")
