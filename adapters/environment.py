@@ -1,4 +1,4 @@
-"""The Environment API, where the legacy jobs kept their settings."""
+"""This module asks the Environment API, where the legacy jobs kept their settings."""
 
 import json
 from functools import partial
@@ -9,19 +9,19 @@ from application.retries import Retries
 
 
 class EnvironmentApi:
+    """This fetches one setting at a time, by its legacy name."""
+
     def __init__(self, connection: Connection, retries: Retries) -> None:
         self._connection = connection
         self._retries = retries
 
     def get(self, key: str) -> str | None:
-        """The value as text, or None if the key is missing."""
+        """Returns the value as text, or None if the key is missing."""
         return self._retries.repeatable(partial(self._get, key))
 
     def _get(self, key: str) -> str | None:
-        url, what = (
-            self._connection.remote.url.replace("{key}", quote(key)),
-            f"the request for {key}",
-        )
+        url = self._connection.remote.url.replace("{key}", quote(key))
+        what = f"the request for {key}"
         reply = self._connection.request(
             "GET", url, what, headers={"Accept": "application/json"}, limit_mb=1
         )
@@ -29,7 +29,8 @@ class EnvironmentApi:
             return None
         reply.require_success(what)
 
-        # A sign-in page must not pass for a nonsensical batch size, which would mean 100.
+        # A web page or a JSON object is an error. Taken as the value, a sign-in page would be a
+        # batch size that is not a number, which silently means 100.
         try:
             text = reply.text
             match text.lstrip()[:1]:

@@ -1,4 +1,4 @@
-"""Ed25519 signatures over a seal's digest, with keys in PEM files (AUD-007)."""
+"""This module signs and checks seals, with Ed25519 keys in PEM files (AUD-007)."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from domain.journal.seal import Sealed, Sign
 
 
 def signer(file: Path) -> Sign:
-    """Errors do not quote the path, in case it is the key itself."""
+    """Errors do not quote the path, in case the key itself was put into that setting."""
     setting = "the file that journal.signing_key_file names"
     try:
         key = load_pem_private_key(_pem(file), password=None)
@@ -28,7 +28,7 @@ def signer(file: Path) -> Sign:
 
 
 def signature_check(files: Sequence[Path]) -> Callable[[Sealed], bool]:
-    """Any of the keys will do, so that a site can change its key."""
+    """Accepts a signature by any of the keys, so that a site can change its key."""
     keys = [_public_key(file) for file in files]
     return lambda seal: any(_is_signed(seal, key) for key in keys)
 

@@ -1,4 +1,4 @@
-"""The account, the host, the clock, and the signals that ask for a stop."""
+"""This module asks the operating system for the account, the host, the time and stop signals."""
 
 import os
 import signal
@@ -21,7 +21,7 @@ def identify(version: str) -> Identity:
 
 
 def _account() -> str:
-    """Not getpass.getuser, which believes LOGNAME, USER and USERNAME."""
+    """Avoids getpass.getuser, which trusts LOGNAME, USER and USERNAME, and anyone can set those."""
     if sys.platform == "win32":
         return os.getlogin()  # there, the name in the process's own token
 
@@ -34,6 +34,8 @@ def _account() -> str:
 
 
 class SystemClock:
+    """This is the `Clock` port."""
+
     def now(self) -> datetime:
         return datetime.now(UTC)
 
@@ -42,7 +44,11 @@ class SystemClock:
 
 
 class SignalShutdown:
-    """A plain flag: a signal handler that took a lock could deadlock with what it interrupts."""
+    """This is the `Shutdown` port, which Ctrl-C, SIGTERM and the like set.
+
+    It is a plain flag that `sleep` polls. A signal handler that took a lock, as `threading.Event`
+    does, could deadlock with the code that it interrupts.
+    """
 
     def __init__(self) -> None:
         self.requested = False

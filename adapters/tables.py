@@ -1,4 +1,4 @@
-"""Reads a CSV file or an .xlsx workbook into rows of text."""
+"""This module reads a CSV file or an .xlsx workbook into rows of text."""
 
 import csv
 import io
@@ -30,7 +30,7 @@ _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'(.*?)'?""")  # Excel's two ways to ke
 
 
 def read_tables(file: Path, is_heading: Callable[[str], bool]) -> list[Table]:
-    """The `ReadTables` port."""
+    """This is the `ReadTables` port."""
     try:
         with file.open("rb") as stream:
             data = stream.read(MOST_MB * 10**6 + 1)
@@ -48,7 +48,7 @@ def read_tables(file: Path, is_heading: Callable[[str], bool]) -> list[Table]:
 
 
 class _Tables:
-    """Collects the rows that are not empty, and refuses the file as soon as there are too many."""
+    """This collects the rows that are not empty, and refuses the file once there are too many."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
@@ -109,7 +109,7 @@ def _read_text(data: bytes, is_heading: Callable[[str], bool], tables: _Tables) 
 
 
 def _separator(text: str, is_heading: Callable[[str], bool]) -> str:
-    """The one that divides the row of headings, or else the one that the file uses most."""
+    """Picks the separator that divides the row of headings, or else the one that is used most."""
     lines = list(islice(io.StringIO(text[:100_000], newline=""), _LINES_SAMPLED))
 
     def fit(separator: str) -> tuple[int, int]:

@@ -1,30 +1,58 @@
-"""The program: the options that all commands share, and the exit code."""
+"""This module parses the command line, runs the command, and gives the exit code."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
 
-from adapters.cli.commands import Commands
 from adapters.cli.session import CONFIG_VARIABLE, Session
 from adapters.cli.terminal import LogFormat
 from application.errors import ArgumentError, ExitCode, SyncError
 from application.wording import sentence
 
-_INTERRUPTED = 130  # what Typer makes of Ctrl-C
+_INTERRUPTED = 130  # the exit code that Typer gives to Ctrl-C
+
+# Every command, in the order of the help, with the module that has its function.
+_MODULES = {
+    "demo": "demo",
+    "sandbox": "sandbox",
+    "keywords": "keywords",
+    "retention": "retention",
+    "legal-hold": "retention",
+    "confirm": "keywords",
+    "waive": "keywords",
+    "reconcile": "keywords",
+    "check": "status",
+    "status": "status",
+    "dismiss": "keywords",
+    "resend": "keywords",
+    "resolve": "retention",
+    "reindex": "journal",
+    "adopt": "journal",
+    "backup": "journal",
+    "purge": "journal",
+    "history": "history",
+    "replay": "history",
+    "verify": "evidence",
+    "export": "evidence",
+    "report": "evidence",
+    "console": "pages",
+    "rules": "pages",
+}
 
 
 def run(arguments: Sequence[str], session: Session) -> int:
-    logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not our log
+    logging.getLogger().addHandler(logging.NullHandler())  # silences the libraries' own logging
     try:
         exit_code = _program().main(arguments, "onbase-sync", standalone_mode=False, obj=session)
         session.terminal.flush()
     except typer.TyperException as error:  # BR-WIN-003; Click would exit 2
         mistake = ArgumentError(f"{sentence(error.format_message())} --help shows the usage.")
         if "status" in arguments and {"nagios", "--format=nagios"}.intersection(arguments):
-            from adapters.cli.monitors import NAGIOS_UNKNOWN, nagios_line
+            from adapters.cli.status import NAGIOS_UNKNOWN, nagios_line
 
             session.terminal.show(nagios_line(NAGIOS_UNKNOWN, str(mistake)))
             return NAGIOS_UNKNOWN  # to Nagios, our exit code 1 would be a mere warning
@@ -51,11 +79,11 @@ def _program() -> Any:
     shared = [option for option in group.params if option.name != "version"]
     for option in shared:
         option.expose_value = False
-    group.commands = Commands(shared)
+    group.commands = _Commands(shared)
     return group
 
 
-def _remember(ctx: typer.Context, option: typer.CallbackParam, value: Any) -> None:
+def _store_in_session(ctx: typer.Context, option: typer.CallbackParam, value: Any) -> None:
     session: Session = ctx.obj
     if value:
         if option.name == "log_format":
@@ -70,17 +98,20 @@ def _show_version(ctx: typer.Context, is_asked: bool) -> None:
         raise typer.Exit
 
 
-def _shared(*names: str, **details: Any) -> Any:
-    return typer.Option(*names, callback=_remember, is_eager=True, **details)
+def _shared_option(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, callback=_store_in_session, is_eager=True, **details)
 
 
 def _root(
     ctx: typer.Context,
     config: Annotated[
-        Path | None, _shared(metavar="FILE", help=f"The settings file; or set {CONFIG_VARIABLE}.")
+        Path | None,
+        _shared_option(metavar="FILE", help=f"The settings file; or set {CONFIG_VARIABLE}."),
     ] = None,
-    log_format: Annotated[LogFormat | None, _shared(help="json prints one object a line.")] = None,
-    verbose: Annotated[bool, _shared("--verbose", help="Show tracebacks.")] = False,
+    log_format: Annotated[
+        LogFormat | None, _shared_option(help="json prints one object a line.")
+    ] = None,
+    verbose: Annotated[bool, _shared_option("--verbose", help="Show tracebacks.")] = False,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the release.")
     ] = False,
@@ -89,3 +120,27 @@ def _root(
     if ctx.invoked_subcommand is None:
         typer.echo(ctx.get_help())
         raise ArgumentError("no command was given. To see it work, try: onbase-sync demo")
+
+
+class _Commands(Mapping[str, Any]):
+    """This gives Typer each command by name, and imports its module only when it is asked for.
+
+    Every command takes the `shared` options after its own.
+    """
+
+    def __init__(self, shared: list[Any]) -> None:
+        self._shared = shared
+
+    def __getitem__(self, name: str) -> Any:
+        function = resolve_name(f"adapters.cli.{_MODULES[name]}:{name.replace('-', '_')}")
+        app = typer.Typer(add_completion=False, rich_markup_mode=None)
+        app.command(name, short_help=function.__doc__)(function)
+        command = typer.main.get_command(app)
+        command.params += self._shared
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_MODULES)
+
+    def __len__(self) -> int:
+        return len(_MODULES)

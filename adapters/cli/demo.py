@@ -20,7 +20,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.services import Sandbox
+from adapters.cli.services import SandboxControls
 from adapters.cli.session import Session
 from adapters.cli.terminal import Terminal, quoted
 from application.errors import ExitCode, SyncError
@@ -87,7 +87,7 @@ def _invoke(ctx: typer.Context, arguments: list[str]) -> int:
 class _Story:
     """The demo's scenes. Each makes the sandbox fail in one way, and shows the recovery."""
 
-    sandbox: Sandbox
+    sandbox: SandboxControls
     log: Path
     show: Callable[..., None]
     invoke: Callable[[list[str]], int]

@@ -1,5 +1,11 @@
-"""The commands that write evidence. Each verifies the journal as it reads it."""
+"""These commands give an auditor evidence: `verify`, `export` and `report`.
 
+Each verifies the journal as it reads it, against any seals, logs and keys that the auditor brings.
+"""
+
+import gzip
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -16,14 +22,93 @@ from adapters.cli.options import (
     Since,
     Until,
 )
+from adapters.cli.services import Services
 from adapters.cli.session import Session
-from adapters.cli.verify import Logs, PublicKeys, Seals, anchors_of
 from application.audit.export import Export, Format, Sample
 from application.audit.filters import Filters
 from application.audit.report.report import make_report
-from application.errors import ArgumentError
+from application.errors import ArgumentError, DifferenceError
+from application.ports.system import Log
+from application.verification import verify as verification
+from application.verification.seal_lines import GivenSeal, seals_in_log, seals_in_pasted_text
+from application.verification.seals import Anchors
+
+Seals = Annotated[
+    list[str] | None,
+    typer.Option("--seal", metavar="HASH", help="A seal that must be there. Repeatable."),
+]
+Logs = Annotated[
+    list[Path] | None,
+    typer.Option("--log", metavar="FILE", help="A log, all of whose seals must be. Repeatable."),
+]
+PublicKeys = Annotated[
+    list[Path] | None,
+    typer.Option("--public-key", metavar="FILE", help="The key that signs the seals, in PEM."),
+]
 
 Output = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
+
+
+# Verifying
+
+
+def _anchors_of(
+    session: Session, services: Services, seals: Seals, logs: Logs, public_keys: PublicKeys
+) -> Anchors:
+    """Reads what the three options name, and says how many seals that was."""
+    given = [seal for text in seals or () for seal in seals_in_pasted_text(text)]
+    given += [seal for log in logs or () for seal in _seals_in_file(log, session.terminal)]
+    is_signed = services.audit.signature_check(public_keys) if public_keys else None
+    anchors = Anchors.of(given, is_signed)
+    if given:
+        session.terminal.show(anchors.summary)
+    return anchors
+
+
+def verify(
+    ctx: typer.Context,
+    seals: Seals = None,
+    logs: Logs = None,
+    public_keys: PublicKeys = None,
+    journal: Journal = None,
+) -> None:
+    """Check the seals and the index."""
+    session: Session = ctx.obj
+    with session.services(journal) as services:
+        anchors = _anchors_of(session, services, seals, logs, public_keys)
+        with (
+            services.journal.store().read() as reader,
+            session.terminal.progress("Verifying", reader.last_position()) as advance,
+        ):
+            result = verification.verify(reader, anchors, advance)
+    session.terminal.show(*result.report())
+    if result.findings:
+        raise DifferenceError(*result.findings)
+
+
+def _seals_in_file(file: Path, log: Log) -> list[GivenSeal]:
+    """A line that was cut off, as by a full disk, is reported and does not spoil the whole log."""
+    try:
+        seals = list(seals_in_log(_log_lines(file), str(file)))
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ArgumentError(f"the log {file} cannot be read: {cause}.") from None
+    for seal in seals:
+        if not seal.is_whole:
+            log.warning(f"The seal in {seal.source}, is not whole: not checked.")
+    if not any(seal.is_whole for seal in seals):
+        raise ArgumentError(f'the log {file} has no "Seal:" line. Runs print it on stdout.')
+    return seals
+
+
+def _log_lines(file: Path) -> Iterator[str]:
+    """Only ASCII matters. Without its NULs, PowerShell's UTF-16 reads like any other log."""
+    with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as lines:
+        for line in lines:
+            yield line.replace(b"\0", b"").decode("latin-1")
+
+
+# Writing files
 
 
 def export(
@@ -58,17 +143,15 @@ def export(
     drawn = Sample.asked(sample, seed)
     with session.services(journal) as services, services.journal.read_masked() as reader:
         _refuse_to_replace(output, services.journal.location(), session.config)
-        anchors = anchors_of(session, services, seals, logs, public_keys)
-        files, made = (
-            services.audit.files(),
-            Export(reader, filters, drawn, services.audit.clock(), anchors),
-        )
+        anchors = _anchors_of(session, services, seals, logs, public_keys)
+        files = services.audit.files()
+        made = Export(reader, filters, drawn, services.process.clock(), anchors)
         with (
             files.create(output) as file,
             session.terminal.progress("Exporting", reader.last_position()) as advance,
         ):
             files.write_export(made, kind, file, advance)
-    _tell(session, output, made.summary_lines())
+    _show_summary(session, output, made.summary_lines())
     made.roll_forward.require_balance()
 
 
@@ -89,19 +172,19 @@ def report(
     dates = Filters(since=since, until=until)
     with session.services(journal) as services, services.journal.read_masked() as reader:
         _refuse_to_replace(output, services.journal.location(), session.config)
-        anchors = anchors_of(session, services, seals, logs, public_keys)
+        anchors = _anchors_of(session, services, seals, logs, public_keys)
         files = services.audit.files()
         with (
             files.create(output) as file,
             session.terminal.progress("Reporting", reader.last_position()) as advance,
         ):
-            made = make_report(reader, dates, services.audit.clock(), advance, anchors)
+            made = make_report(reader, dates, services.process.clock(), advance, anchors)
             files.write_report(made, file)
-    _tell(session, output, made.summary)
+    _show_summary(session, output, made.summary)
     made.roll_forward.require_balance()
 
 
-def _tell(session: Session, output: Path, summary: list[tuple[str, str]]) -> None:
+def _show_summary(session: Session, output: Path, summary: list[tuple[str, str]]) -> None:
     session.terminal.show(f"Wrote {output}", *(f"  {label}: {text}" for label, text in summary))
 
 
@@ -113,10 +196,10 @@ def _format_of(output: Path) -> Format:
 
 
 def _refuse_to_replace(output: Path, journal: Path | str, config: Path | None) -> None:
-    precious = [config.resolve()] if config else []
+    protected = [config.resolve()] if config else []
     if isinstance(journal, Path):
-        precious += [Path(f"{journal.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")]
-    if output.resolve() in precious or _is_a_database(output):
+        protected += [Path(f"{journal.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")]
+    if output.resolve() in protected or _is_a_database(output):
         raise ArgumentError(f"--output {output} would replace a journal or the settings.")
 
 

@@ -1,4 +1,4 @@
-"""The commands that look after the journal itself."""
+"""These commands look after the journal itself."""
 
 from datetime import date
 from pathlib import Path
@@ -10,13 +10,15 @@ from adapters.cli.options import DryRun, Journal, Reason
 from adapters.cli.session import Session
 from application.errors import ArgumentError
 from application.operations.backup import back_up
+from application.wording import counted
+from domain.journal.run import Job
 
 
 def adopt(ctx: typer.Context, reason: Reason) -> None:
     """Vouch that this journal is the right one for the systems in the settings."""
     session: Session = ctx.obj
     with session.services() as services:
-        services.journal.adopt()(reason)
+        services.operations.adopt()(reason)
 
 
 def backup(
@@ -49,3 +51,14 @@ def purge(
             services.operations.purge().dry_run(day)
         else:
             services.operations.purge()(day, reason)
+
+
+def reindex(ctx: typer.Context) -> None:
+    """Rebuild the journal's index from its events, which stay as they are."""
+    session: Session = ctx.obj
+    with session.services() as services:
+        store = services.journal.store()
+        if store.is_outdated():  # this fails if there is no journal; writing would create one
+            services.journal.upgrade()()
+        with store.lock(Job.KEYWORDS), store.lock(Job.RETENTION), store.write() as journal:
+            session.terminal.info(f"Indexed {counted(journal.reindex(), 'event')}.")

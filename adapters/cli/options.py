@@ -1,4 +1,4 @@
-"""Options that several commands take."""
+"""This module defines the options that several commands take."""
 
 import re
 from typing import Annotated

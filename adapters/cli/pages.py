@@ -1,4 +1,4 @@
-"""The commands that show pages: `rules` and `console`."""
+"""These commands show pages: `rules` has the business rules, and `console` the journal."""
 
 import textwrap
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ def console(
     session: Session = ctx.obj
     with session.services(journal) as services:
         is_live = journal is None  # the settings name it; --journal may name an old copy
-        reads_back = services.readback.is_configured() if is_live else None
+        reads_back = services.process.reads_back() if is_live else None
         server = services.audit.console(port, is_live=is_live, reads_back=reads_back)
         session.terminal.info(f"Console: {server.url}")
         session.terminal.info("The address is its key; do not share it. Ctrl-C stops the console.")

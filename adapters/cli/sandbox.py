@@ -1,4 +1,4 @@
-"""`sandbox`: the stand-ins, served until Ctrl-C."""
+"""The `sandbox` command serves the stand-ins until Ctrl-C."""
 
 from pathlib import Path
 from typing import Annotated
@@ -73,9 +73,11 @@ def sandbox(
         site.fault_on.update(fault_on or ())
         site.drop_reply_on.update(drop_reply_on or ())
         site.lose_on.update(lose_on or ())
-        site.workflow(lose_every=lose_every, apply_ms=apply_ms, adds_beside=add_beside)
-        site.searches(hidden=hide or [], refused=refuse_query_on or [], most_results=most_results)
-        site.queues(exact_dates=exact_dates, ignore_marks_of=ignore_mark or [])
+        site.configure_workflow(lose_every=lose_every, apply_ms=apply_ms, adds_beside=add_beside)
+        site.configure_searches(
+            hidden=hide or [], refused=refuse_query_on or [], most_results=most_results
+        )
+        site.configure_queues(exact_dates=exact_dates, ignore_marks_of=ignore_mark or [])
         if earlier := site.set_journal_aside():
             info(f"Earlier journal: {earlier}")
         for name, url in site.urls.items():

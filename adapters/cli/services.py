@@ -1,39 +1,51 @@
-"""What the commands ask of the container. mypy holds `bootstrap.Container` to it."""
+"""These protocols say what the commands ask of the container.
+
+The command line may not import the wiring or another adapter, so it knows them only in this form.
+mypy checks that `bootstrap.Container` fits. The use cases are imported only for that check, since
+importing them all would slow the start of every command.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from application.audit.files import EvidenceFiles
-from application.audit.rulebook import Rule
-from application.keywords.confirm.run import Confirm
-from application.keywords.reconcile.run import Reconcile
-from application.keywords.resend import Resend
-from application.keywords.run import PreviewKeywords, SyncKeywords
-from application.operations.actions import Adopt, Dismiss, Resolve, Waive
-from application.operations.check import Check
-from application.operations.legal_holds import ChangeLegalHolds
-from application.operations.purge import PurgeJournal
-from application.ports.journal import JournalInspector, Store
-from application.ports.system import Clock
-from application.retention.hold_list import HoldFile, HoldList
-from application.retention.preview import PreviewRetention
-from application.retention.run import ProcessRetention
-from application.runs import Runs, Upgrade
-from application.trust.trust import Trust
-from domain.journal.seal import Sealed
-from domain.masking import Masking
+if TYPE_CHECKING:
+    from application.audit.files import EvidenceFiles
+    from application.audit.rulebook import Rule
+    from application.keywords.confirm.run import Confirm
+    from application.keywords.reconcile.run import Reconcile
+    from application.keywords.resend import Resend
+    from application.keywords.run import PreviewKeywords, SyncKeywords
+    from application.operations.actions import Adopt, Dismiss, Resolve, Waive
+    from application.operations.check import Check
+    from application.operations.legal_holds import ChangeLegalHolds
+    from application.operations.purge import PurgeJournal
+    from application.ports.journal import JournalInspector, Store
+    from application.ports.system import Clock
+    from application.retention.hold_list import HoldFile, HoldList
+    from application.retention.preview import PreviewRetention
+    from application.retention.run import ProcessRetention
+    from application.runs import Runs, Upgrade
+    from application.trust.trust import Trust
+    from domain.journal.seal import Sealed
+    from domain.masking import Masking
 
 
 class Console(Protocol):
+    """This is the console's web server."""
+
     url: str
 
     def serve(self) -> None: ...
 
 
-class Sandbox(Protocol):
+class SandboxControls(Protocol):
+    """This is a running sandbox, which `sandbox` and `demo` tell how to misbehave."""
+
     settings_file: Path
 
     @property
@@ -51,11 +63,13 @@ class Sandbox(Protocol):
     @property
     def claims(self) -> int: ...
 
-    def queues(self, *, exact_dates: bool, ignore_marks_of: list[int]) -> None: ...
+    def configure_queues(self, *, exact_dates: bool, ignore_marks_of: list[int]) -> None: ...
 
-    def workflow(self, *, lose_every: int, apply_ms: float, adds_beside: bool) -> None: ...
+    def configure_workflow(
+        self, *, lose_every: int, apply_ms: float, adds_beside: bool
+    ) -> None: ...
 
-    def searches(
+    def configure_searches(
         self, *, hidden: list[str], refused: list[str], most_results: int | None
     ) -> None: ...
 
@@ -69,21 +83,27 @@ class Sandbox(Protocol):
 
 
 class ProcessServices(Protocol):
+    """These are the services that need no journal and no remote system."""
+
     def clock(self) -> Clock: ...
+    def reads_back(self) -> bool: ...
 
 
 class JournalServices(Protocol):
+    """These services open the journal."""
+
     def runs(self) -> Runs: ...
     def location(self) -> Path | str: ...
     def store(self) -> Store: ...
     def read_masked(self) -> AbstractContextManager[JournalInspector]: ...
     def masking_for(self, journal: JournalInspector) -> Masking: ...
     def trust(self) -> Trust: ...
-    def adopt(self) -> Adopt: ...
     def upgrade(self) -> Upgrade: ...
 
 
 class KeywordServices(Protocol):
+    """These services send keyword changes to OnBase."""
+
     def is_configured(self) -> bool: ...
     def run(self) -> SyncKeywords: ...
     def dry_run(self) -> PreviewKeywords: ...
@@ -91,13 +111,15 @@ class KeywordServices(Protocol):
 
 
 class ReadBackServices(Protocol):
-    def is_configured(self) -> bool: ...
+    """These services read OnBase through its Document API."""
+
     def confirm(self) -> Confirm: ...
     def reconcile(self) -> Reconcile: ...
-    def waive(self) -> Waive: ...
 
 
 class RetentionServices(Protocol):
+    """These services send claims for retention, and keep legal holds."""
+
     def is_configured(self) -> bool: ...
     def run(self) -> ProcessRetention: ...
     def dry_run(self) -> PreviewRetention: ...
@@ -108,16 +130,21 @@ class RetentionServices(Protocol):
 
 
 class OperationsServices(Protocol):
+    """These are the operator's checks and actions."""
+
     def check(self) -> Check: ...
+    def adopt(self) -> Adopt: ...
     def dismiss(self) -> Dismiss: ...
+    def waive(self) -> Waive: ...
     def resolve(self) -> Resolve: ...
     def purge(self) -> PurgeJournal: ...
 
 
 class AuditServices(Protocol):
+    """These services are for auditors and analysts, and change nothing."""
+
     def rules(self) -> list[Rule]: ...
     def what_if(self, assignments: list[str]) -> dict[str, Any]: ...
-    def clock(self) -> Clock: ...
     def files(self) -> EvidenceFiles: ...
     def signature_check(self, public_keys: list[Path]) -> Callable[[Sealed], bool]: ...
     def write_rule_pages(self, folder: Path) -> Path: ...
@@ -125,12 +152,16 @@ class AuditServices(Protocol):
 
 
 class SandboxServices(Protocol):
+    """This service starts the stand-ins."""
+
     def start(
         self, folder: Path, file: Path | None, batch_size: int = ..., **made_up: int
-    ) -> AbstractContextManager[Sandbox]: ...
+    ) -> AbstractContextManager[SandboxControls]: ...
 
 
 class Services(Protocol):
+    """This is the whole container, with one property for each part."""
+
     @property
     def process(self) -> ProcessServices: ...
     @property

@@ -1,4 +1,4 @@
-"""One invocation: its shared options, and the services that the composition root builds for it."""
+"""This module holds what all commands share during one invocation of the program."""
 
 import os
 import traceback
@@ -17,6 +17,8 @@ CONFIG_VARIABLE = "ONBASE_SYNC_CONFIG"
 
 
 class Signals(Shutdown, Protocol):
+    """This turns Ctrl-C and the like into a request to stop, while `listening` is entered."""
+
     def listening(self) -> AbstractContextManager[None]: ...
 
 
@@ -27,6 +29,8 @@ def _config_from_environment() -> Path | None:
 
 @dataclass
 class Session:
+    """This is one invocation: its shared options, its terminal, and the way to its services."""
+
     version: str
     wire: Callable[["Session", str | None], AbstractContextManager[Services]]
     signals: Signals
@@ -35,10 +39,12 @@ class Session:
     verbose: bool = False
 
     def services(self, journal: str | None = None) -> AbstractContextManager[Services]:
-        self.terminal.run = None  # under --every, an error must not bear the previous run's name
+        """Builds a new container. `journal` is the --journal option, if it was given."""
+        self.terminal.run = None  # under --every, an error must not carry the previous run's name
         return self.wire(self, journal)
 
     def report(self, error: Exception) -> ExitCode:
+        """Prints an error, and returns the exit code for it."""
         if self.verbose:
             for line in "".join(traceback.format_exception(error)).splitlines():
                 self.terminal.trace(line)

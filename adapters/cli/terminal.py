@@ -1,4 +1,8 @@
-"""Everything the program prints. No value can end a line early or reach the terminal as a code."""
+"""This module does all of the program's printing.
+
+Control characters are escaped, so a value from Imaging can neither forge a line of the log nor send
+commands to the terminal.
+"""
 
 import errno
 import io
@@ -20,16 +24,18 @@ from application.ports.system import Advance
 from application.verification.seal_lines import RUN_OR_SEAL_LINE
 from application.wording import visible
 
-_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is Windows' word for it
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports a closed pipe as EINVAL
 
 
 class LogFormat(StrEnum):
+    """These are the values of --log-format."""
+
     TEXT = "text"
     JSON = "json"
 
 
 class Terminal:
-    """The application's Log. Progress and warnings go to stdout, errors to stderr."""
+    """This is the `Log` port. Progress and warnings go to stdout, and errors to stderr."""
 
     def __init__(self) -> None:
         self.format = LogFormat.TEXT
@@ -47,7 +53,7 @@ class Terminal:
         self._write(sys.stdout, self._line("warning", f"Warning: {message}", context))
 
     def aside(self, message: str) -> None:
-        """A warning that must stay out of a result which a script reads from stdout."""
+        """Prints a warning on stderr, to keep it out of a result that a script reads."""
         self._write(sys.stderr, self._line("warning", f"Warning: {message}", {}))
 
     def error(self, error: ErrorLine) -> None:
@@ -59,7 +65,7 @@ class Terminal:
         self._write(sys.stderr, self._line("debug", f"| {line}", {}))
 
     def show(self, *lines: str) -> None:
-        """A command's own result, which is the same in any log format."""
+        """Prints a command's own result, which is the same in any log format."""
         with _showing():
             for line in lines:
                 print(visible(line))
@@ -107,7 +113,7 @@ class Terminal:
             )
         else:
             return ""
-        # `verify --log` relies on a run's first and last lines, so no value may pass for one.
+        # `verify --log` relies on a run's first and last lines, so no other text may look like one.
         if message not in (f"Run: {context.get('run')}", f"Seal: {context.get('seal')}"):
             colon = r"\x3a" if self.format is LogFormat.TEXT else r"\u003a"
             line = RUN_OR_SEAL_LINE.sub(lambda match: match[0].replace(":", colon), line)
@@ -126,10 +132,14 @@ class Terminal:
 
 
 def _replace_closed_streams() -> None:
-    """In order, so that each takes back its own descriptor before a lock file or a socket can."""
+    """Opens the null device for each standard stream that the program was started without.
+
+    Otherwise a lock file or a socket could get that stream's descriptor, and be printed to. They
+    are opened in order, so that each gets its usual number.
+    """
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115  (for good)
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115  (stays open)
 
 
 @contextmanager
@@ -144,10 +154,11 @@ def _showing() -> Iterator[None]:
 
 
 def _discard(stream: TextIO) -> None:
+    """Sends all further output on a broken stream to the null device."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def quoted(argument: object) -> str:
-    """As the user's shell needs it."""
+    """Quotes an argument for the user's shell."""
     text = str(argument)
     return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)

@@ -1,4 +1,4 @@
-"""Events as plain JSON, which an auditor can read without this program."""
+"""This module stores events as plain JSON, which an auditor can read without this program."""
 
 import json
 from dataclasses import fields, replace
@@ -17,6 +17,8 @@ from domain.journal.seal import Sealed
 
 
 class PlainJson(Transcoder):
+    """This encodes values as ordinary JSON, without the type tags that the library would add."""
+
     def __init__(self) -> None:
         # ASCII, so that even half a surrogate pair is stored as it was received.
         self._encoder = json.JSONEncoder(separators=(",", ":"), default=_plain)
@@ -30,10 +32,10 @@ class PlainJson(Transcoder):
 
 
 class EventMapper(Mapper[UUID]):
-    """Restores an event by its fields' types.
+    """This converts events to and from their stored form.
 
-    The library's own mapper imports whatever module a stored topic names, which a doctored
-    journal must not be able to choose.
+    It looks each stored topic up in a fixed catalogue. The library's own mapper imports whatever
+    module the topic names, which would let a tampered journal choose what code is loaded.
     """
 
     def __init__(self) -> None:
@@ -41,7 +43,8 @@ class EventMapper(Mapper[UUID]):
 
     def to_stored_event(self, domain_event: DomainEventProtocol[UUID]) -> StoredEvent:
         stored = super().to_stored_event(domain_event)
-        if isinstance(domain_event, Sealed):  # unsigned, it has one spelling in every format
+        # An unsigned seal must have the same bytes as in the formats that had no signatures.
+        if isinstance(domain_event, Sealed):
             return replace(stored, state=stored.state.replace(b',"signature":null', b""))
         return stored
 
@@ -54,7 +57,7 @@ class EventMapper(Mapper[UUID]):
             values = self.transcoder.decode(state)
             _upcast(EVENTS[topic], values)
             values["originator_id"], values["originator_version"] = stream, version
-            # Not left to pydantic, whose own UTC makes every later use of the time slow.
+            # Parsed here, because pydantic's own UTC class makes every later use of the time slow.
             values["timestamp"] = time = datetime.fromisoformat(values["timestamp"])
             if time.tzinfo is not UTC:
                 raise ValueError("not a time in UTC")
@@ -68,7 +71,7 @@ class EventMapper(Mapper[UUID]):
 
 
 def _upcast(kind: type[AnyEvent], values: dict[str, Any]) -> None:
-    """By the library's convention: `class_version`, and an `upcast_v1_v2` for each step."""
+    """Brings an older event's fields up to date, through its class's `upcast_v1_v2` and so on."""
     for old in range(max(values.pop("class_version", 1), 1), kind.class_version):
         getattr(kind, f"upcast_v{old}_v{old + 1}")(values)
 

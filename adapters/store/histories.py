@@ -1,29 +1,109 @@
-"""Records, batches and runs, rebuilt from their events by the library's event store."""
+"""This module rebuilds aggregates, such as records, batches and runs, from their events.
 
-from collections.abc import Iterable, Sequence
+A record that fails in every run gains events without end. Its state is therefore saved as a
+snapshot, so that loading it costs the same however often it has failed. Snapshots are part of the
+index: `verify` checks them against the events, and `reindex` drops them.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
 from typing import cast
 from uuid import UUID
 
 from eventsourcing.application import project_aggregate
 from eventsourcing.domain import OriginatorIDError, OriginatorVersionError
 from eventsourcing.persistence import EventStore, PersistenceError
+from pydantic import TypeAdapter
 
-from adapters.store.codec import EventMapper
-from adapters.store.database import Database, select_among, unusable
-from adapters.store.snapshots import Snapshot, Snapshots
+from adapters.store.codec import EventMapper, PlainJson
+from adapters.store.database import Database, select, select_among, unusable
 from application.errors import DamagedJournalError
 from domain.catalogue import AnyEvent, blank_aggregate
 from domain.journal.history import JournaledAggregate
-from domain.keywords.sync import KeywordSync
+from domain.keywords.sync import KeywordSync, RecordState
 
-_EVENTS_TO_A_SNAPSHOT = 8  # more than a record has that never failed
+_JSON = PlainJson()
+
+_EVENTS_TO_A_SNAPSHOT = 8  # a record that never failed has fewer
 _DAMAGED = (
     "the journal is damaged: events are missing from a history. onbase-sync verify says where."
 )
 
 
+# Snapshots
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """This is a record's state after a given number of its events."""
+
+    record_id: int
+    version: int
+    trouble_since: datetime | None
+    state: RecordState
+
+    @staticmethod
+    def of(sync: KeywordSync) -> "Snapshot":
+        return Snapshot(sync.record_id, sync.version, sync.trouble_since, sync.state)
+
+    def restore(self, blank: KeywordSync) -> KeywordSync:
+        blank.version, blank.trouble_since, blank.state = (
+            self.version,
+            self.trouble_since,
+            self.state,
+        )
+        return blank
+
+
+class Snapshots:
+    """This is the table of snapshots, which holds at most one for each record."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, streams: Sequence[UUID]) -> dict[UUID, Snapshot]:
+        sql = "SELECT stream, state FROM snapshots WHERE stream IN ({})"
+        rows = select_among(self._database, sql, [stream.hex for stream in streams])
+        return {UUID(stream): _decode_snapshot(stream, state) for stream, state in rows}
+
+    def all(self) -> Iterator[Snapshot]:
+        for (stream,) in select(self._database, "SELECT stream FROM snapshots"):
+            sql = "SELECT stream, state FROM snapshots WHERE stream = ?"
+            yield from (_decode_snapshot(*row) for row in select(self._database, sql, [stream]))
+
+    def save(self, syncs: Sequence[KeywordSync]) -> None:
+        with self._database.transaction(write=True) as transaction:
+            transaction.run_many(
+                "INSERT INTO snapshots VALUES (?, ?) "
+                "ON CONFLICT (stream) DO UPDATE SET state = excluded.state",
+                [(sync.id.hex, _JSON.encode(Snapshot.of(sync)).decode()) for sync in syncs],
+            )
+
+
+def _decode_snapshot(stream: str, state: str) -> Snapshot:
+    try:
+        snapshot = _snapshot_validator().validate_python(_JSON.decode(state.encode()))
+        if KeywordSync.create_id(snapshot.record_id).hex != stream:
+            raise ValueError("it is another record's snapshot")
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise DamagedJournalError(
+            "the journal's index holds a damaged snapshot; onbase-sync reindex rebuilds it."
+        ) from error
+    return snapshot
+
+
+@cache
+def _snapshot_validator() -> TypeAdapter[Snapshot]:
+    return TypeAdapter(Snapshot)
+
+
+# Rebuilding
+
+
 class Histories:
-    """Only a writer takes new snapshots."""
+    """This loads aggregates from their events and snapshots. Only a writer saves new snapshots."""
 
     def __init__(self, database: Database, *, is_writer: bool) -> None:
         self._database = database
@@ -32,7 +112,7 @@ class Histories:
         self._store: EventStore[UUID] = EventStore(EventMapper(), database.recorder)
 
     def replay(self, blank: JournaledAggregate, version: int | None) -> None:
-        """From the events alone."""
+        """Applies the events up to a version, or all of them, without using a snapshot."""
         _fold(blank, self._events(blank.id, up_to=version))
 
     def load_each(self, blanks: Sequence[JournaledAggregate]) -> None:
@@ -42,10 +122,12 @@ class Histories:
         self._rebuild([UUID(stream) for (stream,) in known], by_stream)
 
     def load(self, streams: Iterable[str]) -> list[JournaledAggregate]:
-        """In the order in which their histories began, apart from records, which have their ids."""
+        """Returns records that have a snapshot first, and the rest in the order they began."""
         return self._rebuild(list(map(UUID, streams)), {})
 
     def wrong_snapshots(self) -> int:
+        """Counts the snapshots that differ from what their events give."""
+
         def is_wrong(snapshot: Snapshot) -> bool:
             self.replay(sync := KeywordSync(snapshot.record_id), snapshot.version)
             return Snapshot.of(sync) != snapshot
@@ -56,7 +138,7 @@ class Histories:
         self, streams: list[UUID], blanks: dict[UUID, JournaledAggregate]
     ) -> list[JournaledAggregate]:
         snapshots = self._snapshots_of(streams)
-        resumed, dated, long = [], [], []
+        resumed, from_start, worth_a_snapshot = [], [], []
         for stream in streams:
             aggregate, snapshot = blanks.get(stream), snapshots.get(stream)
             events = self._events(stream, after=snapshot.version if snapshot else None)
@@ -68,17 +150,20 @@ class Histories:
                 )
                 resumed.append(aggregate := snapshot.restore(blank))
             elif events:
-                dated.append(
+                from_start.append(
                     (events[0].timestamp, aggregate := aggregate or blank_aggregate(events[0]))
                 )
             else:
                 raise DamagedJournalError(_DAMAGED)
             _fold(aggregate, events)
             if isinstance(aggregate, KeywordSync) and len(events) >= _EVENTS_TO_A_SNAPSHOT:
-                long.append(aggregate)
-        if long and self._is_writer:
-            self._snapshots.keep(long)
-        return [*resumed, *(aggregate for _, aggregate in sorted(dated, key=lambda pair: pair[0]))]
+                worth_a_snapshot.append(aggregate)
+        if worth_a_snapshot and self._is_writer:
+            self._snapshots.save(worth_a_snapshot)
+        return [
+            *resumed,
+            *(aggregate for _, aggregate in sorted(from_start, key=lambda pair: pair[0])),
+        ]
 
     def _snapshots_of(self, streams: Sequence[UUID]) -> dict[UUID, Snapshot]:
         return self._snapshots.of(streams)

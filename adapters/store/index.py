@@ -1,8 +1,14 @@
-"""The journal's index: its tables, and what they say of each event.
+"""This module defines the journal's index: its tables, and what they say about each event.
+
+- `event_index` has each event's topic, run and time.
+- `event_tags` has the tags by which an event is found, such as `key:7000001A` or `rule:OP-004`.
+- `record_changes` has traits, which are tags that find records in the order of their ids.
+- `outstanding` lists the aggregates that are unfinished or have a problem.
+- `snapshots` has the saved state of records with long histories.
 
 All of it is derived from the events, so it can be rebuilt and checked. Raise INDEX_VERSION with any
-change to these tables or tags, to what an aggregate calls outstanding, or to a snapshot's fields.
-A journal whose index has another version is outdated, and gets a new one. It is not damaged.
+change to these tables or tags, to what an aggregate calls outstanding, or to a snapshot's fields. A
+journal whose index has another version is not damaged. It is outdated, and gets a new index.
 """
 
 from collections.abc import Iterable, Sequence
@@ -42,7 +48,7 @@ _LONGEST_KEY = 200
 
 
 def create_index(database: Database, transaction: Transaction) -> None:
-    """An empty one, in place of any that there is."""
+    """Creates an empty index, and drops any that is there."""
     for statement in (
         *(f"DROP TABLE IF EXISTS {table}" for table in (*INDEX_TABLES, *_FORMER_TABLES)),
         "CREATE TABLE index_version (version INTEGER NOT NULL)",
@@ -91,7 +97,7 @@ def index_events(
 
 
 def index_standings(transaction: Transaction, after: Iterable[tuple[Event, Standing]]) -> None:
-    """Takes events in order, each with how it left its aggregate. Only the last of each counts."""
+    """Updates `outstanding`. Takes events in order, each with its aggregate's standing after it."""
     last = {event.originator_id.hex: (event.kind, standing) for event, standing in after}
     transaction.run_many(
         "INSERT INTO outstanding VALUES (?, ?, ?, ?) ON CONFLICT (stream) DO UPDATE "
@@ -152,7 +158,7 @@ def key_tag(key: str) -> str:
 
 
 def claim_tag(number: str) -> str:
-    """On a batch or a legal hold. Every spelling of the number has the same one."""
+    """Tags a batch or a legal hold. Every spelling of a claim number gives the same tag."""
     return f"claim:{_escaped(claim_digits(number))}"
 
 
@@ -161,7 +167,7 @@ def renumbering_tag(number: str) -> str:
 
 
 def key_change_tag(key: Key) -> str:
-    """On a record that takes documents from this key, or to it."""
+    """Tags a record that moves documents from this key, or to it."""
     return f"key-change:{key.type.name}:{_escaped(key.value)}"
 
 
@@ -190,13 +196,14 @@ def succeeded_tag(job: Job) -> str:
 
 
 def call_trait(among: Key | Family) -> str:
+    """Finds the records that made a call by this key, or a call of this family."""
     if isinstance(among, Key):
         return f"by:{among.type.name}:{_escaped(among.value)}"
     return f"{among.key_type.name}:{_escaped(among.policy)}:{_escaped(among.keyword)}"
 
 
 def _escaped(name: str) -> str:
-    """And cut, since a database refuses NUL and very long index keys."""
+    """Escapes and shortens a name, since a database refuses NUL and very long index keys."""
     return canonical(name)[:_LONGEST_KEY].encode("unicode_escape").decode()
 
 
@@ -204,13 +211,13 @@ def _escaped(name: str) -> str:
 
 
 class IndexEntry(NamedTuple):
+    """This is all that the index holds about one event."""
+
     topic: str
     run: str
     micros: int
     tags: frozenset[str]
-    changes: frozenset[tuple[int, str]] = (
-        frozenset()
-    )  # a record's id, with each trait that finds it
+    changes: frozenset[tuple[int, str]] = frozenset()  # pairs of a record's id and a trait
 
 
 def index_entry(event: Event) -> IndexEntry:
@@ -275,7 +282,7 @@ def _key_change_tags(listed: Record) -> list[str]:
 
 
 def _changes_in(event: Event) -> frozenset[tuple[int, str]]:
-    """For each event after which an older record must take care (OPS-013)."""
+    """Gives traits to each event that can affect whether an older record is sent (OPS-013)."""
     traits: Iterable[str]
     match event:
         case record.Attempted(instruction=call):

@@ -1,4 +1,4 @@
-"""Writing the journal. An event and its index entries are stored together, or not at all."""
+"""This module writes the journal. An event and its index rows are stored in one transaction."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from adapters.store.database import Database, Transaction
+from adapters.store.events import PAGE
 from adapters.store.index import (
     create_index,
     index_events,
@@ -13,8 +14,7 @@ from adapters.store.index import (
     is_index_current,
     remove_from_index,
 )
-from adapters.store.questions import SqlReader
-from adapters.store.reader import PAGE
+from adapters.store.reader import SqlReader
 from application.errors import JournalGoneError
 from application.ports.journal import FORMAT, Entry, Search
 from application.views.fold import Fold
@@ -23,7 +23,7 @@ from domain.journal.seal import Sealed, Sign, Span, Stored
 
 
 def create_tables(database: Database, transaction: Transaction) -> None:
-    """Those that a new journal has besides the library's."""
+    """Creates the tables that a new journal has besides the library's table of events."""
     transaction.run("CREATE TABLE journal_format (version INTEGER NOT NULL)")
     transaction.run("INSERT INTO journal_format VALUES (?)", [FORMAT])
     create_index(database, transaction)
@@ -34,12 +34,14 @@ def is_outdated(database: Database) -> bool:
 
 
 class SqlJournal(SqlReader):
+    """This is the `Journal` port, through which a run reads and writes."""
+
     def __init__(self, database: Database, sign: Sign | None) -> None:
         super().__init__(database, is_writer=True)
         self.format = database.check_format()
         self._sign = sign
-        self._inserted: tuple[int, str] | None = None  # the last event's position and stream
-        self._committed: tuple[int, str] | None = None
+        self._last_inserted: tuple[int, str] | None = None  # the last event's position and stream
+        self._last_committed: tuple[int, str] | None = None
 
     def append(self, changes: Sequence[NewEvents]) -> None:
         with self._writing() as transaction:
@@ -75,14 +77,18 @@ class SqlJournal(SqlReader):
 
     @contextmanager
     def _writing(self) -> Iterator[Transaction]:
-        """Notices tables that were emptied or restored in place, which a connection outlives."""
-        self._inserted = self._committed
+        """Opens a write transaction, after checking that our last event is still there.
+
+        A connection stays open when someone empties the tables or restores them in place, and the
+        run must not carry on in what is then another journal.
+        """
+        self._last_inserted = self._last_committed
         with self._database.transaction(write=True) as transaction:
             sql = f"SELECT 1 FROM {self._database.events} e WHERE e.position = ? AND e.stream = ?"
-            if self._committed and not transaction.run(sql, self._committed):
+            if self._last_committed and not transaction.run(sql, self._last_committed):
                 raise JournalGoneError(self._database.name)
             yield transaction
-        self._committed = self._inserted
+        self._last_committed = self._last_inserted
 
     def _seal(self, transaction: Transaction, run: str, closing: Sequence[NewEvents]) -> Sealed:
         if closing:
@@ -101,7 +107,7 @@ class SqlJournal(SqlReader):
         return span
 
     def _reindex(self, transaction: Transaction, *, past_damage: bool = False) -> int:
-        decode = self._decode_if_whole if past_damage else self.decode
+        decode = self._decode_or_none if past_damage else self.decode
 
         def readable(search: Search) -> Iterator[list[Entry]]:
             for page in self._pages(transaction, search):
@@ -122,7 +128,7 @@ class SqlJournal(SqlReader):
     def _insert(self, transaction: Transaction, events: Sequence[Event]) -> None:
         positions = transaction.insert_events([self._mapper.to_stored_event(e) for e in events])
         if events:
-            self._inserted = positions[-1], events[-1].originator_id.hex
+            self._last_inserted = positions[-1], events[-1].originator_id.hex
         index_events(transaction, positions, events)
 
     def _pages(self, transaction: Transaction, search: Search) -> Iterator[list[Stored]]:

@@ -1,6 +1,6 @@
-"""The journal as people may see it: each event is masked before it leaves the store (OPS-031).
+"""This module masks each event before it leaves the store (OPS-031).
 
-Views, exports and the console read through this, so none of them ever holds a sensitive value.
+Views, exports and the console read through it, so none of them ever holds a sensitive value.
 """
 
 import re
@@ -11,9 +11,8 @@ from typing import get_args
 from uuid import UUID
 
 from adapters.store.database import Database
-from adapters.store.histories import Histories
-from adapters.store.inspector import SqlInspector
-from adapters.store.snapshots import Snapshot
+from adapters.store.histories import Histories, Snapshot
+from adapters.store.reader import SqlInspector
 from application.errors import DamagedJournalError
 from application.ports.journal import Entry, Inspected, JournalInspector, Search
 from domain.catalogue import AnyEvent
@@ -29,7 +28,7 @@ _ABOUT_A_RECORD = re.compile(r"\brecord (\d{1,18})")  # in a run's error
 
 
 class MaskedReader(SqlInspector):
-    """Answers the same questions as the reader that it is made from."""
+    """This answers the same questions as the reader that it wraps, with sensitive values masked."""
 
     def __init__(self, real: JournalInspector, masking: Masking) -> None:
         assert isinstance(real, SqlInspector)
@@ -67,7 +66,10 @@ class MaskedReader(SqlInspector):
         return self._masking.mask(event, *changes)
 
     def _read_versions_of(self, record_id: int) -> set[Record]:
-        """An error or an operator's reason may quote values that its own event does not hold."""
+        """Returns each version of a record that Imaging has listed.
+
+        An error or an operator's reason may quote a value that its own event does not hold.
+        """
         search = Search(history=KeywordSync.create_id(record_id), kinds=get_args(HoldsRecord))
         versions = set()
         with suppress(DamagedJournalError):  # whoever reads that event reports it
@@ -78,7 +80,7 @@ class MaskedReader(SqlInspector):
 
 
 class _MaskedHistories(Histories):
-    """Builds aggregates from masked events, and never from a sensitive record's snapshot."""
+    """This builds aggregates from masked events, and never from a sensitive record's snapshot."""
 
     def __init__(
         self, database: Database, masking: Masking, mask: Callable[[AnyEvent], AnyEvent]

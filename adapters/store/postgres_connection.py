@@ -1,4 +1,4 @@
-"""Connections to PostgreSQL: libpq's parameters, and the settings that each session needs.
+"""This module connects to PostgreSQL, with the parameters and settings that each session needs.
 
 A job's lock belongs to a session, so every connection must keep one server session to itself. A
 direct connection does, and so does a session pooler. A transaction pooler does not, and is refused.
@@ -45,7 +45,7 @@ _APPLY_SETTINGS = """
 
 
 class PostgresServer:
-    """The server that a journal's URL names."""
+    """This opens sessions with the server that a journal's URL names."""
 
     def __init__(self, url: str) -> None:
         try:
@@ -92,7 +92,7 @@ class PostgresServer:
 
 
 class PostgresSession:
-    """A connection that has marked its server session, so that it can tell if it loses it."""
+    """This connection marks its server session, so that it can tell if it loses it."""
 
     def __init__(self, journal: str, connection: psycopg.Connection[Any]) -> None:
         self._journal = journal

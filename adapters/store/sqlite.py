@@ -1,4 +1,4 @@
-"""The journal in one SQLite file, for one host."""
+"""This module keeps the journal in one SQLite file, for one host."""
 
 import sqlite3
 import threading
@@ -18,15 +18,27 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 
-from adapters.store.access import create_for_owner_of, is_readable, is_writable
-from adapters.store.backup import copy_database, drafted_copy
-from adapters.store.compaction import compact
 from adapters.store.database import LoadKey, check_format, select, unusable
-from adapters.store.file_lock import HeldFile, check_lock_files, file_lock, is_locked
-from adapters.store.inspector import SqlInspector
+from adapters.store.files import (
+    HeldLockFile,
+    check_lock_files,
+    create_for_owner_of,
+    file_lock,
+    is_locked,
+    is_readable,
+    is_writable,
+)
 from adapters.store.journal import SqlJournal, create_tables, is_outdated
-from adapters.store.open_files import OpenFiles
-from adapters.store.sqlite_file import journal_mode, uri_of, way_to_read
+from adapters.store.reader import SqlInspector
+from adapters.store.sqlite_file import (
+    OpenFiles,
+    compact,
+    copy_database,
+    drafted_copy,
+    journal_mode,
+    uri_for_reading,
+    uri_of,
+)
 from adapters.store.trace_file import SqliteTraceFile
 from application.errors import JournalError, JournalGoneError, NoJournalError, SettingsError
 from domain.journal.run import Job
@@ -36,6 +48,8 @@ _WRITES_TO_A_CHECKPOINT = 100  # about 4 MB of log, as with SQLite's own default
 
 
 class SqliteStore:
+    """This is the `Store` port for SQLite. Each job's lock is a file beside the journal."""
+
     def __init__(self, path: Path, load_key: LoadKey = lambda: None) -> None:
         self._load_key = load_key
         self._path = path.resolve()  # two names for one journal must share its locks
@@ -43,7 +57,7 @@ class SqliteStore:
         self.trace = SqliteTraceFile.beside(self._path)
         self._private_copy = _PrivateCopy(self._path)
 
-    def lock(self, job: Job) -> AbstractContextManager[HeldFile]:
+    def lock(self, job: Job) -> AbstractContextManager[HeldLockFile]:
         self._require_write_access()
         return file_lock(self._path, job)
 
@@ -68,7 +82,7 @@ class SqliteStore:
             with file_lock(self._path, "setup", _BUSY_S):  # both jobs may start at once
                 create_for_owner_of(self._path, None)
                 database = stack.enter_context(
-                    closing(_Database(self._path, uri_of(self._path, "mode=rw")))
+                    closing(_SqliteDatabase(self._path, uri_of(self._path, "mode=rw")))
                 )
                 try:
                     database.check_format()
@@ -77,7 +91,7 @@ class SqliteStore:
                     database.create()
                 database.pragma(f"journal_mode = {journal_mode(self._path)}")
                 database.pragma("synchronous = FULL")
-                database.pragma("wal_autocheckpoint = 0")  # see _Database._checkpoint
+                database.pragma("wal_autocheckpoint = 0")  # see _SqliteDatabase._checkpoint
                 database.files = OpenFiles(self._path)
             yield SqlJournal(database, sign)
 
@@ -95,7 +109,7 @@ class SqliteStore:
                 yield SqlInspector(copy, is_locked=database.is_locked)
 
     @contextmanager
-    def _open_to_read(self) -> Iterator["_Database"]:
+    def _open_to_read(self) -> Iterator["_SqliteDatabase"]:
         if not self._path.exists():
             raise NoJournalError(
                 f"there is no journal at {self._path}. Check the path, unless no job has run yet."
@@ -105,8 +119,8 @@ class SqliteStore:
                 f"the journal {self._path} is not a file that this account can read."
             )
         with ExitStack() as stack:
-            uri = way_to_read(self._path, stack)
-            database = stack.enter_context(closing(_Database(self._path, uri)))
+            uri = uri_for_reading(self._path, stack)
+            database = stack.enter_context(closing(_SqliteDatabase(self._path, uri)))
             database.pragma("query_only = ON")
             database.check_format()
             yield database
@@ -128,26 +142,27 @@ class SqliteStore:
 
 
 class _PrivateCopy:
-    """A temporary copy of an outdated journal, with a new index. A reader may not change its own.
+    """This is a temporary copy of an outdated journal, with a new index.
 
-    The copy serves until the journal grows, since the console reads for every page. Its folder is
-    open to this account alone, and is removed when the program ends.
+    A reader needs the current index, and may not change the journal itself. The copy is reused
+    until the journal grows, since the console reads for every page. Its folder is open to this
+    account alone, and is removed when the program ends.
     """
 
     def __init__(self, journal: Path) -> None:
         self._journal = journal
         self._folder: TemporaryDirectory[str] | None = None
         self._last_event: list[Any] = []
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
 
     @contextmanager
-    def open(self, original: "_Database") -> Iterator["_Database"]:
+    def open(self, original: "_SqliteDatabase") -> Iterator["_SqliteDatabase"]:
         sql = f"SELECT position, state FROM {original.events} e ORDER BY position DESC LIMIT 1"
-        with self._turn:
+        with self._lock:
             last_event = select(original, sql)
             if self._folder is None or last_event != self._last_event:
                 self._folder, self._last_event = self._make(), last_event
-            folder = self._folder  # which this name keeps alive, should a newer copy replace it
+            folder = self._folder  # this reference keeps the folder, if a newer copy replaces it
         with closing(self._database_in(folder, "mode=ro")) as copy:
             yield copy
 
@@ -162,16 +177,19 @@ class _PrivateCopy:
             ) from error
         with closing(self._database_in(folder, "mode=rw")) as copy:
             copy.pragma("synchronous = OFF")
-            SqlJournal(copy, None).reindex(past_damage=True)  # which `verify` must still reach
+            SqlJournal(copy, None).reindex(past_damage=True)  # `verify` must be able to report it
         return folder
 
-    def _database_in(self, folder: TemporaryDirectory[str], mode: str) -> "_Database":
-        return _Database(self._journal, uri_of(Path(folder.name, "journal.db"), mode))
+    def _database_in(self, folder: TemporaryDirectory[str], mode: str) -> "_SqliteDatabase":
+        return _SqliteDatabase(self._journal, uri_of(Path(folder.name, "journal.db"), mode))
 
 
-class _Pool(SQLiteConnectionPool):
-    """The library's own connections switch any file to WAL, be it a backup or another program's,
-    and keep only one prepared statement."""
+class _SqlitePool(SQLiteConnectionPool):
+    """This opens connections without the library's own set-up.
+
+    The library would switch any file to WAL, even a backup or another program's database, and would
+    cache only one prepared statement.
+    """
 
     def _create_connection(self) -> SQLiteConnection:
         connection = sqlite3.connect(self.db_name, timeout=_BUSY_S, isolation_level=None, uri=True)
@@ -179,12 +197,12 @@ class _Pool(SQLiteConnectionPool):
         return SQLiteConnection(connection, max_age=None)
 
 
-class _Recorder(SQLiteApplicationRecorder):
-    """Lets the events and their index share one transaction."""
+class _SqliteRecorder(SQLiteApplicationRecorder):
+    """This inserts events within our own transaction, so that their index rows can share it."""
 
     def __init__(self, datastore: SQLiteDatastore) -> None:
         super().__init__(datastore)
-        # The library names no columns, and after a purge the table has one more.
+        # The library's INSERT names no columns, which fails once a purge has added one.
         self.insert_events_statement = (
             "INSERT INTO stored_events (originator_id, originator_version, topic, state) "
             "VALUES (?, ?, ?, ?)"
@@ -194,8 +212,10 @@ class _Recorder(SQLiteApplicationRecorder):
         return self._insert_events(cursor, events) or []
 
 
-class _Transaction:
-    def __init__(self, cursor: SQLiteCursor, recorder: _Recorder) -> None:
+class _SqliteTransaction:
+    """This is the `Transaction` protocol for SQLite."""
+
+    def __init__(self, cursor: SQLiteCursor, recorder: _SqliteRecorder) -> None:
         self._cursor = cursor
         self._recorder = recorder
         cursor.sqlite_cursor.row_factory = None
@@ -211,7 +231,9 @@ class _Transaction:
         return self._recorder.insert_within(self._cursor, events)
 
 
-class _Database:
+class _SqliteDatabase:
+    """This is the `Database` protocol for SQLite."""
+
     events = (
         "(SELECT rowid AS position, originator_id, originator_id AS stream, originator_version "
         "AS version, topic, CAST(COALESCE(state, '') AS BLOB) AS state FROM stored_events)"
@@ -222,24 +244,24 @@ class _Database:
 
     def __init__(self, name: Path, uri: str) -> None:
         self.name = str(name)
-        self.files: OpenFiles | None = None  # a writer's
+        self.files: OpenFiles | None = None  # only a writer watches its files
         self._uri = uri
-        self._writes = count()  # the first checkpoints too, in case every run is a short one
+        self._writes = count()  # the first write checkpoints too, in case every run is short
         self._datastore = SQLiteDatastore(uri)
-        self._datastore.pool = _Pool(db_name=uri, pool_size=1, max_overflow=0)
-        self.recorder = _Recorder(self._datastore)
+        self._datastore.pool = _SqlitePool(db_name=uri, pool_size=1, max_overflow=0)
+        self.recorder = _SqliteRecorder(self._datastore)
 
     def close(self) -> None:
         self._datastore.close()
 
     @contextmanager
-    def transaction(self, *, write: bool) -> Iterator[_Transaction]:
+    def transaction(self, *, write: bool) -> Iterator[_SqliteTransaction]:
         with self._transaction(commit=write) as transaction:
-            if write:  # the library's BEGIN is deferred; this takes the write lock, in turn
+            if write:  # the library's BEGIN is deferred, so this waits for the write lock
                 transaction.run("DELETE FROM journal_format WHERE 0")
             yield transaction
         if write and self.files:
-            # Afterwards, so that a journal which is moved back holds the reply that had just come.
+            # Check after the write, so that a journal which is moved back has this event too.
             if not self.files.are_in_place():
                 raise JournalGoneError(self.name)
             if next(self._writes) % _WRITES_TO_A_CHECKPOINT == 0:
@@ -290,9 +312,9 @@ class _Database:
         return [row[0] for row in self.pragma("integrity_check(5)") if row[0] != "ok"]
 
     @contextmanager
-    def _transaction(self, *, commit: bool) -> Iterator[_Transaction]:
+    def _transaction(self, *, commit: bool) -> Iterator[_SqliteTransaction]:
         try:
             with self._datastore.transaction(commit=commit) as cursor:
-                yield _Transaction(cursor, self.recorder)
+                yield _SqliteTransaction(cursor, self.recorder)
         except (PersistenceError, sqlite3.Error) as error:
             raise unusable(self.name, error) from error

@@ -1,6 +1,8 @@
-"""A host's trace of a journal: one row in a SQLite file of its own.
+"""This module keeps a journal's trace, as one row in a small SQLite file of its own.
 
-SQLite makes each change whole and durable, and lets both jobs take turns, on any platform.
+The trace records what was last written to the journal, so that a restored or replaced journal is
+noticed. SQLite makes each change atomic and durable, and lets both jobs take turns, on any
+platform.
 """
 
 import os
@@ -12,7 +14,7 @@ from typing import Self
 
 from pydantic import TypeAdapter, ValidationError
 
-from adapters.store.access import create_for_owner_of, is_writable
+from adapters.store.files import create_for_owner_of, is_writable
 from adapters.store.sqlite_file import uri_of
 from application.errors import TraceError
 from application.ports.journal import TracePlace, TraceUnreachableError
@@ -23,10 +25,10 @@ _JSON = TypeAdapter(Trace)
 
 
 def further_traces(journal: Path | str, trace_file: Path | None) -> Iterator["SqliteTraceFile"]:
-    """Those besides the store's own, which a restore can leave behind or roll back.
+    """Yields the traces that are kept in addition to the store's own.
 
-    If `journal.db` is a link, a restore may replace it or point it elsewhere. Only a trace beside
-    the link itself is then still found.
+    One is the `journal.trace_file` of the settings. The other lies beside `journal.db` if that is a
+    link, since a restore may replace the link or point it elsewhere.
     """
     file = Path(os.path.realpath(journal)) if isinstance(journal, Path) else None
     if isinstance(journal, Path) and os.path.islink(journal):  # noqa: PTH114  (see `read`)
@@ -36,12 +38,12 @@ def further_traces(journal: Path | str, trace_file: Path | None) -> Iterator["Sq
 
 
 def trace_beside(journal: Path) -> Path:
-    """Named so that `journal.db*` neither moves nor restores it along with the journal."""
+    """The name starts with a dot, so that copying or restoring `journal.db*` leaves it alone."""
     return journal.parent / f".{journal.name}.trace"
 
 
 class SqliteTraceFile:
-    """The `TraceFile` port. Whoever may use the `journal` file may use its trace."""
+    """This is the `TraceFile` port. Whoever may use the `journal` file may use its trace."""
 
     def __init__(
         self, path: Path, place: TracePlace = TracePlace.ON_THIS_HOST, journal: Path | None = None
@@ -89,7 +91,7 @@ class SqliteTraceFile:
             self._path.unlink(missing_ok=True)
 
     def _require_folder(self) -> None:
-        """It is never created, or a share that is down would pass for one with no trace yet."""
+        """It is never created, or a share that is down would look as if it had no trace yet."""
         is_there = os.path.exists(os.path.join(self._path.parent, "."))  # noqa: PTH110, PTH118
         if self.place is TracePlace.ON_ANOTHER_MACHINE and not is_there:
             raise TraceUnreachableError(

@@ -1,7 +1,8 @@
-"""One sub-container for each part of the program. `bootstrap.py` puts them together.
+"""This package has one container for each part of the program, which `bootstrap.py` assembles.
 
-Each provider wraps an ordinary call, so that mypy checks its arguments, and each adapter against
-its port. zeep, Flask and the like are imported at first use: they would double every start-up.
+Each provider wraps an ordinary call, such as `Factory(lambda: Dismiss(...))`, so that mypy checks
+its arguments, and each adapter against its port. Adapters with a large library, such as zeep or
+Flask, are imported inside the function that builds them, since they would double every start-up.
 """
 
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
 
     class ContainerPart:
-        """The library's stubs let any attribute pass for a provider, a misspelt one too."""
+        """mypy sees this class, since the library's stubs would accept a misspelt provider."""
 
         def shutdown_resources(self) -> None: ...
 

@@ -1,4 +1,4 @@
-"""The auditor's and the analyst's side."""
+"""This module wires what auditors and analysts use."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,10 +21,12 @@ if TYPE_CHECKING:
 
 
 class AuditPart(ContainerPart):
+    """This provides the rules, the evidence files and the console."""
+
     def __init__(self, process: ProcessPart, journal: JournalPart, features: Path) -> None:
         super().__init__()
         self._journal = journal
-        self.clock = process.clock
+        self._process = process
         self.rules = Singleton(lambda: _read_rules(features))
 
     def what_if(self, assignments: list[str]) -> dict[str, Any]:
@@ -49,7 +51,8 @@ class AuditPart(ContainerPart):
         from adapters.console.app import create_app
         from adapters.console.server import ConsoleServer
 
-        read, trust, clock = self._journal.read_masked, self._journal.trust(), self.clock()
+        read, trust = self._journal.read_masked, self._journal.trust()
+        clock = self._process.clock()
 
         def status_of(journal: JournalReader) -> Status:
             return read_status(journal, clock.now(), trust.standing_stops(), reads_back=reads_back)

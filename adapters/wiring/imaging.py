@@ -1,4 +1,4 @@
-"""The Imaging API, which both jobs use."""
+"""This module wires the Imaging API, which both jobs use."""
 
 from dependency_injector.providers import Resource, Singleton
 
@@ -14,13 +14,17 @@ from adapters.wiring.process import ProcessPart
 
 
 class ImagingPart(ContainerPart):
+    """This provides Imaging's queues over one connection."""
+
     def __init__(self, process: ProcessPart) -> None:
         super().__init__()
         self.settings = Singleton(lambda: process.settings().section(ImagingSection))
-        self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
+        self.connection: Resource[Connection] = Resource(
+            lambda: connect(remote_of(self.settings()))
+        )
         self.flags = Singleton(lambda: process.settings().flags())
         self.dialect = Singleton(self._dialect)
-        self.client = Singleton(lambda: ImagingClient(self.link()))
+        self.client = Singleton(lambda: ImagingClient(self.connection()))
         self.listings = Singleton(lambda: ListingReader(self.client(), process.shutdown()))
         self.api = Singleton(lambda: ImagingApi(self.client(), self.listings(), self.dialect()))
         self.survey = Singleton(lambda: ApiSurvey(self.client(), self.listings(), self.dialect()))

@@ -1,4 +1,4 @@
-"""The journal, and the runs that write it."""
+"""This module wires the journal, and the runs that write it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,6 @@ from adapters.store.trace_file import further_traces
 from adapters.wiring import ContainerPart
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
-from application.operations.actions import Adopt
 from application.ports.journal import JournalInspector, JournalReader, Store, TraceFile
 from application.runs import Runs, Upgrade
 from application.trust.trust import Trust
@@ -26,6 +25,8 @@ from domain.masking import Masking
 
 
 class JournalPart(ContainerPart):
+    """This provides the journal. If `option` (--journal) names it, no settings are read."""
+
     def __init__(self, process: ProcessPart, option: str | None) -> None:
         super().__init__()
         self._process, self._has_settings = process, option is None
@@ -50,7 +51,6 @@ class JournalPart(ContainerPart):
                 self._sensitive_in_settings,
             )
         )
-        self.adopt = Factory(lambda: Adopt(self.runs(), self.trust(), process.log()))
 
     @contextmanager
     def read_masked(self) -> Iterator[JournalInspector]:
@@ -59,7 +59,7 @@ class JournalPart(ContainerPart):
             yield MaskedReader(journal, self.masking_for(journal))
 
     def masking_for(self, journal: JournalReader | None) -> Masking:
-        """Covers what the settings name now, and what any of the journal's runs named."""
+        """Masks the keywords that the settings call sensitive now, or did in any earlier run."""
         earlier = journal.sensitive_keywords() if journal else frozenset()
         return Masking(earlier | self._sensitive_in_settings())
 

@@ -1,4 +1,4 @@
-"""The keyword job. OnBase is connected inside a run, so that its being down is journaled."""
+"""This module wires the keyword job."""
 
 from typing import Any
 
@@ -18,12 +18,20 @@ from application.ports.remotes import KeywordService
 
 
 class KeywordPart(ContainerPart):
+    """This provides the run, the dry run and `resend`.
+
+    Each is given a function that connects to OnBase, and calls it after its run has started. The
+    journal therefore records a run that failed because OnBase was down.
+    """
+
     def __init__(self, process: ProcessPart, journal: JournalPart, imaging: ImagingPart) -> None:
         super().__init__()
         self._process = process
         self._imaging = imaging
         self.settings = Singleton(lambda: process.settings().keywords(process.ask_environment))
-        self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
+        self.connection: Resource[Connection] = Resource(
+            lambda: connect(remote_of(self.settings()))
+        )
         self.onbase = Factory(self._onbase)
         self.run = Factory(
             lambda: SyncKeywords(
@@ -81,7 +89,7 @@ class KeywordPart(ContainerPart):
 
         settings = self.settings()
         return OnBaseKeywords(
-            self.link(),
+            self.connection(),
             settings.wsdl_location,
             self._process.retries(),
             username=settings.username or self._process.identity().account,

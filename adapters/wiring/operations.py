@@ -1,4 +1,4 @@
-"""What an operator asks and does."""
+"""This module wires the operator's checks and actions."""
 
 from dependency_injector.providers import Factory
 
@@ -10,12 +10,14 @@ from adapters.wiring.keywords import KeywordPart
 from adapters.wiring.process import ProcessPart
 from adapters.wiring.readback import ReadBackPart
 from adapters.wiring.retention import RetentionPart
-from application.operations.actions import Dismiss, Resolve
+from application.operations.actions import Adopt, Dismiss, Resolve, Waive
 from application.operations.check import Check, ImagingCheck, JobProbes
 from application.operations.purge import PurgeJournal
 
 
 class OperationsPart(ContainerPart):
+    """This provides `check`, which tries every other part, and the actions on the journal."""
+
     def __init__(
         self,
         process: ProcessPart,
@@ -26,6 +28,8 @@ class OperationsPart(ContainerPart):
         readback: ReadBackPart,
     ) -> None:
         super().__init__()
+        self.adopt = Factory(lambda: Adopt(journal.runs(), journal.trust(), process.log()))
+        self.waive = Factory(lambda: Waive(journal.runs(), process.log()))
         self.dismiss = Factory(lambda: Dismiss(journal.runs(), process.log()))
         self.resolve = Factory(lambda: Resolve(journal.runs(), process.log()))
         self.purge = Factory(
@@ -34,7 +38,7 @@ class OperationsPart(ContainerPart):
                 trust=journal.trust(),
                 runs=journal.runs(),
                 hold_file=retention.hold_file,
-                reads_back=readback.is_configured,
+                reads_back=process.reads_back,
                 clock=process.clock(),
                 log=process.log(),
             )
@@ -52,18 +56,18 @@ class OperationsPart(ContainerPart):
                 batch_size=retention.batch_size,
                 survives_a_rollback=lambda: bool(journal.trace_file() or retention.hold_file()),
                 next_retention_run=retention.check,
-                reads_back=readback.is_configured,
+                reads_back=process.reads_back,
                 try_read_back=readback.check,
                 keywords=JobProbes(
                     keywords.is_configured,
-                    keywords.link,
-                    lambda: probe_service(keywords.link()),
+                    keywords.connection,
+                    lambda: probe_service(keywords.connection()),
                     keywords.onbase,
                 ),
                 retention=JobProbes(
                     retention.is_configured,
-                    retention.link,
-                    lambda: probe_service(retention.link()),
+                    retention.connection,
+                    lambda: probe_service(retention.connection()),
                     retention.onbase,
                 ),
             )

@@ -1,4 +1,4 @@
-"""Read-back. OnBase is signed in to only when there is something to read."""
+"""This module wires the commands that read OnBase back."""
 
 from contextlib import AbstractContextManager
 
@@ -15,11 +15,12 @@ from application.errors import SettingsError
 from application.keywords.confirm.run import Confirm
 from application.keywords.documents import check_documents
 from application.keywords.reconcile.run import Reconcile
-from application.operations.actions import Waive
 from application.ports.remotes import Documents
 
 
 class ReadBackPart(ContainerPart):
+    """This provides `confirm` and `reconcile`, which sign in only if there is something to read."""
+
     def __init__(self, process: ProcessPart, journal: JournalPart, keywords: KeywordPart) -> None:
         super().__init__()
         self._process = process
@@ -30,16 +31,12 @@ class ReadBackPart(ContainerPart):
         self.documents = Factory(self._documents)
         self.confirm = Factory(self._confirm)
         self.reconcile = Factory(self._reconcile)
-        self.waive = Factory(lambda: Waive(journal.runs(), process.log()))
-
-    def is_configured(self) -> bool:
-        return self._process.settings().has(ReadBackSection)
 
     def check(self) -> str:
         return check_documents(self.documents, self._keywords.settings().decision_settings)
 
     def _confirm(self) -> Confirm:
-        self.secrets()  # a missing one is an error even on a day with nothing to read
+        self.secrets()  # a missing secret is an error even on a day with nothing to read
         return Confirm(
             runs=self._journal.runs(),
             open_journal=self._journal.store().read,
@@ -53,7 +50,7 @@ class ReadBackPart(ContainerPart):
         )
 
     def _reconcile(self) -> Reconcile:
-        from adapters.evidence.table import create_table
+        from adapters.evidence.files import create_table
 
         self.secrets()  # so that missing settings are named before anything else is done
         return Reconcile(
@@ -68,7 +65,7 @@ class ReadBackPart(ContainerPart):
         )
 
     def _settings(self) -> ReadBackSection:
-        if not self.is_configured():
+        if not self._process.reads_back():
             raise SettingsError(
                 "the settings have no [readback] section, which says where OnBase's Document API "
                 "is. See docs/settings.md."
@@ -77,8 +74,7 @@ class ReadBackPart(ContainerPart):
 
     def _documents(self) -> AbstractContextManager[Documents]:
         from adapters.documents.api import open_documents
-        from adapters.documents.session import DocumentApiSession
-        from adapters.documents.sign_in import Account
+        from adapters.documents.session import Account, DocumentApiSession
 
         settings, (client_secret, password) = self.settings(), self.secrets()
         auth = settings.auth

@@ -1,4 +1,4 @@
-"""The retention job. OnBase is connected inside a run, so that its being down is journaled."""
+"""This module wires the retention job."""
 
 from datetime import date
 from pathlib import Path
@@ -22,11 +22,18 @@ from application.retention.run import ProcessRetention
 
 
 class RetentionPart(ContainerPart):
+    """This provides the run, the dry run and the legal holds.
+
+    As in the keyword job, OnBase is connected only after the run has started.
+    """
+
     def __init__(self, process: ProcessPart, journal: JournalPart, imaging: ImagingPart) -> None:
         super().__init__()
         self._process = process
         self.settings = Singleton(lambda: process.settings().section(RetentionSection))
-        self.link: Resource[Connection] = Resource(lambda: connect(remote_of(self.settings())))
+        self.connection: Resource[Connection] = Resource(
+            lambda: connect(remote_of(self.settings()))
+        )
         self.onbase = Factory(self._onbase)
         self.planner = Factory(lambda: Planner(self.settings().max_claims, process.shutdown()))
         self.legal_holds = Factory(
@@ -66,7 +73,7 @@ class RetentionPart(ContainerPart):
         return self._process.settings().has(RetentionSection)
 
     def today(self) -> date:
-        """On this computer's clock, in its own time zone."""
+        """Returns the date on this computer's clock, in its own time zone."""
         return self._process.clock().now().astimezone().date()
 
     def check(self, today: date) -> str:
@@ -87,7 +94,7 @@ class RetentionPart(ContainerPart):
 
         settings = self.settings()
         return OnBaseArchive(
-            self.link(),
+            self.connection(),
             settings.wsdl_location,
             self._process.retries(),
             claim_keyword=settings.claim_keyword,

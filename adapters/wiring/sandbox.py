@@ -1,4 +1,4 @@
-"""The stand-ins, which share not even an error class with the product."""
+"""This module wires the sandbox."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class SandboxPart(ContainerPart):
+    """This starts the stand-ins, and translates their errors into the product's."""
+
     @contextmanager
     def start(
         self, folder: Path, file: Path | None, batch_size: int = 100, **made_up: int

@@ -6,7 +6,6 @@ from datetime import date
 
 import pytest
 
-from adapters.store import reader
 from adapters.wiring.journal import store_at
 from application.errors import AlreadyRunningError, JournalError, NoJournalError
 from application.ports.journal import Search
@@ -91,7 +90,7 @@ def test_the_highest_record_sent_is_found_whatever_its_keyword(store, ids):
 
 
 def test_searchs_hold_across_pages(store, monkeypatch):
-    monkeypatch.setattr(reader, "PAGE", 3)
+    monkeypatch.setattr("adapters.store.events.PAGE", 3)
     changes = [processed(change(n), f"run-{n % 2}").new_events() for n in range(1, 6)]
     events = [event for each in changes for event in each.events]
     since, before = events[5].timestamp, events[15].timestamp

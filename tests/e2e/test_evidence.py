@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from adapters.evidence import report
-from adapters.store.inspector import SqlInspector
+from adapters.store.reader import SqlInspector
 from domain.journal.history import NewEvents
 from domain.keywords.events import Processed
 from domain.keywords.sync import KeywordSync

@@ -616,7 +616,7 @@ def test_a_reader_that_keeps_the_old_pages_is_reported(site, monkeypatch):
 
 
 def test_a_purge_during_a_verification_is_not_called_tampering(site, monkeypatch):
-    monkeypatch.setattr("adapters.store.inspector.PAGE", 5)
+    monkeypatch.setattr("adapters.store.reader.PAGE", 5)
     years_later(site)
     purges = []
 
