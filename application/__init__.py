@@ -1,1 +1,1 @@
-"""The use cases, and the ports through which they reach the world."""
+"""The application has the use cases, and the ports through which they reach other systems."""

@@ -1,4 +1,4 @@
-"""What the two dry runs share."""
+"""These helpers serve the commands that show what a run would do, and store nothing."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -6,12 +6,12 @@ from contextlib import ExitStack, contextmanager
 from application.errors import NoJournalError
 from application.ports.journal import JournalReader, OpenReader
 
-DRY_RUN = "dry run"  # names the run in events that are never stored
+DRY_RUN = "dry run"  # stands for the run's name in events that are never stored
 
 
 @contextmanager
 def journal_if_any(open_journal: OpenReader) -> Iterator[JournalReader | None]:
-    """A dry run may come before the first real one, and must not create the journal."""
+    """Opens the journal to read, or yields None if no run has created it yet."""
     with ExitStack() as stack:
         try:
             journal = stack.enter_context(open_journal())

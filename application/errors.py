@@ -1,4 +1,4 @@
-"""Failures that a person can act on. Each message says what failed and what to do."""
+"""These are the errors that the program reports. Each says what failed and what to do."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -16,7 +16,7 @@ class ExitCode(IntEnum):
 
 @dataclass(frozen=True)
 class ErrorLine:
-    """One `Error:` line. Monitors match on its code, so a code never changes."""
+    """This is one `Error:` line of output. Monitors match on its code, so a code never changes."""
 
     text: str
     code: str
@@ -25,7 +25,10 @@ class ErrorLine:
 
 
 class SyncError(Exception):
-    """Holds one problem for each thing that failed, and brings its exit code (BR-WIN-004)."""
+    """This is the base of every expected error. It has one line for each thing that failed.
+
+    Each subclass sets the process's exit code (BR-WIN-004), and the code of its lines.
+    """
 
     exit_code = ExitCode.FAILURE
     code = "failed"
@@ -97,13 +100,13 @@ class OutdatedJournalError(JournalError):
 
 
 class DamagedJournalError(JournalError):
-    """What is stored is not what this program stores."""
+    """The journal holds something that this program cannot have written."""
 
     code = "journal-damaged"
 
 
 class WrongJournalError(JournalError):
-    """It is lost, restored or another system's, and nobody has adopted it."""
+    """The journal is lost, restored or another system's, and nobody has adopted it."""
 
     code = "wrong-journal"
 
@@ -123,7 +126,11 @@ class TraceError(JournalError):
 
 
 class CallError(SyncError):
-    """A call did not succeed. Unless a subclass says more, the answer was about this call alone."""
+    """A call to Imaging or OnBase did not succeed.
+
+    `delivery` says whether it may still have taken effect, and `transient` whether a retry may
+    help.
+    """
 
     code = "bad-reply"
 
@@ -156,7 +163,7 @@ class RejectedError(CallError):
 
 
 class UnavailableError(CallError):
-    """The remote system is down, overloaded or shut to us, whatever it is asked."""
+    """The remote system is down, overloaded or closed to us, so any request would fail."""
 
     code = "unavailable"
 
@@ -170,7 +177,7 @@ class SignInRefusedError(UnavailableError):
 
 
 class NoReplyError(CallError):
-    """A timeout or a lost reply, for which this call or the remote system may be to blame."""
+    """The call timed out or its reply was lost, so it may have taken effect."""
 
     code = "no-reply"
 
@@ -179,7 +186,7 @@ class NoReplyError(CallError):
 
 
 class LockLostError(CallError):
-    """Another run may have started, so the call was not made."""
+    """The run lost its lock and another may have started, so the call was not made."""
 
     code = "lock-lost"
 
@@ -189,7 +196,7 @@ class LockLostError(CallError):
 
 
 def as_error(error: Exception) -> SyncError:
-    """BR-WIN-005: what nobody foresaw is reported like any other failure."""
+    """Wraps an unforeseen exception, so that it is reported like any other (BR-WIN-005)."""
     if isinstance(error, SyncError):
         return error
     return UnexpectedError(

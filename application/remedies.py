@@ -1,8 +1,10 @@
-"""The commands that errors and `status` tell an operator to run."""
+"""These functions spell the commands that errors and `status` tell an operator to run."""
 
 from collections.abc import Sequence
 from datetime import date
 
+ADOPT_COMMAND = 'onbase-sync adopt --reason "..."'
+CHECK_COMMAND = "onbase-sync check"
 KEYWORDS_COMMAND = "onbase-sync keywords"
 
 

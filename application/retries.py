@@ -1,4 +1,4 @@
-"""When a failed call is tried again (OPS-002)."""
+"""This module decides when a failed call is tried again, and how long to wait (OPS-002)."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -11,10 +11,12 @@ from domain.journal.history import Delivery
 T = TypeVar("T")
 
 BACKOFFS_S = (0.5, 1.0)  # before the second try, and before the third and last
-LONGEST_WAIT_S = 300  # a server that asks for more is left to the next run
+LONGEST_WAIT_S = 300  # if a server asks for a longer wait, the call is left to the next run
 
 
 class Retries:
+    """Each method makes a call up to three times. They differ in which failures they retry."""
+
     def __init__(self, log: Log, shutdown: Shutdown) -> None:
         self._log = log
         self._shutdown = shutdown

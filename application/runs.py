@@ -1,4 +1,9 @@
-"""The frame around every job and operator action: lock, Started, the work, Finished, seal."""
+"""Every job and every operator's action writes the journal inside the frame that `Runs` provides.
+
+A run checks that the journal is the right one, upgrades it if need be, takes its lock and stores
+Started. It then does its work through an `ActiveRun`. However that ends, it stores Finished and a
+seal.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -33,19 +38,22 @@ from domain.retention.batch import BatchAttempted
 T = TypeVar("T")
 Summary = Callable[[Counter[str]], str]  # words a run's counts for its `Summary:` line
 
-# Ten minutes. The jobs may start together, and the one that loses must not miss its night.
-_PAUSES_S = (1, 2, 4, 8, 15, 30, 60, 120, 120, 240)
+# An upgrade needs both jobs' locks, and waits for them for ten minutes in all. Both jobs may start
+# together, and the one that has to wait must not miss its night.
+_UPGRADE_PAUSES_S = (1, 2, 4, 8, 15, 30, 60, 120, 120, 240)
 
 
 @dataclass(frozen=True)
 class Upgrade:
+    """This brings an outdated journal up to the current format and index. It changes no event."""
+
     store: Store
     identity: Identity
     log: Log
     shutdown: Shutdown
 
     def __call__(self) -> None:
-        for pause_s in (*_PAUSES_S, None):
+        for pause_s in (*_UPGRADE_PAUSES_S, None):
             try:
                 if self._is_due():
                     self._upgrade()
@@ -80,7 +88,7 @@ class Upgrade:
 
 
 class ActiveRun:
-    """A run that holds its lock."""
+    """An active run holds its lock. A use case saves events and makes remote calls through it."""
 
     def __init__(
         self, history: Run, journal: Journal, lock: Lock, tracing: Tracing, retries: Retries
@@ -96,6 +104,7 @@ class ActiveRun:
         self._retries = retries
 
     def save(self, *aggregates: JournaledAggregate) -> None:
+        """Stores the aggregates' new events in one transaction, and counts them."""
         changes, self._unsaved = self._unsaved, []
         changes += [each.new_events() for each in aggregates if each.pending_events]
         events = [event for change in changes for event in change.events]
@@ -109,7 +118,7 @@ class ActiveRun:
                 self._tracing.attempted(event)
 
     def save_with_next(self, aggregate: JournaledAggregate) -> None:
-        """Spares a write to disk, for events that can wait a moment."""
+        """Keeps the events until the next `save`, which spares one write to disk."""
         self._unsaved.append(aggregate.new_events())
 
     def call(self, call: Callable[[], T]) -> T:
@@ -123,12 +132,14 @@ class ActiveRun:
         return self._retries.repeatable(lambda: self._under_lock(call))
 
     def _under_lock(self, call: Callable[[], T]) -> T:
-        # Confirmed after Attempted is stored: whoever takes the lock later will see the attempt.
+        # The attempt is stored before this check, so any run that takes the lock later sees it.
         self._lock.confirm()
         return call()
 
 
 class Runs:
+    """This starts and finishes runs."""
+
     def __init__(
         self,
         store: Store,
@@ -148,10 +159,11 @@ class Runs:
         self._retries = retries
 
     def prepare(self, job: Job, build: Callable[[], T], is_set_up: Callable[[], bool]) -> T:
-        """Builds a job. If its settings stop it, a journal that exists records a failed run.
+        """Builds a job. If its settings are wrong, a failed run is recorded for `status` to show.
 
-        `is_set_up` says whether the job has any settings at all. If it has none, the command was a
-        stray one, and its failure is no problem for the site.
+        That is done only in a journal that already exists. `is_set_up` says whether the job has any
+        settings at all. If it has none, the site does not use the job, and the failure raises no
+        alert.
         """
         try:
             return build()
@@ -160,7 +172,8 @@ class Runs:
             with suppress(SyncError):
                 has_wrong_settings = is_set_up()
             with suppress(SyncError):
-                self._store.is_outdated()  # fails if there is none, where a run would create one
+                # Raises if there is no journal, which `start` would create.
+                self._store.is_outdated()
                 with self.start(job, {}, has_wrong_settings=has_wrong_settings):
                     raise error
             raise
@@ -190,7 +203,8 @@ class Runs:
             is_new = journal.last_position() == 0
             journal.append([run.new_events()])
             self._log.info(f"Run: {run.name}", run=run.name, job=job)
-            if job not in SCHEDULED_JOBS:  # an operator must see if the jobs use another journal
+            # Lets an operator notice that this is not the jobs' journal.
+            if job not in SCHEDULED_JOBS:
                 created = " (there was none, so this command created it)" if is_new else ""
                 self._log.info(f"Journal: {self._store.name}{created}")
 
@@ -251,12 +265,12 @@ class Runs:
     def _sensitive_keywords(self, journal: Journal) -> tuple[str, ...]:
         """A keyword that was once named stays sensitive, since its values stay in the journal."""
         names = journal.sensitive_keywords()
-        with suppress(SettingsError):  # which stops the keyword job, and not the others
+        with suppress(SettingsError):  # wrong keyword settings must not stop the other jobs
             names |= self._sensitive()
         return tuple(sorted(names))
 
     def _require_the_right_journal(self, job: Job) -> None:
-        """Before anything creates or upgrades it, unless it cannot even be read until then."""
+        """Checks before the journal is created or upgraded, unless reading needs an upgrade."""
         try:
             self._trust.require(job)
         except OutdatedJournalError:
@@ -274,9 +288,11 @@ class Runs:
         if summary:
             self._log.info(f"Summary: {summary(active.counts)}", run=run.name, counts=counts)
         try:
-            if isinstance(error, JournalError):  # the failed write may have held its own events
+            # The write that failed may have had the run's own events.
+            if isinstance(error, JournalError):
                 stored = active.journal.load(Run(run.name))
-                run = stored if stored.started else run  # the seal finds a journal that is gone
+                # If the journal is gone, sealing reports it.
+                run = stored if stored.started else run
             if error:
                 run.finish(counts, error.exit_code, error.lines[0].text, error.lines[0].code)
             else:

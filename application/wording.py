@@ -1,4 +1,4 @@
-"""How values and numbers are put before people."""
+"""These functions format text, numbers and times for people to read."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -7,7 +7,7 @@ from itertools import takewhile
 _END_OF_SENTENCE = re.compile(r"(?<=\.) ")
 _COMMAND = re.compile(r"onbase-sync [a-z]")
 
-# What Excel starts a formula with, full-width forms included.
+# Excel takes a cell that starts with one of these for a formula. Full-width forms count too.
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
@@ -19,7 +19,7 @@ def visible(text: str) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """A CSV cell that a spreadsheet shows as text, and never runs as a formula."""
+    """Escapes a CSV cell so that a spreadsheet shows it as text, and never runs it as a formula."""
     text = visible(text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
@@ -29,7 +29,7 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def quoted(names: list[str], most: int = 30, longest: int = 60) -> str:
-    """Names that a remote system chose, so there may be any number, of any length."""
+    """Quotes names that a remote system chose, and limits their number and their length."""
     shown = ", ".join(f'"{name[:longest]}"' for name in names[:most])
     return shown + (f" and {len(names) - most:,} more" if names[most:] else "")
 
@@ -40,7 +40,7 @@ def sentence(text: str) -> str:
 
 
 def without_commands(error: str) -> str:
-    """A run's error gives its cause, and then tells the operator what to run. This is the cause."""
+    """Returns only the cause from an error's text, without the sentences on what to run."""
     first, *rest = _END_OF_SENTENCE.split(error)
     return " ".join([first, *takewhile(lambda sentence: not _COMMAND.search(sentence), rest)])
 

@@ -1,1 +1,1 @@
-"""The business rules and the histories they leave. No I/O and no settings."""
+"""The domain holds the business rules and the aggregates. It does no I/O and reads no settings."""

@@ -32,7 +32,7 @@ EVENTS: dict[str, type[AnyEvent]] = {kind.TOPIC: kind for kind in get_args(AnyEv
 
 
 def blank_aggregate(event: AnyEvent) -> JournaledAggregate:
-    """What the event is about, before anything happened to it."""
+    """Returns the aggregate that the event belongs to, with no events applied yet."""
     if isinstance(event, AnyRecordEvent):
         return KeywordSync(event.record_id)
     if isinstance(event, AnyReadBackEvent):
@@ -56,13 +56,13 @@ STOPPED_BY_A_HOLD = "stopped by a legal hold"
 
 
 def records_counted_as(ending: Ending) -> str:
-    """Beside its events, a run counts the records that it closed, such as "records sent"."""
+    """Returns the name under which a run counts records that ended so, such as "records sent"."""
     return f"records {ending}"
 
 
 def outcome_of(event: Event) -> str:
-    """The name under which its run counts it."""
+    """Returns the name under which a run counts the event, such as "archived"."""
     if isinstance(event, BatchFailed) and event.rule == rules.LEGAL_HOLD:
-        return STOPPED_BY_A_HOLD  # which is no failure of the run
+        return STOPPED_BY_A_HOLD  # counted apart from "failed", since the hold did its job
     name = event.name.lower()
     return f"{name} ({event.reason})" if isinstance(event, Skipped) else name

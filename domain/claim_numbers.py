@@ -1,4 +1,7 @@
-"""When two claim numbers mean one claim: other spellings, digits alone, and renumberings."""
+"""These rules decide when two claim numbers may mean the same claim.
+
+They may be two spellings of one number, one may lack its letters, or a renumbering may link them.
+"""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +21,7 @@ def normalised_claim_number(number: str) -> str:
 
 
 def claim_digits(number: str) -> str:
-    """What all spellings of a number share, with or without its letters. The index goes by this."""
+    """Returns the digits that all spellings of a number share. The index finds claims by these."""
     return _NOT_A_DIGIT.sub("", number).lstrip("0") or normalised_claim_number(number)
 
 
@@ -42,7 +45,7 @@ class ClaimNumbers:
             self.add(number)
 
     def add(self, number: str) -> bool:
-        """Returns False if it has this number already, in some spelling."""
+        """Returns False if the set already has this number, in any spelling."""
         alike = self._by_digits.setdefault(claim_digits(number), {})
         if (normalised := normalised_claim_number(number)) in alike:
             return False
@@ -88,7 +91,7 @@ class ConnectedNumbers:
         return found
 
     def others(self, number: str) -> list[str]:
-        """The other numbers of the same claim, as Imaging spelt them."""
+        """Returns the numbers that renumberings connect with this one, as Imaging spelt them."""
         if number not in self._renumbered:
             return []
         return sorted(set(self.claims_of([number]).numbers) - {canonical(number)})

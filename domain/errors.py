@@ -1,4 +1,4 @@
-"""What the domain refuses."""
+"""The domain raises these errors when it refuses a change."""
 
 
 class RuleError(Exception):

@@ -1,7 +1,9 @@
-"""Which histories a purge removes, and which it keeps (OPS-030).
+"""These rules decide which histories a purge removes, and which it keeps (OPS-030).
 
 A history is all the events about one subject, such as "record 7" with the reading back of its
-calls, or "batch 20260301-9f3a". It is removed whole or kept whole.
+calls, or "batch 20260301-9f3a". It is removed whole or kept whole. The "cut" is the last seal
+before the operator's date. A history that ended before the cut is removed, unless `Kept` has a
+reason to keep it.
 """
 
 from array import array
@@ -25,7 +27,7 @@ from domain.retention.holds import HoldEvent, LegalHolds
 
 
 class Kept(StrEnum):
-    """Why a history with events before the cut stays. The first reason that applies is given."""
+    """These are the reasons to keep an old history. A purge reports the first that applies."""
 
     HELD = "about a claim under a legal hold"
     OPEN = "still open, or with a problem"
@@ -36,24 +38,24 @@ class Kept(StrEnum):
 
 @dataclass(frozen=True)
 class Removal:
-    """What a purge does. It removes every event up to the cut that is not in `kept_positions`."""
+    """A removal is a purge's plan: remove each event up to the cut, except `kept_positions`."""
 
     kept_positions: list[int]  # in order; the last is the cut
-    kept: Counter[Kept]  # histories
+    kept: Counter[Kept]  # the number of histories kept for each reason
     removed: Removed
-    seals: list[str]  # their digests
+    seals: list[str]  # the digests of the removed seals
     retention_ids: list[int]  # of the removed claims that were archived
     highest_record: int | None
     brake_runs: list[str]  # the last retention runs before the cut
 
 
 class PurgeSurvey:
-    """Is shown every event in order, and then works out the removal.
+    """The survey is given every event in order, and then works out the removal.
 
-    `cut` is the position of a seal. `lifted` are the claims whose hold was lifted after it: their
-    batches stay, since a later period's report must still show a hold that came too late. Calls
-    accepted after the position `read_up_to` still wait to be read back; it is None at a site that
-    does not read back.
+    `cut` is the position of a seal. `lifted` has the claims whose hold was lifted after the cut:
+    their batches stay, since a later period's report must still show a hold that came too late.
+    Calls accepted after the position `read_up_to` still wait to be read back; it is None at a site
+    that does not read back.
     """
 
     def __init__(
@@ -63,14 +65,16 @@ class PurgeSurvey:
         self._holds = holds
         self._lifted = lifted
         self._read_up_to = read_up_to
-        # One entry for each event up to the cut that is no seal. There may be millions.
+        # These three have one entry for each event before the cut, except seals. There may be
+        # millions, so they are kept compact.
         self._positions = array("q")
         self._histories: list[str] = []
         self._runs: list[str] = []
         self._names: dict[str, str] = {}
 
         self._kept: dict[Kept, set[str]] = {reason: set() for reason in Kept}
-        self._outstanding: dict[int, str] = {}  # the history of each aggregate that is
+        # The history of each outstanding aggregate, by its id.
+        self._outstanding: dict[int, str] = {}
         self._seals: list[str] = []
         self._record_ids: dict[str, int] = {}
         self._highest_new_record: int | None = None
@@ -130,7 +134,8 @@ class PurgeSurvey:
         self._runs.append(self._shared(event.run))
 
         if isinstance(event, AnyRunEvent | AnyPurgeEvent):
-            self._note_run(history, event)  # a run that was killed never ends, and yet is over
+            # A killed run looks open for ever, and that is no reason to keep it.
+            self._note_run(history, event)
             return
         if is_outstanding:
             self._outstanding[event.originator_id.int] = history
@@ -190,16 +195,17 @@ class PurgeSurvey:
                 self._kept[Kept.NEEDED].add(history)
 
     def _keep_records_above_the_queue(self) -> None:
-        """Ids up to the highest removed one will fail, so that must be one that Imaging has passed.
+        """Keeps the old records whose ids are higher than any that Imaging has listed since.
 
-        Otherwise a single old test record with the id 999999999 would fail every future record.
+        After a purge, a record fails if its id is not above the highest removed one. So removing
+        one old test record with the id 999999999 would make every future record fail.
         """
         if (reached := self._highest_new_record) is not None:
             above = (each for each, number in self._record_ids.items() if number > reached)
             self._kept[Kept.NEEDED].update(above)
 
     def _shared(self, name: str) -> str:
-        """One copy of each name, to save memory."""
+        """Returns one shared copy of each name, to save memory."""
         return self._names.setdefault(name, name)
 
     def _why_kept(self, history: str) -> Kept:
@@ -207,7 +213,7 @@ class PurgeSurvey:
 
 
 def _run(name: str) -> str:
-    """The subject of that run's own events."""
+    """Returns the name of that run's history, which is the subject of its own events."""
     return f"run {name}"
 
 

@@ -1,4 +1,7 @@
-"""The ids of the rules that shape events. Each is the tag of one file under `features/`."""
+"""These are the ids of the rules that events and errors cite.
+
+Each id is the tag of one file under `features/`. A rule that the code never cites is not listed.
+"""
 
 UPDATE_MODE = "BR-OBKS-001"
 INVALID_PERSON = "BR-OBKS-002"

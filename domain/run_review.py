@@ -1,4 +1,8 @@
-"""Holds each event to the run that it names: its job, account, settings and counts."""
+"""This part of `replay` checks that each event agrees with the run that wrote it.
+
+For example, only a `dismiss` run may write Dismissed, and the counts in a run's Finished event must
+be those of its events.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,19 +20,20 @@ from domain.retention import batch
 from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
 from domain.text import canonical
 
-# A write can be stored although its run is told that it failed, and so never counts it.
+# A run that ends with this error code may have counted too few events, since a write can be stored
+# although the run was told that it failed.
 _MAY_UNDERCOUNT = "journal-unusable"
 
 
 @dataclass
 class _OpenRun:
     started: Started
-    is_whole: bool  # unless it started before a purge's cut, and so may have lost events
+    is_whole: bool  # False if it started before a purge's cut, and so may have lost events
     counts: Counter[str] = field(default_factory=Counter)
 
 
 class RunReview:
-    """Takes every event of a journal, in order."""
+    """The review is given every event of a journal in order, and follows the runs that are open."""
 
     def __init__(self) -> None:
         self._open: dict[str, _OpenRun] = {}
@@ -36,7 +41,10 @@ class RunReview:
     def objection(
         self, event: AnyEvent, closed_as: Ending | None, *, is_before_cut: bool
     ) -> str | None:
-        """`closed_as` is set if the event closed a record or a batch."""
+        """Returns why the event does not fit its run, or None if it does.
+
+        `closed_as` is set if the event closed a record or a batch.
+        """
         if isinstance(event, Sealed):
             return None
         if isinstance(event, Started):
@@ -46,7 +54,7 @@ class RunReview:
         if run is None:
             return f"its run {event.run} never started, or had finished"
         if isinstance(event, Finished):
-            return _to_ending(event, self._open.pop(event.run))
+            return _objection_to_ending(event, self._open.pop(event.run))
         if not isinstance(event, AnyRunEvent):
             run.counts[outcome_of(event)] += 1
         started = run.started
@@ -61,7 +69,7 @@ class RunReview:
         return setting and f"it contradicts its run's setting {setting}"
 
 
-def _to_ending(ending: Finished, run: _OpenRun) -> str | None:
+def _objection_to_ending(ending: Finished, run: _OpenRun) -> str | None:
     stated = Counter(ending.counts)
     if ending.job is not run.started.job:
         return f"it started as {run.started.job}"
@@ -88,7 +96,7 @@ def _jobs_that_write(event: AnyEvent, otherwise: Job) -> tuple[Job, ...]:
 
 def _contradicted_setting(event: AnyEvent, settings: dict[str, Any]) -> str | None:
     keywords, retention = (_table(settings, name) for name in ("keywords", "retention"))
-    holds: dict[str, bool] = {}
+    agrees: dict[str, bool] = {}
     match event:
         case (
             record.Decided(record=Record() as listed, settings=DecisionSettings() as used)
@@ -97,27 +105,30 @@ def _contradicted_setting(event: AnyEvent, settings: dict[str, Any]) -> str | No
             queries = DecisionSettings(False, _table(keywords, "custom_queries")).narrowed_to(
                 listed
             )
-            holds["keywords.flags"] = _has_the_runs_codes(used, listed, _table(keywords, "flags"))
-            holds["keywords.count_documents"] = (
+            agrees["keywords.flags"] = _has_the_runs_codes(used, listed, _table(keywords, "flags"))
+            agrees["keywords.count_documents"] = (
                 keywords.get("count_documents") is used.count_documents
             )
-            holds["keywords.custom_queries"] = queries.custom_queries == used.custom_queries
+            agrees["keywords.custom_queries"] = queries.custom_queries == used.custom_queries
         case record.Sent():
-            holds["keywords.asynchronous"] = keywords.get("asynchronous") is (
+            agrees["keywords.asynchronous"] = keywords.get("asynchronous") is (
                 event.document_handle is None
             )
         case batch.Planned():
-            size = retention.get("batch_size")  # none where the Environment API gave it
+            size = retention.get("batch_size")  # None if it came from the Environment API
             limit = parse_batch_size(str(size)) or DEFAULT_BATCH_SIZE
-            holds["retention.batch_size"] = size is None or limit == event.size_limit
-            holds["date"] = str(event.day) <= str(settings.get("date", ""))
+            agrees["retention.batch_size"] = size is None or limit == event.size_limit
+            agrees["date"] = str(event.day) <= str(settings.get("date", ""))
         case batch.Marked():
-            holds["retention.audit_user"] = retention.get("audit_user") == event.audit_user
-    return next((name for name, is_true in holds.items() if not is_true), None)
+            agrees["retention.audit_user"] = retention.get("audit_user") == event.audit_user
+    return next((name for name, is_true in agrees.items() if not is_true), None)
 
 
 def _has_the_runs_codes(used: DecisionSettings, listed: Record, own_flags: dict[str, Any]) -> bool:
-    """A run stores the site's own flags. A keyword that is not among them has its default."""
+    """Whether a decision used the yes and no codes that its run's settings give the keyword.
+
+    A run stores only the flags that the site has set. Any other keyword has its default codes.
+    """
     name = canonical(listed.keyword)
     flag, entry = used.flags.get(name), _table(own_flags, name)
     if not entry:

@@ -1,4 +1,4 @@
-"""Text as .NET treats it, since the legacy jobs' results depend on the differences."""
+"""These functions treat text as .NET does, so that results match those of the legacy jobs."""
 
 import re
 
@@ -23,7 +23,7 @@ def is_blank(text: str | None) -> bool:
 
 
 def upper(text: str) -> str:
-    """One character to one (INF-008): `Weißmann` becomes `WEIßMANN`."""
+    """Capitalises each character to exactly one (INF-008), so `Weißmann` becomes `WEIßMANN`."""
     return text.upper() if text.isascii() else "".join(map(_upper_character, text))
 
 
@@ -43,7 +43,7 @@ def same_value(one: str | None, other: str | None) -> bool:
 
 
 def parse_int32(text: str) -> int | None:
-    """Int32.TryParse: a sign and ASCII digits, padded or not."""
+    """Parses as Int32.TryParse does: an optional sign and ASCII digits, with any padding."""
     match = _INTEGER.fullmatch(trim(text))
     if match is None:
         return None

@@ -1,1 +1,1 @@
-"""What an operator asks and does."""
+"""This package has the operator's commands, such as `status`, `check`, `dismiss` and `purge`."""

@@ -1,4 +1,8 @@
-"""An operator gives up records that the keyword job cannot finish (OPS-004)."""
+"""These commands record an operator's decision: `dismiss`, `resolve`, `waive` and `adopt`.
+
+None calls Imaging or OnBase. Each is a run of its own, with the operator's account and reason. The
+first three go through `Runs.act`, so a mistaken argument leaves nothing in the journal.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,11 +25,13 @@ from domain.text import is_blank
 
 @dataclass(frozen=True)
 class Dismiss:
+    """`dismiss` gives up records that the keyword job cannot finish (OPS-004)."""
+
     runs: Runs
     log: Log
 
     def __call__(self, record_ids: Iterable[int], reason: str) -> None:
-        """All of them or none."""
+        """Dismisses all of the records, or none."""
         ids = sorted(set(record_ids))
         dismiss = partial(self._dismiss, ids, reason)
         # While a keyword run is trying a failed record again, that record does not look stuck.
@@ -74,7 +80,7 @@ def _what_is_dismissed(sync: KeywordSync, masking: Masking) -> list[str]:
 
 
 def _left_unsent(sync: KeywordSync, masking: Masking) -> list[str]:
-    """What the operator may have to set by hand."""
+    """Lists the changes that will never be sent, which the operator may have to make by hand."""
     record = masking.mask_change(sync.state.record)
     if record is None:
         return []
@@ -92,6 +98,8 @@ def _left_unsent(sync: KeywordSync, masking: Masking) -> list[str]:
 
 @dataclass(frozen=True)
 class Resolve:
+    """`resolve` records whether an operator found a batch in doubt in OnBase (DEP-009)."""
+
     runs: Runs
     log: Log
 
@@ -108,7 +116,7 @@ class Resolve:
     def _resolve(
         self, name: str, document_id: int | None, reason: str, journal: JournalReader, run: str
     ) -> RetentionBatch:
-        # The last id in the log is easy to copy by mistake.
+        # It is easy to copy the previous batch's document id from the log by mistake.
         if document_id and (owner := journal.batch_archived_as(document_id)):
             text = f"document {document_id} is that of batch {owner.name}."
             raise SyncError(ErrorLine(text, "document-of-another-batch", batch=name))
@@ -125,7 +133,7 @@ class Resolve:
 
 @dataclass(frozen=True)
 class Waive:
-    """Waives the calls of all of the records, or of none."""
+    """`waive` gives up the calls that read-back left open, for all records or none (OPS-024)."""
 
     runs: Runs
     log: Log
@@ -154,6 +162,8 @@ class Waive:
 
 @dataclass(frozen=True)
 class Adopt:
+    """`adopt` declares that the journal belongs to the systems in the settings (OPS-011)."""
+
     runs: Runs
     trust: Trust
     log: Log
@@ -162,7 +172,7 @@ class Adopt:
         addresses = self.trust.addresses_of(Job.ADOPT)
         stops = self.trust.stops()
         causes = dict.fromkeys(cause for stop in stops for cause in stop.causes)
-        # With no stop, it may have been restored together with its trace.
+        # If nothing stops the jobs, the journal may still have been restored, along with its trace.
         has_only_moved = bool(stops) and not any(stop.may_lack_events for stop in stops)
         with self.runs.start(Job.ADOPT, addresses.as_settings()) as run:
             run.history.adopt(

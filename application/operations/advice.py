@@ -1,4 +1,4 @@
-"""What an operator should do about each kind of problem, and the commands that settle it."""
+"""The adviser tells an operator what to do about each open problem, and which commands to run."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, assert_never
@@ -7,6 +7,7 @@ from application.keywords.newer_calls import NewerCalls
 from application.keywords.resend_plan import whole_resend
 from application.ports.journal import JournalReader
 from application.remedies import (
+    CHECK_COMMAND,
     KEYWORDS_COMMAND,
     dismiss_command,
     named_records,
@@ -26,8 +27,6 @@ from domain.retention.batch import BatchCause, RetentionBatch
 from domain.retention.dates import Braked, DateCause, RetentionDate
 from domain.retention.holds import HoldCause
 
-CHECK_COMMAND = "onbase-sync check"
-
 
 class Advice(NamedTuple):
     text: str
@@ -35,6 +34,8 @@ class Advice(NamedTuple):
 
 
 class Adviser:
+    """An adviser is called with one problem at a time. `problems` has all the open ones."""
+
     def __init__(self, journal: JournalReader, problems: Iterable[Problem]) -> None:
         self._jobs_with_stuck_work = {p.job for p in problems if p.about is not About.RUN}
         self._reruns = Reruns(journal)

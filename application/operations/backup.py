@@ -1,4 +1,4 @@
-"""A copy of the journal that is known to be sound (OPS-012)."""
+"""`backup` writes a verified copy of the journal (OPS-012)."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from application.wording import counted
 
 
 def back_up(store: Store, file: Path, log: Log, shutdown: Shutdown) -> None:
-    """It is the copy that is verified, and it takes its name only then."""
+    """Verifies the copy itself, and gives it the file's name only if it passes."""
     with store.copy(file) as copy, log.progress("Events", copy.last_position()) as advance:
 
         def advance_unless_stopped(events: int) -> None:

@@ -1,4 +1,8 @@
-"""`check`: tries each dependency in a way that changes nothing."""
+"""`check` tries the settings, the journal, Imaging and OnBase, and changes nothing.
+
+It yields one result for each thing that it tries. A request that would change something is shown
+and not sent.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,6 +21,8 @@ from domain.keywords.decision import DecisionSettings, decide
 from domain.keywords.records import Record
 from domain.retention.claims import DEFAULT_BATCH_SIZE, parse_batch_size
 
+_EXAMPLE_IDS = [123, 124]  # for the requests that are shown and not sent
+
 
 class Grade(StrEnum):
     OK = "ok"
@@ -26,6 +32,8 @@ class Grade(StrEnum):
 
 @dataclass(frozen=True)
 class CheckResult:
+    """A result is one line of the output. After one with `ends_check`, nothing more is tried."""
+
     name: str
     grade: Grade
     detail: str
@@ -36,28 +44,27 @@ class CheckResult:
         return self.grade is not Grade.FAIL
 
 
-def tried(name: str, attempt: Callable[[], object], success: str | None = None) -> CheckResult:
-    """`attempt` gives what it found, or raises SyncError with the remedy."""
+def _tried(name: str, attempt: Callable[[], object], success: str | None = None) -> CheckResult:
+    """Grades an attempt, which returns what it found, or raises SyncError with the remedy."""
     try:
         found = attempt()
     except SyncError as error:
-        return failure(name, error)
+        return _failure(name, error)
     return CheckResult(name, Grade.OK, success or str(found))
 
 
-def failure(name: str, error: SyncError) -> CheckResult:
+def _failure(name: str, error: SyncError) -> CheckResult:
     detail = sentence(str(error))
-    if isinstance(error, SignInRefusedError) and error.account:  # other sections may share it
+    if isinstance(error, SignInRefusedError) and error.account:  # later checks may use it too
         detail += " Nothing more was tried, so as not to lock the account."
         return CheckResult(name, Grade.FAIL, detail, ends_check=True)
     return CheckResult(name, Grade.FAIL, detail)
 
 
-EXAMPLE_IDS = [123, 124]
-
-
 @dataclass(frozen=True)
 class ImagingCheck:
+    """This reads Imaging's listings, and compares their fields with the settings."""
+
     survey: Callable[[], ImagingSurvey]
     decision_settings: Callable[[], DecisionSettings]
     audit_user: Callable[[], str]
@@ -66,12 +73,12 @@ class ImagingCheck:
         name, requests = "keywords Imaging", {}
         try:
             survey, settings = self.survey(), self.decision_settings()
-            requests = survey.keyword_requests(EXAMPLE_IDS[0])
+            requests = survey.keyword_requests(_EXAMPLE_IDS[0])
             records, fields = survey.records(count_documents=settings.count_documents)
         except SyncError as error:
-            yield failure(name, error)
+            yield _failure(name, error)
         else:
-            yield tried(name, lambda: _decidable(records, settings))
+            yield _tried(name, lambda: _decidable(records, settings))
             yield from _fields("keywords fields", fields)
         yield from _untried("keywords", requests)
 
@@ -79,10 +86,10 @@ class ImagingCheck:
         name, requests = "retention Imaging", {}
         try:
             survey = self.survey()
-            requests = survey.retention_requests(EXAMPLE_IDS, self.audit_user())
+            requests = survey.retention_requests(_EXAMPLE_IDS, self.audit_user())
             claims, fields = survey.claims(today)
         except SyncError as error:
-            yield failure(name, error)
+            yield _failure(name, error)
         else:
             yield CheckResult(name, Grade.OK, f"{counted(len(claims), 'claim')} due today")
             yield from _fields("retention fields", fields)
@@ -97,15 +104,15 @@ def _decidable(records: list[Record], settings: DecisionSettings) -> str:
         try:
             decide(record, settings)
         except RuleError as error:
-            problem = f"{found}, but record {record.id} would fail: {sentence(str(error))}"
-            raise SyncError(f"{problem} keywords --dry-run --keep-going lists all such.") from error
+            cause = f"{found}, but record {record.id} would fail: {sentence(str(error))}"
+            raise SyncError(f"{cause} keywords --dry-run --keep-going lists all such.") from error
     return found
 
 
 def _fields(name: str, surveys: list[FieldSurvey]) -> list[CheckResult]:
     notes = [note for survey in surveys for note in _notes(survey)]
-    findings = [CheckResult(name, Grade.NOTE, note) for note in notes]
-    return findings or [CheckResult(name, Grade.OK, "each one came, and no other")]
+    results = [CheckResult(name, Grade.NOTE, note) for note in notes]
+    return results or [CheckResult(name, Grade.OK, "each one came, and no other")]
 
 
 def _notes(survey: FieldSurvey) -> Iterator[str]:
@@ -126,7 +133,7 @@ def _untried(job: str, requests: dict[str, str]) -> Iterator[CheckResult]:
 
 @dataclass(frozen=True)
 class JobProbes:
-    """Each builds or reaches one thing, and raises SyncError with the remedy if it cannot."""
+    """Each probe builds or reaches one thing that a job needs, or raises SyncError."""
 
     is_configured: Callable[[], bool]
     load_settings: Callable[[], object]
@@ -136,6 +143,8 @@ class JobProbes:
 
 @dataclass(frozen=True)
 class Check:
+    """This runs all the checks in order, for the jobs that the site has set up."""
+
     load_settings: Callable[[], object]
     store: Callable[[], Store]
     trust: Callable[[], Trust]
@@ -149,29 +158,29 @@ class Check:
     try_read_back: Callable[[], str]
 
     def __call__(self, today: date) -> Iterator[CheckResult]:
-        for finding in self._findings(today):
-            yield finding
-            if finding.ends_check:
+        for result in self._results(today):
+            yield result
+            if result.ends_check:
                 return
 
-    def _findings(self, today: date) -> Iterator[CheckResult]:
-        yield (settings := tried("settings", self.load_settings, "read, with no unknown key"))
+    def _results(self, today: date) -> Iterator[CheckResult]:
+        yield (settings := _tried("settings", self.load_settings, "read, with no unknown key"))
         if not settings.is_ok:
             return
-        yield (journal := tried("journal", self._journal))
+        yield (journal := _tried("journal", self._journal))
         jobs = []
-        for finding in chain(
+        for result in chain(
             _job("keywords", self.keywords, self.imaging.keywords()),
             _job("retention", self.retention, self._retention(today)),
         ):
-            jobs.append(finding)
-            yield finding
+            jobs.append(result)
+            yield result
         if not jobs:
             yield CheckResult("jobs", Grade.FAIL, "Add [keywords] or [retention] to the settings.")
         if journal.is_ok and any(job.name == "retention Imaging" and job.is_ok for job in jobs):
-            yield tried("retention run", lambda: self.next_retention_run(today))
+            yield _tried("retention run", lambda: self.next_retention_run(today))
         if self.reads_back():
-            yield tried("readback", self.try_read_back)
+            yield _tried("readback", self.try_read_back)
 
     def _journal(self) -> str:
         store = self.store()
@@ -185,7 +194,7 @@ class Check:
 
     def _retention(self, today: date) -> Iterator[CheckResult]:
         yield from self.imaging.retention(today)
-        yield tried("retention batches", self._size)
+        yield _tried("retention batches", self._size)
         if not self.survives_a_rollback():
             yield CheckResult(
                 "legal holds",
@@ -206,9 +215,9 @@ def _job(job: str, probes: JobProbes, own: Iterator[CheckResult]) -> Iterator[Ch
             return
         probes.load_settings()
     except SyncError as error:  # nothing else can be tried
-        yield failure(f"{job} settings", error)
+        yield _failure(f"{job} settings", error)
         return
     yield CheckResult(f"{job} settings", Grade.OK, "complete")
-    yield tried(f"{job} OnBase", probes.reach_onbase, "reachable")
-    yield tried(f"{job} WSDL", probes.load_wsdl, "has every field that is sent")
+    yield _tried(f"{job} OnBase", probes.reach_onbase, "reachable")
+    yield _tried(f"{job} WSDL", probes.load_wsdl, "has every field that is sent")
     yield from own

@@ -1,4 +1,7 @@
-"""`legal-hold add`, `remove` and `acknowledge` (DEP-012). None waits for a retention run to end."""
+"""These are the commands `legal-hold add`, `remove` and `acknowledge` (DEP-012).
+
+They have a lock of their own, so a hold can be placed while a retention run is under way.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -50,7 +53,8 @@ class ChangeLegalHolds:
                     f"The journal was purged up to {utc(purge.cut_time)}, so it cannot tell "
                     "whether a claim had been sent for deletion by then."
                 )
-            # Read after the holds are stored: a run stores its attempt, and then reads the holds.
+            # The attempts are read after the holds are stored. A retention run stores its attempt
+            # and then reads the holds, so at least one of the two sees the other.
             if too_late := holds.too_late(numbers):
                 raise SyncError(*map(messages.too_late, too_late))
 
@@ -127,7 +131,10 @@ class ChangeLegalHolds:
 def _to_lift(
     holds: LegalHolds, numbers: Sequence[str], matter: str | None, all_: bool
 ) -> list[LegalHold]:
-    """Lifting a hold lets documents go, so here a number must be written as it was placed."""
+    """Returns the holds to lift, or raises if a number or a matter is wrong or ambiguous.
+
+    Lifting a hold allows a deletion, so here a number must be written as it was placed.
+    """
     named, missing = holds.each_of(numbers), list[str]()
     for hold in named:
         if not hold.placements:

@@ -1,4 +1,4 @@
-"""The `purge` command: removes old histories from a journal that verifies (OPS-030)."""
+"""`purge` removes old histories from a journal that passes verification (OPS-030)."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -33,6 +33,8 @@ _LOCKS = (Job.KEYWORDS, Job.RETENTION, Job.CONFIRM, Job.LEGAL_HOLD)
 
 @dataclass(frozen=True)
 class _Plan:
+    """This is what one purge will remove. `earlier` is the previous purge, if there was one."""
+
     before: date
     cut_time: datetime
     removal: Removal
@@ -64,14 +66,15 @@ class PurgeJournal:
 
     def __call__(self, before: date, reason: str) -> None:
         self._require_a_year_back(before)
-        self.runs.make_ready(Job.RETENTION)  # which stops too if the journal may lack legal holds
+        # Stops, like retention, if the journal may lack legal holds.
+        self.runs.make_ready(Job.RETENTION)
         with ExitStack() as stack:
             locks = [stack.enter_context(self.store.lock(job)) for job in _LOCKS]
             with self.store.read() as journal:
                 plan = self._plan(journal, before)
             if plan:
                 self._carry_out(plan, reason, locks)
-            # Even with nothing to remove, since a purge that was killed may not have come this far.
+            # This is done even with nothing to remove, in case the last purge was killed here.
             self._compact()
 
     def dry_run(self, before: date) -> None:
@@ -121,7 +124,7 @@ class PurgeJournal:
         return survey
 
     def _holds(self, journal: JournalReader) -> LegalHolds:
-        """With those in the hold file that no retention run has placed yet."""
+        """Returns the legal holds, including any in the hold file that no run has placed yet."""
         holds = CurrentHolds(journal)
         if hold_file := self.hold_file():
             hold_file.place(holds, DRY_RUN, self.runs.identity.account, self.log)
@@ -129,7 +132,8 @@ class PurgeJournal:
 
     def _carry_out(self, plan: _Plan, reason: str, locks: list[Lock]) -> None:
         with self.store.write() as journal:
-            sensitive = tuple(sorted(journal.sensitive_keywords()))  # as purged runs named them
+            # Carried over from the purged runs.
+            sensitive = tuple(sorted(journal.sensitive_keywords()))
             run = Run.begin(
                 Job.PURGE, self.runs.identity, {}, database=journal.database, sensitive=sensitive
             )

@@ -1,1 +1,1 @@
-"""What the application needs from outside, in its own words."""
+"""The ports are the interfaces that the application needs and the adapters implement."""

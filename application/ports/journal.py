@@ -1,4 +1,8 @@
-"""The journal, and the questions that it answers. Every method raises JournalError if it fails."""
+"""These ports reach the journal, and the traces that each host keeps of it.
+
+A `Store` opens the journal as a `JournalReader`, which answers questions, or as a `Journal`, which
+can also append. Every method raises JournalError if it fails.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -25,27 +29,31 @@ from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
 from domain.retention.dates import RetentionDate
 
+FORMAT = 3  # of the stored events; docs/journal.md describes it
+
+A = TypeVar("A", bound=JournaledAggregate)
+
 
 class TraceUnreachableError(TraceError):
     """The folder of `journal.trace_file` is not there, as when a share is down."""
 
 
 class TracePlace(Enum):
-    """Where a trace lies, which decides who may run without it."""
+    """This says where a trace file is, which decides whether a job may run without it."""
 
     BESIDE_THE_JOURNAL = auto()  # its folder is writable, or no job could run
     ON_THIS_HOST = auto()  # beside a link, or in the account's folder, which may not be writable
     ON_ANOTHER_MACHINE = auto()  # `journal.trace_file`
 
     def is_required_by(self, job: Job) -> bool:
-        """Securing a claim must not wait for a share. Deleting one can."""
+        """If a share is down, the keyword job still secures claims, and retention waits."""
         if self is TracePlace.ON_ANOTHER_MACHINE:
             return job is Job.RETENTION
         return self is TracePlace.BESIDE_THE_JOURNAL
 
 
 class TraceFile(Protocol):
-    """Every method raises TraceError if the file fails."""
+    """A trace file holds one `Trace`. Every method raises TraceError if the file fails."""
 
     @property
     def name(self) -> str: ...
@@ -54,7 +62,7 @@ class TraceFile(Protocol):
     def place(self) -> TracePlace: ...
 
     def read(self) -> Trace:
-        """Blank if there is none. Changes nothing."""
+        """Returns a blank trace if there is no file. Changes nothing."""
 
     def change(self, change: Callable[[Trace], Trace]) -> None:
         """Durable on return. No other change comes between the reading and the writing."""
@@ -65,16 +73,11 @@ class TraceFile(Protocol):
     def discard(self) -> None: ...
 
 
-FORMAT = 3  # of the stored events; docs/journal.md describes it
-
-A = TypeVar("A", bound=JournaledAggregate)
-
-
 @dataclass(frozen=True)
 class Search:
-    """Which events to read. The conditions that are given must all hold."""
+    """A search says which events to read. All the conditions that are given must hold."""
 
-    history: UUID | None = None  # one aggregate's
+    history: UUID | None = None  # the id of one aggregate
     record: int | None = None  # a record's own events, and those of reading its calls back
     key: str | None = None  # the whole history of each record or read-back that ever named it
     # The whole history of each batch and legal hold that may be about one of these claims, by its
@@ -90,12 +93,14 @@ class Search:
 
 
 class Entry(NamedTuple):
+    """An entry is one event, both as it is stored and as an object."""
+
     stored: Stored
     event: AnyEvent
 
 
 class Waiting(NamedTuple):
-    """The records that wait for their first turn."""
+    """This counts the records that are listed, and that no run has tried to send yet."""
 
     records: int
     since: datetime | None  # of the oldest
@@ -114,7 +119,7 @@ class RunQuestions(Protocol):
         """The job's runs, newest first, each loaded when it is reached. `after` is a position."""
 
     def is_locked(self, job: Job) -> bool:
-        """Whether some run holds the job's lock now. Asking keeps no run from taking it."""
+        """Whether a run holds the job's lock now. Asking never keeps a run from taking it."""
 
     def restores(self) -> list[Entry]:
         """Each adoption of a journal that may lack events, oldest first."""
@@ -133,49 +138,49 @@ class RunQuestions(Protocol):
 
 class KeywordQuestions(Protocol):
     def outstanding_records(self) -> list[KeywordSync]:
-        """Those that have had a turn, and are still open or have trouble."""
+        """The records that a run has tried, and that are still open or in trouble."""
 
     def waiting_records(self) -> list[KeywordSync]:
-        """Those that are listed, and have not had their first turn."""
+        """The records that are listed, and that no run has tried yet."""
 
     def waiting(self) -> Waiting: ...
 
     def records_changing(self, key: Key) -> list[KeywordSync]:
-        """Those that ever asked to take documents from this key, or to it."""
+        """The records that ever asked to move documents from this key, or to it."""
 
     def records_in_doubt(self) -> list[KeywordSync]:
-        """Those that have had a call in doubt since a run last waited out all doubts."""
+        """The records that have had a call in doubt since the last DoubtsOutwaited event."""
 
     def highest_record(self) -> int | None:
-        """The highest id of a record that an older one may have to respect."""
+        """The highest id of a record whose calls could conflict with an older record's."""
 
     def callers(self, among: Key | Family) -> Iterator[int]:
-        """The ids that tried a call by that key, or of that family. Highest first, read as needed.
+        """Yields the ids of records that tried a call by that key or of that family, highest first.
 
-        For a key, it also gives those that made no call because it had no documents.
+        For a key, it includes records that made no call because the key had no documents.
         """
 
     def dismissed_records(self) -> Iterator[int]:
-        """The ids that an operator dismissed. Highest first, read as needed."""
+        """Yields the ids of the records that an operator dismissed, highest first."""
 
     def outstanding_read_backs(self) -> list[ReadBack]: ...
 
     def read_backs_of(self, record_ids: Iterable[int]) -> list[ReadBack]: ...
 
     def read_back_up_to(self) -> ReadUpTo | None:
-        """The last word of a `confirm` on how far it has read."""
+        """The newest event in which `confirm` said how far it has read."""
 
 
 class RetentionQuestions(Protocol):
     def open_batches(self) -> list[RetentionBatch]:
-        """In the order of their planning, like every list of batches here."""
+        """Like every list of batches here, these come in the order of their planning."""
 
     def open_dates(self) -> list[RetentionDate]: ...
 
     def batches_with_ids(self, retention_ids: Iterable[int]) -> list[RetentionBatch]: ...
 
     def batches_with_claims(self, numbers: Iterable[str]) -> list[RetentionBatch]:
-        """By the numbers' digits, so the caller must still pick out the claims that it means."""
+        """Matches on digits alone, so the caller must still pick out the claims that it means."""
 
     def batch_archived_as(self, document_id: int) -> RetentionBatch | None: ...
 
@@ -183,7 +188,7 @@ class RetentionQuestions(Protocol):
         """Whether any batch is known to have been archived, ever."""
 
     def purged_retention_ids(self, among: Iterable[int]) -> set[int]:
-        """Those of them that were archived in a batch which has since been purged."""
+        """The given ids that were archived in a batch which has since been purged."""
 
     def completed_dates(self, since: date) -> set[date]:
         """The dates completed since this one, and an earlier one if there is any."""
@@ -194,22 +199,24 @@ class RetentionQuestions(Protocol):
     def connected_numbers(
         self, numbers: Iterable[str], before: datetime | None = None
     ) -> ConnectedNumbers:
-        """Knows each renumbering that leads from or to these claims, once it has been listed."""
+        """Returns every renumbering, listed so far, that leads from or to these claims."""
 
 
 class JournalReader(RunQuestions, KeywordQuestions, RetentionQuestions, Protocol):
+    """A reader answers questions about the journal, and changes nothing."""
+
     @property
     def database(self) -> str | None:
-        """What a restore of the database would change. A file has no such identity."""
+        """Identifies a PostgreSQL database, and changes with a restore. It is None for a file."""
 
     def load(self, blank: A, version: int | None = None) -> A:
         """Applies the aggregate's stored history to it, all of it or up to a version."""
 
     def load_each(self, blanks: Sequence[JournaledAggregate]) -> None:
-        """Like `load`, and quick where most have no history."""
+        """Loads each aggregate. This is quicker than `load` when most have no history."""
 
     def position_of(self, aggregate: JournaledAggregate, version: int) -> int | None:
-        """None for an event that is not stored."""
+        """Returns the position of the aggregate's event of that version, if it is stored."""
 
     def entries(
         self, search: Search, *, newest_first: bool = False, limit: int | None = None
@@ -224,16 +231,16 @@ class JournalReader(RunQuestions, KeywordQuestions, RetentionQuestions, Protocol
 
 @dataclass(frozen=True)
 class Extent:
-    """The journal's extent, and what its index lists as outstanding, at one instant."""
+    """This says where the journal and its index end, and what is outstanding, at one instant."""
 
     last_position: int
     last_indexed: int
-    # By stream: each aggregate's stored kind, and its wait if it has not had its first turn.
+    # By stream id: each aggregate's stored kind, and its wait if no run has tried it yet.
     outstanding: Mapping[str, tuple[str, Wait | None]]
 
 
 class Inspected(NamedTuple):
-    """One stored event, and whether the index says of it just what it should."""
+    """This is one stored event, and whether the index describes it correctly."""
 
     stored: Stored
     event: AnyEvent | None  # None if it cannot be read
@@ -242,7 +249,7 @@ class Inspected(NamedTuple):
 
 
 class JournalInspector(JournalReader, Protocol):
-    """The journal as stored, with nothing taken on trust."""
+    """An inspector also reads the raw rows, so that `verify` need not trust the index."""
 
     def extent(self) -> Extent: ...
 
@@ -250,7 +257,7 @@ class JournalInspector(JournalReader, Protocol):
         """Each event in order. `on_orphan` is told of each position that only the index has."""
 
     def wrong_snapshots(self) -> int:
-        """How many snapshots in the index are not what their events give."""
+        """Counts the snapshots in the index that differ from what their events give."""
 
     def structural_faults(self) -> list[str]:
         """What the database finds wrong with its own tables and indexes."""
@@ -262,15 +269,17 @@ class Lock(Protocol):
 
 
 class Journal(JournalReader, Protocol):
+    """This is the journal, opened for writing."""
+
     @property
     def format(self) -> int:
         """Only `upgrade` may write to a journal of an earlier format."""
 
     def append(self, changes: Sequence[NewEvents]) -> None:
-        """Durable on return; all or none. Raises JournalGoneError if the journal has gone away."""
+        """Durably stores all events or none. Raises JournalGoneError if the journal is gone."""
 
     def seal(self, run: str, closing: Sequence[NewEvents] = ()) -> Sealed:
-        """Stores the closing events and the seal at once, so that no crash can part them."""
+        """Stores the closing events and the seal together, so that no crash can separate them."""
 
     def upgrade(self, run: str, closing: Sequence[NewEvents]) -> Sealed:
         """Rebuilds the index, stamps the format, and stores and seals the events, at once."""
@@ -289,7 +298,7 @@ class Journal(JournalReader, Protocol):
 
 
 class Store(Protocol):
-    """Where the journal is kept."""
+    """The store is where the journal is kept: a SQLite file or a PostgreSQL database."""
 
     @property
     def name(self) -> str: ...

@@ -1,4 +1,4 @@
-"""Imaging and OnBase. Every call either succeeds or raises CallError."""
+"""These ports reach Imaging and OnBase. Every call either succeeds or raises CallError."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -13,26 +13,33 @@ from domain.retention.claims import DueClaim
 
 
 class KeywordQueue(Protocol):
+    """This is Imaging's queue of keyword changes."""
+
     def clear_invalid_persons(self) -> list[Record]:
-        """Of these records only the id is certain."""
+        """Has Imaging clear such records, and returns them. Only their ids are sure to be set."""
 
     def unprocessed(self, *, count_documents: bool) -> list[Record]:
-        """Each id once, in any order."""
+        """Returns each queued record once, in any order."""
 
     def mark_processed(self, record_id: int) -> None:
         """Raises RejectedError if Imaging has no such record to mark."""
 
 
 class RetentionQueue(Protocol):
+    """This is Imaging's list of the closed claims that are due for deletion."""
+
     def due_claims(self, day: date) -> list[DueClaim]:
-        """Each id once, in Imaging's order."""
+        """Returns each retention id once, in Imaging's order."""
 
     def mark_retained(self, ids: Sequence[int], audit_user: str) -> None:
-        """Raises RejectedError likewise."""
+        """Raises RejectedError if Imaging has no such ids to mark."""
 
 
 class Pace(NamedTuple):
-    """Called around the writing of a request, so that a slow connect cannot shorten a pause."""
+    """A call uses these hooks just before and just after it writes its request.
+
+    The pause between calls is measured there, so that a slow connection cannot shorten it.
+    """
 
     wait: Callable[[], None]
     departed: Callable[[], None]
@@ -43,6 +50,8 @@ ArchiveCall = Callable[[], int]
 
 
 class KeywordService(Protocol):
+    """This is the OnBase service that changes keywords."""
+
     def prepare(self, instruction: Instruction) -> KeywordCall:
         """Builds the request. The call sends it, and gives the handle in synchronous mode."""
 
@@ -51,6 +60,8 @@ class KeywordService(Protocol):
 
 
 class ArchiveService(Protocol):
+    """This is the OnBase service that takes a batch of claims for deletion."""
+
     def prepare(self, batch: str, claim_numbers: Sequence[str]) -> ArchiveCall:
         """Builds the request. The call sends it, and gives the placeholder's document id."""
 
@@ -60,7 +71,7 @@ class ArchiveService(Protocol):
 
 @dataclass(frozen=True)
 class FieldSurvey:
-    """How the listed objects of one kind fit the settings."""
+    """This says how the fields of one kind of listed object match the names in the settings."""
 
     kind: str
     objects: int
@@ -69,6 +80,8 @@ class FieldSurvey:
 
 
 class ImagingSurvey(Protocol):
+    """`check` uses this to examine a site's Imaging API without changing anything."""
+
     def records(self, *, count_documents: bool) -> tuple[list[Record], list[FieldSurvey]]: ...
 
     def claims(self, day: date) -> tuple[list[DueClaim], list[FieldSurvey]]: ...
@@ -80,6 +93,8 @@ class ImagingSurvey(Protocol):
 
 
 class Documents(Protocol):
+    """This reads the keywords of OnBase's documents. It cannot change them."""
+
     def can_run(self, custom_query: str) -> bool:
         """Asks OnBase each time, so it also tells whether OnBase answers."""
 

@@ -1,4 +1,4 @@
-"""The process around a run: its log, its clock, and the request to stop."""
+"""These ports reach the process around a run: its log, its clock, and the request to stop."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -9,7 +9,7 @@ Advance = Callable[[int], None]
 
 
 class Log(Protocol):
-    """Each message is one line, whatever it holds. The context goes into JSON logs."""
+    """The log writes each message as one line. The context appears only in JSON logs."""
 
     def info(self, *messages: str, **context: object) -> None: ...
 
@@ -20,10 +20,10 @@ class Log(Protocol):
 
 class Clock(Protocol):
     def now(self) -> datetime:
-        """In UTC. It may be wrong, or be set back, so no order rests on it."""
+        """Returns the time in UTC. It may be wrong or be set back, so never order events by it."""
 
     def monotonic_s(self) -> float:
-        """The host's uptime, which nobody sets. It is the same in every process."""
+        """Returns the host's uptime, which cannot be set, and is the same in every process."""
 
 
 class Shutdown(Protocol):

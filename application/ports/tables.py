@@ -1,4 +1,4 @@
-"""The lists that people keep in spreadsheets, such as a list of legal holds."""
+"""These ports read and write lists that people keep in spreadsheets, such as legal holds."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager

@@ -1,4 +1,4 @@
-"""The two calls for each batch: it is archived in OnBase at most once, then marked in Imaging."""
+"""This module makes each batch's two calls: one archive in OnBase, then the mark in Imaging."""
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
@@ -42,7 +42,7 @@ def record_exclusions(
 
 @dataclass
 class Archiver:
-    """Sends one batch after another to OnBase (BR-OB3P-004, DEP-009)."""
+    """The archiver sends one batch after another to OnBase, each at most once (DEP-009)."""
 
     run: ActiveRun
     plan: RetentionPlan
@@ -50,35 +50,35 @@ class Archiver:
     log: Log
     _onbase: ArchiveService | None = None
 
-    def archive(self, next_: NextBatch) -> RetentionBatch | None:
+    def archive(self, next_batch: NextBatch) -> RetentionBatch | None:
         """Raises BatchError. Returns None if legal holds have taken every claim meanwhile."""
-        if next_.danger:
-            name = self._set_aside(next_, next_.danger).name
-            command = self.plan.command_for(next_.day)
-            line = messages.unsafe(name, next_.danger, command, self.plan.request)
+        if next_batch.danger:
+            name = self._set_aside(next_batch, next_batch.danger).name
+            command = self.plan.command_for(next_batch.day)
+            line = messages.unsafe(name, next_batch.danger, command, self.plan.request)
             raise BatchError(line, ends_run=False)
 
-        claims = next_.claims
-        while claims := self._without_legal_holds(claims, next_.day):
-            batch = self._planned(next_, claims)
+        claims = next_batch.claims
+        while claims := self._without_legal_holds(claims, next_batch.day):
+            batch = self._planned(next_batch, claims)
             self._send(batch)
             if batch.is_archived:
                 return batch
         return None
 
-    def _set_aside(self, next_: NextBatch, danger: RuleError) -> RetentionBatch:
-        """Night after night, the same unsafe claims are one batch to mend."""
-        earlier = self.plan.returned.get(tuple(next_.claims))
+    def _set_aside(self, next_batch: NextBatch, danger: RuleError) -> RetentionBatch:
+        """Records an unsafe batch as refused. If an earlier run did so, its batch is reused."""
+        earlier = self.plan.returned.get(tuple(next_batch.claims))
         if earlier and earlier.failure and earlier.failure.rule == danger.rule:
             return earlier
-        batch = self._planned(next_, next_.claims)
+        batch = self._planned(next_batch, next_batch.claims)
         batch.refuse(self.run.name, danger)
         self.run.save(batch)
         return batch
 
-    def _planned(self, next_: NextBatch, claims: list[DueClaim]) -> RetentionBatch:
-        batch = RetentionBatch(f"{next_.day:%Y%m%d}-{secrets.token_hex(5)}")
-        batch.plan(self.run.name, next_.day, next_.size_limit, claims)
+    def _planned(self, next_batch: NextBatch, claims: list[DueClaim]) -> RetentionBatch:
+        batch = RetentionBatch(f"{next_batch.day:%Y%m%d}-{secrets.token_hex(5)}")
+        batch.plan(self.run.name, next_batch.day, next_batch.size_limit, claims)
         return batch
 
     def _without_legal_holds(self, claims: list[DueClaim], day: date) -> list[DueClaim]:
@@ -111,7 +111,8 @@ class Archiver:
             cause = "a legal hold was placed on one of its claims just in time"
             batch.fail(run.name, FailedStep.SEND, cause, Delivery.NOT_DELIVERED, rules.LEGAL_HOLD)
         else:
-            # Logged first: should the journal fail now, this line is what resolves the batch.
+            # This is logged first. If the journal fails now, an operator can resolve the batch from
+            # the log.
             self.log.info(
                 "Claims sent to OnBase for Retention Processing. "
                 f"OnBase Document ID: {document_id}",
@@ -121,7 +122,7 @@ class Archiver:
         run.save(batch)
 
     def _reach_onbase(self, day: date) -> ArchiveService:
-        """Before the first attempt is recorded, so that an outage leaves nothing in doubt."""
+        """Connects before the first attempt is stored, so an outage leaves no batch in doubt."""
         if self._onbase is None:
             try:
                 self._onbase = self.connect_onbase()
@@ -135,20 +136,22 @@ class Archiver:
         try:
             self.run.call_repeatable(onbase.probe)  # DEP-017
         except CallError as error:
-            # A gateway may refuse only the probe. If it refuses the archive too, that is no doubt.
+            # A gateway may refuse the probe and accept archives. So go on: if it refuses the
+            # archive too, that batch is not left in doubt.
             if error.delivery is not Delivery.REFUSED:
                 raise
 
     def _error(self, batch: RetentionBatch, error: CallError) -> BatchError:
-        if batch.status is BatchStatus.IN_DOUBT:  # one to look for in OnBase is enough for a night
+        # The run ends, so that at most one batch is left in doubt.
+        if batch.status is BatchStatus.IN_DOUBT:
             return BatchError(messages.in_doubt(batch, error), ends_run=True)
         line = messages.not_archived(batch, error, self.plan.command_for(batch.day))
-        return BatchError(line, ends_run=not messages.concerns_one_call(error))
+        return BatchError(line, ends_run=error.is_outage)
 
 
 @dataclass(frozen=True)
 class Marker:
-    """Tells Imaging that a batch is archived (BR-OB3P-005). Each method raises BatchError."""
+    """The marker tells Imaging that a batch is archived (BR-OB3P-005), or raises BatchError."""
 
     run: ActiveRun
     imaging: RetentionQueue
@@ -156,6 +159,7 @@ class Marker:
     log: Log
 
     def settle(self, owed: OwedMark) -> None:
+        """Marks an earlier run's batch, or withdraws it if Imaging no longer lists its claims."""
         batch = owed.batch
         if owed.listed_on is None:
             fate = "needs no mark" if batch.may_be_marked else "stays unmarked"
@@ -181,7 +185,7 @@ class Marker:
             batch.fail(run.name, FailedStep.MARK, str(error), error.delivery)
             run.save(batch)
             line = messages.not_marked(batch, error)
-            raise BatchError(line, ends_run=not messages.concerns_one_call(error)) from error
+            raise BatchError(line, ends_run=error.is_outage) from error
         if is_ignored:
             cause = messages.MARK_IGNORED
             batch.fail(run.name, FailedStep.MARK, cause, Delivery.REFUSED, rules.IGNORED_MARK)

@@ -1,4 +1,4 @@
-"""The brake as the journal's earlier runs have set it, and commands that allow for it."""
+"""This module reads the brake from earlier runs, and words commands with the approval they need."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -18,7 +18,7 @@ E = TypeVar("E", bound=Event)
 
 
 def read_brake(journal: JournalReader | None, max_claims: int | None, run: str) -> Brake:
-    """The brake as it stands for the run of this name."""
+    """Returns the brake for the run of this name, which does not count towards its own limit."""
     if journal is None:
         return Brake(False, max_claims, ())
     earlier = (each.name for each in journal.runs_of(Job.RETENTION) if each.name != run)
@@ -27,7 +27,7 @@ def read_brake(journal: JournalReader | None, max_claims: int | None, run: str) 
 
 
 def brake_counts(journal: JournalReader, runs: Iterable[str]) -> dict[str, int]:
-    """What each run counts towards the brake. A purge keeps that when it removes their batches."""
+    """Returns the claims that each run counts towards the brake. A purge saves these counts."""
     purge = journal.last_purge()
     kept = purge.brake_counts if purge else {}
     return {
@@ -49,7 +49,7 @@ def _events_of(journal: JournalReader, run: str, kind: type[E]) -> Iterator[E]:
 
 
 class Reruns:
-    """The commands that run a date again, with the approval that the journal shows them to need."""
+    """This words the command that runs a date again, with `--approve` if the brake will need it."""
 
     def __init__(self, journal: JournalReader) -> None:
         self._journal = journal
@@ -74,7 +74,7 @@ class Reruns:
 
     @cached_property
     def _brake(self) -> Brake:
-        """With `max_claims` as the last run had it, since a reader may have no settings."""
+        """Takes `max_claims` from the last run, since `status` may have no settings."""
         last = next(self._journal.runs_of(Job.RETENTION), None)
         settings = last.started.settings if last and last.started else {}
         most = settings.get("retention", {}).get("max_claims")

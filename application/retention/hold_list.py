@@ -1,7 +1,7 @@
-"""Reads the claim numbers that people type, or list in a file, to place legal holds.
+"""This module reads the claim numbers that people type, or list in a file, to place legal holds.
 
 A number that is misread or passed over leaves a claim unprotected. So every row of a file is
-read, above the heading too, and one row that is in doubt refuses the whole file.
+read, above the heading too, and the whole file is refused if one row is unclear.
 """
 
 import re
@@ -18,6 +18,7 @@ from application.wording import counted
 from domain.retention.holds import LegalHold
 from domain.text import trim
 
+FILE_REASON = "legal hold file"  # the reason of each hold that `HoldFile` places
 LIST_HEADINGS = ("Claim Number", "Held Since", "Held By", "Reason")  # of `legal-hold list --csv`
 
 _MOST_FAULTS_SHOWN = 10
@@ -68,14 +69,17 @@ def typed_numbers(arguments: Iterable[str]) -> list[str]:
 
 @dataclass
 class HoldList:
-    """The claim numbers in a file, and what a person should know about how it was read."""
+    """This has the claim numbers in a file, and warnings about how it was read."""
 
     numbers: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def read_hold_list(file: Path, read_tables: ReadTables, *, may_be_empty: bool = False) -> HoldList:
-    """Raises ArgumentError. Even a list that may be empty needs its heading, to show that it is."""
+    """Reads a file of claim numbers, or raises ArgumentError with the rows that are unclear.
+
+    With `may_be_empty`, a file with a heading and no numbers is accepted. A blank file never is.
+    """
     tables = [_TableReading(table) for table in read_tables(file, _names_the_claims)]
     numbers = [number for table in tables for number in table.numbers]
     held = set(numbers)
@@ -147,8 +151,10 @@ class _TableReading:
                 )
 
     def look_for_other_claims(self, held: set[str]) -> None:
-        """Makes sure that no claim hides in a title, in a cell of several lines or in another
-        column. The numbers that were taken show what this list's claim numbers look like."""
+        """Makes sure that no claim hides in a title, a cell of several lines or another column.
+
+        The numbers that were taken show what this list's claim numbers look like.
+        """
         shapes = set(map(_shape, self.numbers))
 
         def may_be_a_claim(word: str) -> bool:
@@ -214,7 +220,7 @@ class _TableReading:
 
 
 def _headings(table: Table) -> dict[int, _Heading]:
-    """By their index in the table. `05000001B,Claim` is a claim and its kind, and no heading."""
+    """Finds the heading rows, by index. `05000001B,Claim` is none, as it has a claim number."""
     headings: dict[int, _Heading] = {}
     column = None
     for index, row in enumerate(table):
@@ -235,7 +241,7 @@ def _names_the_claims(cell: str) -> bool:
 
 
 def _swallowed_words(row: FileRow) -> Iterator[str]:
-    """What would begin each cell, if the row's cells of several lines were rows themselves."""
+    """Yields the word that would begin each cell, if a multi-line cell were really several rows."""
     for cell in row.multi_line_cells:
         pieces = (piece.split() for piece in re.split(r"[\r\n,;\t]", cell))
         yield from (words[0] for words in pieces if words)
@@ -256,12 +262,14 @@ def _quoted(text: str) -> str:
     return f'"{text[:60]}"'
 
 
-FILE_REASON = "legal hold file"
-
-
 @dataclass(frozen=True)
 class HoldFile:
-    """Each method reads the file anew, and raises SyncError if it is missing or refused."""
+    """This is `retention.legal_hold_file`: a list whose claims are held before every run.
+
+    It brings back the holds that a restore or a rollback has lost. It only ever adds holds, since a
+    row that has gone from a spreadsheet may have gone by mistake. Each method reads the file anew,
+    and raises SyncError if it is missing or refused.
+    """
 
     path: Path
     read_tables: ReadTables

@@ -1,16 +1,10 @@
-"""What retention tells an operator. Each error has its code, what to look at, and what to run."""
+"""These are the retention job's messages. Each error says what to look at and what to run."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import assert_never
 
-from application.errors import (
-    CallError,
-    ErrorLine,
-    LockLostError,
-    NoReplyError,
-    UnavailableError,
-)
+from application.errors import CallError, ErrorLine
 from application.remedies import resolve_commands, retention_command
 from application.wording import counted, quoted, sentence
 from domain import rules
@@ -25,11 +19,6 @@ from domain.text import canonical
 START = "Processing Third Party retention document deletion."
 MARK_IGNORED = "Imaging accepts its marks, but goes on listing its claims"
 _DATES_SHOWN = 10
-
-
-def concerns_one_call(error: CallError) -> bool:
-    """Otherwise the next call would fare no better."""
-    return not isinstance(error, UnavailableError | NoReplyError | LockLostError)
 
 
 # The brake
@@ -76,7 +65,7 @@ def brake_advice(limit: Limit) -> str:
 def brake_commands(
     day: date | None, claims: int, catch_up: bool, keep_going: bool
 ) -> tuple[str, str]:
-    """The dry run that shows the claims, and the run that approves them."""
+    """Returns the dry run that shows the claims, and the run that approves them."""
     when = None if catch_up else day
     options = {"catch_up": catch_up, "keep_going": keep_going}
     return (
@@ -112,7 +101,7 @@ def _days(days: Sequence[date]) -> str:
 
 
 def unreadable_close_dates(claims: Iterable[DueClaim]) -> str | None:
-    """A warning, since such a date stops nothing (DEP-011)."""
+    """Returns a warning if any close date is unreadable. Such a claim is still sent (DEP-011)."""
     unreadable = [claim.close_date for claim in claims if claim.has_unreadable_close_date]
     if not unreadable:
         return None
@@ -191,18 +180,20 @@ def unreached(error: CallError, command: str) -> ErrorLine:
 
 
 def not_archived(batch: RetentionBatch, error: CallError, command: str) -> ErrorLine:
-    return _of(batch, str(error), error.code, f"It was not archived. To try again: {command}")
+    return _batch_error(
+        batch, str(error), error.code, f"It was not archived. To try again: {command}"
+    )
 
 
 def not_marked(batch: RetentionBatch, error: CallError) -> ErrorLine:
     remedy = "It is archived; the next run marks it without archiving it again."
-    return _of(batch, str(error), error.code, remedy)
+    return _batch_error(batch, str(error), error.code, remedy)
 
 
 def mark_ignored(batch: RetentionBatch) -> ErrorLine:
     remedy = "It is not archived again. Check imaging.routes.retention_mark with Imaging's owners."
-    return _of(batch, MARK_IGNORED, "mark-ignored", remedy)
+    return _batch_error(batch, MARK_IGNORED, "mark-ignored", remedy)
 
 
-def _of(batch: RetentionBatch, cause: str, code: str, remedy: str) -> ErrorLine:
+def _batch_error(batch: RetentionBatch, cause: str, code: str, remedy: str) -> ErrorLine:
     return ErrorLine(f"batch {batch.name}: {sentence(cause)} {remedy}", code, batch=batch.name)

@@ -1,7 +1,7 @@
-"""What a retention run will do. The run, its dry run and `check` all take it from here.
+"""The plan says what a retention run will do. The run, its dry run and `check` all use it.
 
-Planning asks Imaging for its listings and reads the journal, and changes neither. Which claims may
-go is for `domain.retention.selection` to say.
+Planning asks Imaging for its listings and reads the journal, and changes neither. The rules on
+which claims may go are in `domain.retention.selection`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -29,9 +29,10 @@ DueClaims = Callable[[date], list[DueClaim]]
 
 
 class DateListings:
-    """Everything that a run asks Imaging before it acts.
+    """This gathers every listing that a run needs from Imaging before it acts.
 
-    The run's own date must be listed. Trouble with another date does not hold it up.
+    The run fails if its own date cannot be listed. A failure for another date is only noted in
+    `failures`.
     """
 
     def __init__(self, due_claims: DueClaims, day: date, shutdown: Shutdown) -> None:
@@ -42,11 +43,11 @@ class DateListings:
         self._shutdown = shutdown
 
     def add_dates(self, days: Iterable[date]) -> None:
-        """Each keeps only the claims that no listing before it held."""
+        """Lists further dates. Each keeps only the claims that no earlier listing had."""
         self.by_date |= self._list(days)
 
     def add_for_batches(self, batches: Iterable[RetentionBatch]) -> None:
-        """Shows what became of earlier batches. Nothing is archived on the strength of these."""
+        """Lists these batches' dates, only to learn what became of them, and not to archive."""
         self._list(sorted({batch.day for batch in batches} - self.listed.days))
 
     def _list(self, days: Iterable[date]) -> dict[date, list[DueClaim]]:
@@ -58,13 +59,13 @@ class DateListings:
                 found[day] = self.listed.add(day, self._due_claims(day))
             except CallError as error:
                 self.failures.append(messages.not_listed(day, error))
-                if not messages.concerns_one_call(error):
+                if error.is_outage:
                     break
         return found
 
 
 class NextBatch(NamedTuple):
-    """Claims that go to OnBase together, unless `danger` says why they must not."""
+    """These claims go to OnBase together, unless `danger` says why they must not."""
 
     day: date
     size_limit: int
@@ -74,7 +75,7 @@ class NextBatch(NamedTuple):
 
 @dataclass(frozen=True)
 class RetentionPlan:
-    """The claims to archive, the marks that are owed, and what stands in the way."""
+    """A plan has the claims to archive, the marks that are owed, and the batches in doubt."""
 
     request: RetentionRequest
     dates: EarlierDates
@@ -91,7 +92,7 @@ class RetentionPlan:
         return any(due.listed for due in self.selected.to_run)
 
     def command_for(self, day: date) -> str:
-        """The command that takes up a date where this run left it."""
+        """Returns the command that resumes a date where this run left it."""
         claims = self.selected.count_once_corrected(self.selected.to_run)
         return retention_command(day, approve=self.brake.approval_for(claims))
 
@@ -121,7 +122,10 @@ class RetentionPlan:
             log.warning(messages.in_the_future(self.dates.in_the_future))
 
     def batches(self, batch_size: Callable[[], str], log: Log) -> list[NextBatch]:
-        """In order (BR-OB3P-002). Without --keep-going, an unsafe one is the last (BR-OB3P-007)."""
+        """Splits the claims into batches, in order (BR-OB3P-002).
+
+        Without --keep-going, the list ends at the first unsafe batch (BR-OB3P-007).
+        """
         if not self.has_claims:  # BR-OB3P-006: the size is not even read
             return []
         size = parse_batch_size(text := batch_size())
@@ -146,7 +150,10 @@ class RetentionPlan:
             yield from (NextBatch(due.day, size, claims, danger_in(claims)) for claims in groups)
 
     def standing_errors(self, done: Mapping[date, int] | None = None) -> Iterator[ErrorLine]:
-        """What is wrong, however well the run's own calls go. `done` counts its claims by date."""
+        """Yields the errors that remain even if all of the run's calls succeed.
+
+        `done` counts, by date, the claims that the run has dealt with.
+        """
         if self.selected.is_braked:
             yield messages.braked(self.request, self.selected)
         yield from map(messages.in_doubt, self.in_doubt)
@@ -165,7 +172,7 @@ class RetentionPlan:
 
 @dataclass(frozen=True)
 class Planner:
-    """Makes the plan. A dry run may come before there is a journal."""
+    """The planner makes the plan. `journal` is None for a dry run before the first real run."""
 
     max_claims: int | None
     shutdown: Shutdown
@@ -193,8 +200,8 @@ class Planner:
             listings.add_dates(day for day in dates.open if day != request.day)
         listings.add_for_batches(that_are(BatchStatus.ARCHIVED))
 
-        bearing = journal.batches_with_ids(listings.listed.day_of) if journal else []
-        batches = list({batch.name: batch for batch in (*open_batches, *bearing)}.values())
+        with_listed_ids = journal.batches_with_ids(listings.listed.day_of) if journal else []
+        batches = list({batch.name: batch for batch in (*open_batches, *with_listed_ids)}.values())
         purged = journal.purged_retention_ids(listings.listed.day_of) if journal else ()
         brake, begun = read_brake(journal, self.max_claims, run), dates.that_are(DateStatus.BEGUN)
         return RetentionPlan(

@@ -1,4 +1,4 @@
-"""The retention job's dry run, and what `check` says of the next run.
+"""This module has the retention job's dry run, and what `check` says of the next run.
 
 Both follow the run's own plan. They are given no way to mark or to write the journal, and they
 archive nothing.
@@ -62,7 +62,8 @@ class PreviewRetention:
         """Describes, in one line, the run that would start now."""
         with self._plan(RetentionRequest(today), self.due_claims) as plan:
             selected, limit = plan.selected, plan.selected.limit
-        # A new site's first approval is a step of its cut-over, and no fault until a run stops.
+        # The brake stops every new site's first run. That is a step of going live, so `check` fails
+        # for it only after it has stopped a run.
         is_cut_over = limit.basis is LimitBasis.NEW_JOURNAL and not plan.dates.that_are(
             DateStatus.BRAKED
         )

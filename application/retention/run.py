@@ -1,4 +1,4 @@
-"""The retention job (OP-OB3P-001).
+"""This module carries out one run of the retention job (OP-OB3P-001).
 
 A run holds the claims in the hold file, makes its plan, and journals the dates that it takes on.
 Unless the brake stops it, it then makes the marks that are owed, and archives and marks each batch
@@ -86,7 +86,7 @@ class ProcessRetention:
 
         try:
             return self.planner(request, due_claims, run.journal, holds, run.name)
-        except StoppedError:  # which promises that the next run does the rest
+        except StoppedError:  # its message promises that the next run does the rest
             if not (history := run.journal.load(RetentionDate(request.day))).is_open:
                 history.defer(run.name)
                 run.save(history)
@@ -124,11 +124,11 @@ class ProcessRetention:
         archiver = Archiver(run, plan, self.connect_onbase, self.log)
         batches = plan.batches(self.batch_size, self.log)
         with self.log.progress("Batches", len(batches)) as advance:
-            for next_ in batches:
+            for next_batch in batches:
                 self._unless_stopped()
                 with failures.of_one_batch():
-                    batch = archiver.archive(next_)
-                    done[next_.day] += len(next_.claims)
+                    batch = archiver.archive(next_batch)
+                    done[next_batch.day] += len(next_batch.claims)
                     if batch:
                         marker.mark(batch, batch.claims, batch.day)
                 advance(1)
@@ -136,15 +136,17 @@ class ProcessRetention:
     def _close_returned_batches(self, run: ActiveRun, plan: RetentionPlan) -> None:
         """A batch that was never archived stays open until each of its claims is accounted for."""
         listings = plan.listings
-        in_hand = {claim.id for claims in listings.by_date.values() for claim in claims}
+        ids_in_this_run = {claim.id for claims in listings.by_date.values() for claim in claims}
         for batch in run.journal.open_batches():
             if batch.status is not BatchStatus.RETURNED:
                 continue
-            bearing = run.journal.batches_with_ids(batch.ids)
-            if fates := fates_of(batch, bearing, listings.listed, plan.holds(), plan.request.today):
+            sharing_ids = run.journal.batches_with_ids(batch.ids)
+            if fates := fates_of(
+                batch, sharing_ids, listings.listed, plan.holds(), plan.request.today
+            ):
                 batch.supersede(run.name, fates)
                 run.save(batch)
-            elif not batch.ids <= in_hand and batch.day not in listings.by_date:
+            elif not batch.ids <= ids_in_this_run and batch.day not in listings.by_date:
                 self.log.warning(
                     f"Batch {batch.name} was never archived, and this date does not list all of "
                     f"its claims. Run: {Reruns(run.journal).of_batch(batch)}",
@@ -157,7 +159,10 @@ class ProcessRetention:
 
 
 def _record_dates(run: ActiveRun, plan: RetentionPlan, account: str) -> None:
-    """All in one write, since a date may be complete only because another has its claims."""
+    """Records what the run found for each date that it listed.
+
+    They are stored in one write, since a date may be complete only because another has its claims.
+    """
     request, selected, histories = plan.request, plan.selected, list[RetentionDate]()
     for day in plan.dates.in_the_future:
         histories.append(history := run.journal.load(RetentionDate(day)))
@@ -196,7 +201,8 @@ def _record_other_date(
 ) -> None:
     selected = plan.selected
     if plan.request.given_date and history.status is DateStatus.BRAKED:
-        # A run for another date ends a stop only if the stop's count no longer holds.
+        # The brake stopped this date. A run for another date leaves that stop in place, unless the
+        # number of claims has changed.
         stopped = history.stop.claims if history.stop else None
         if selected.is_braked or stopped == selected.count_safe([due]):
             return
@@ -205,7 +211,7 @@ def _record_other_date(
             history.complete(run.name)
     elif any(due is each for each in selected.to_run) and not selected.is_braked:
         history.take_on(run.name, due.listed, due.need_no_batch)
-    elif history.status is not DateStatus.BEGUN:  # which the next run without a date finishes
+    elif history.status is not DateStatus.BEGUN:  # the next run without --date finishes a begun one
         history.miss(run.name, len(due.waiting))
 
 

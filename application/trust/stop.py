@@ -1,21 +1,20 @@
-"""Why a job will not act on the journal, what to look at, and the command that frees it."""
+"""A stop tells an operator why the jobs refuse the journal, and what to do about it."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import assert_never
 
 from application.errors import SyncError, TraceError, WrongJournalError
+from application.remedies import ADOPT_COMMAND, CHECK_COMMAND
 from application.wording import utc
 from domain.journal.trust import Addresses, JournalFacts, Mismatch, StoppedRun, Trace
-
-ADOPT_COMMAND = 'onbase-sync adopt --reason "..."'
 
 _OTHER_SYSTEM = (Mismatch.OTHER_IMAGING, Mismatch.OTHER_ONBASE)
 
 
 @dataclass(frozen=True)
 class Stop:
-    """The mismatches that one trace shows, or the journal itself, in words for an operator."""
+    """A stop has the mismatches that were found with one trace, and puts them into words."""
 
     mismatches: list[Mismatch]
     journal: str
@@ -26,6 +25,7 @@ class Stop:
     since: datetime
 
     def remembered(self) -> StoppedRun:
+        """Returns what is noted in the trace, so that `status` can report this stop later."""
         trace, found = self.trace or Trace(), tuple(self.mismatches)
         return StoppedRun(
             self.addresses, self.since, found, self.trace_file, trace.seal, trace.attempt
@@ -45,7 +45,7 @@ class Stop:
 
     @property
     def advice(self) -> str:
-        """Leads up to the command."""
+        """The steps to take. The text ends so that `command` can follow it."""
         if self._waits_for_a_share:
             return "Bring that folder back, or correct journal.trace_file. To test it, run:"
         steps = [self._after_a_restore()] if self.may_lack_events else []
@@ -58,7 +58,7 @@ class Stop:
 
     @property
     def command(self) -> str:
-        return "onbase-sync check" if self._waits_for_a_share else ADOPT_COMMAND
+        return CHECK_COMMAND if self._waits_for_a_share else ADOPT_COMMAND
 
     def error(self) -> SyncError:
         if self._waits_for_a_share:

@@ -1,7 +1,8 @@
-"""Keeps this host's traces in step with the journal while a run writes it.
+"""Tracing keeps this host's traces up to date while a run writes the journal.
 
-A trace has the newest seal and the newest attempt to archive that this host saw. It moves on only
-while the journal still holds them, so nothing that is written to a wrong journal can end a stop.
+A trace names the newest seal and the newest attempt to archive that this host saw. It is updated
+only if the journal still has those events. So running a command on a wrong journal cannot make that
+journal look right.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -11,7 +12,7 @@ from dataclasses import dataclass, replace
 from application.errors import DamagedJournalError, JournalGoneError, TraceError
 from application.ports.journal import Entry, JournalReader, Search, TraceFile, TracePlace
 from application.ports.system import Log
-from application.trust.stop import ADOPT_COMMAND
+from application.remedies import ADOPT_COMMAND
 from domain.journal.history import Event
 from domain.journal.run import Job
 from domain.journal.trust import Trace, Written, fingerprint
@@ -21,7 +22,7 @@ _Change = Callable[[Trace], Trace]
 
 @dataclass(frozen=True)
 class Tracing:
-    """One run's care of the traces."""
+    """A run tells this of each step at which its traces must be updated."""
 
     files: Sequence[TraceFile]
     journal: JournalReader
@@ -29,17 +30,17 @@ class Tracing:
     log: Log
 
     def starting(self, job: Job) -> None:
-        """Shows that the traces can be written, before any batch depends on them."""
+        """Writes the traces once, so that a failure shows before any batch depends on them."""
         self._before_sending(job, lambda trace: trace.running(job))
 
     def attempted(self, attempt: Event) -> None:
-        """Comes after the attempt is stored, and before its call."""
+        """Notes an attempt to archive. Call this after it is stored, and before it is sent."""
         history = Search(history=attempt.originator_id)
         [entry] = self.journal.entries(history, newest_first=True, limit=1)
         self._before_sending(Job.RETENTION, lambda trace: replace(trace, attempt=_written(entry)))
 
     def sealed(self) -> None:
-        """The run's work is done and stored, so nothing here makes it fail."""
+        """Notes the run's seal. The work is already stored, so a failure here is only a warning."""
         is_continued = True
         has_trace_elsewhere = any(f.place is TracePlace.ON_ANOTHER_MACHINE for f in self.files)
         for file in self.files:
@@ -60,12 +61,12 @@ class Tracing:
                 file.change(lambda trace: replace(trace, went_away=True))
 
     def adopted(self) -> None:
-        """A trace that the journal does not continue starts anew."""
+        """Clears the stops, and starts afresh each trace whose events the journal lacks."""
         for file in self.files:
             with suppress(TraceError):
                 if self._advance(file, lambda trace: trace.running(Job.KEYWORDS, Job.RETENTION)):
                     continue
-            with suppress(TraceError):  # then `sealed` says so
+            with suppress(TraceError):  # `sealed` warns of a file that fails
                 file.discard()
         self.sealed()
 
@@ -79,7 +80,7 @@ class Tracing:
                     raise
 
     def _advance(self, file: TraceFile, also: _Change = lambda trace: trace) -> bool:
-        """Returns whether the journal continues the trace. If not, the trace stays as it is."""
+        """Updates the trace and returns True, unless the journal lacks the events that it names."""
         is_continued = False
 
         def advance(trace: Trace) -> Trace:
@@ -96,9 +97,10 @@ class Tracing:
 
 
 def fingerprints(journal: JournalReader, traces: Iterable[Trace]) -> dict[int, str]:
-    """Of the events that the journal has at the positions which the traces name.
+    """Returns the fingerprints of the journal's events at the positions that the traces name.
 
-    A purge may have removed an event before its cut, and then the trace's own word stands for it.
+    A purge may have removed such an event. So a missing one before the cut is taken to have
+    matched.
     """
     written = [event for trace in traces for event in trace.written]
     found = {}

@@ -1,6 +1,6 @@
-"""Whether the journal is the right one for a job to act on (OPS-011).
+"""`Trust` checks that the journal is the right one for a job to act on (OPS-011).
 
-This reads the facts from the journal and from each of this host's traces. The rule that judges
+It reads the facts from the journal and from each of this host's traces. The rule that judges
 them is `domain.journal.trust.mismatches`.
 """
 
@@ -19,7 +19,7 @@ from application.trust.tracing import fingerprints
 from domain.journal.run import Job, Run, Started
 from domain.journal.trust import Addresses, JournalFacts, Mismatch, StoppedRun, Trace, mismatches
 
-_MOST_FRUITLESS_RUNS = 100  # so that a long outage does not slow each start
+_MOST_FAILED_RUNS_SKIPPED = 100  # so that a long outage does not slow each start
 
 
 class _Traces(NamedTuple):
@@ -31,7 +31,7 @@ class _Traces(NamedTuple):
 
 @dataclass(frozen=True)
 class Trust:
-    """Asked before a job sends anything. Each `job` is keywords or retention."""
+    """The jobs ask this before they send anything. Each `job` here is keywords or retention."""
 
     store: Store
     traces: Sequence[TraceFile]  # the store's own comes first
@@ -40,9 +40,9 @@ class Trust:
     log: Log
 
     def require(self, job: Job) -> None:
-        """Leaves a wrong journal as it is, and creates no missing one."""
+        """Raises if the job must stop. It neither changes the journal nor creates one."""
         if stop := self._stop(job, self._addresses(job), self._read_traces()):
-            with suppress(TraceError):  # the stop itself matters more
+            with suppress(TraceError):  # report the stop even if it cannot be noted
                 self.store.trace.change(lambda t: t.stopping(job, stop.remembered()))
             raise stop.error()
 
@@ -70,11 +70,14 @@ class Trust:
                 file.check_writable()
 
     def stops(self) -> list[Stop]:
-        """What would stop either job under the settings."""
+        """Returns what would stop either job under the current settings."""
         return self._stops(as_last_run=False)
 
     def standing_stops(self) -> list[Stop]:
-        """For `status`, which may lack the scheduler's settings. Raises if the journal is lost."""
+        """Returns the stops for `status` to show, and raises if the journal is missing.
+
+        `status` may lack the scheduler's settings, so this goes by those that a stopped run noted.
+        """
         stops = self._stops(as_last_run=True)
         if lost := next((stop for stop in stops if stop.found is None), None):
             raise lost.error()
@@ -93,7 +96,7 @@ class Trust:
         return stops
 
     def _stop_by_another_trace(self, run: StoppedRun) -> Stop | None:
-        """A reader that lacks the trace takes the last run's word, until the job starts again."""
+        """Repeats a stop that a run found in a trace file which these settings do not name."""
         if run.trace_file is None or run.trace_file in (file.name for file in self.traces):
             return None
         why, trace = list(run.mismatches), Trace(run.seal, run.attempt)
@@ -119,10 +122,10 @@ class Trust:
         return traces
 
     def _stop(self, job: Job, addresses: Addresses, traces: _Traces) -> Stop | None:
-        """The traces were read first, so the right journal holds all that they name."""
+        """Read the traces before calling this, so that they name nothing newer than the journal."""
         readable = [trace for trace in traces.read.values() if trace]
         with journal_if_any(self.store.read) as journal:
-            found = _find(journal, readable, job) if journal else None
+            found = _facts_of(journal, readable, job) if journal else None
         own = traces.read[self.store.trace.name]
         since = own.stopped[job].since if own and job in own.stopped else self.clock.now()
         stop = partial(Stop, journal=self.store.name, found=found, addresses=addresses, since=since)
@@ -135,10 +138,11 @@ class Trust:
             for file in traces.unreachable
             if file.place.is_required_by(job)
         ]
-        return max(stops, key=_how_much_it_knows, default=None)
+        return max(stops, key=_informativeness, default=None)
 
 
-def _how_much_it_knows(stop: Stop) -> tuple[int, int]:
+def _informativeness(stop: Stop) -> tuple[int, int]:
+    """Ranks stops: first by their number of mismatches, and then by how recent their trace is."""
     written = stop.trace.written if stop.trace else []
     return len(stop.mismatches), written[-1].position if written else 0
 
@@ -151,7 +155,7 @@ class _Start(NamedTuple):
     event: Started
 
 
-def _find(journal: JournalReader, traces: list[Trace], job: Job) -> JournalFacts:
+def _facts_of(journal: JournalReader, traces: list[Trace], job: Job) -> JournalFacts:
     adoption = _newest_start(journal, Job.ADOPT, only_succeeded=True)
     runs = [_newest_start(journal, each) for each in (Job.KEYWORDS, Job.RETENTION)]
     newest = max(filter(None, (adoption, *runs)), key=lambda start: start.position, default=None)
@@ -172,7 +176,10 @@ def _newest_start(
 
 
 def _last_addresses(journal: JournalReader, job: Job, adoption: _Start | None) -> Addresses | None:
-    """The job's own, as each may have its settings file; the other job's until it has run."""
+    """Returns the addresses that the job last used, or the other job's if it has never run.
+
+    The job's own come first because each job may have a settings file of its own.
+    """
     for each in (job, Job.KEYWORDS if job is Job.RETENTION else Job.RETENTION):
         is_adopted = adoption and (each is Job.KEYWORDS or Job.RETENTION in adoption.event.settings)
         if started := _last_use(journal, each, adoption if is_adopted else None):
@@ -181,16 +188,20 @@ def _last_addresses(journal: JournalReader, job: Job, adoption: _Start | None) -
 
 
 def _last_use(journal: JournalReader, job: Job, adoption: _Start | None) -> Started | None:
+    """Returns the start of the job's last run that reached its systems, or else the adoption's."""
     runs = journal.runs_of(job, after=adoption.position if adoption else None)
-    # One that its settings stopped names no address, so it cannot stand in for those before it.
+    # A run whose settings were wrong recorded no address, so it is skipped.
     with_settings = (run for run in runs if run.started and run.started.settings)
     for number, run in enumerate(with_settings, start=1):
-        if not _failed_before_any_work(run) or number == _MOST_FRUITLESS_RUNS:
+        if not _failed_before_any_work(run) or number == _MOST_FAILED_RUNS_SKIPPED:
             return run.started
     return adoption.event if adoption else None
 
 
 def _failed_before_any_work(run: Run) -> bool:
-    """As at a mistyped address. Placing the hold file's holds uses no other system."""
+    """Whether the run failed without having used its systems, as it would at a mistyped address.
+
+    Placing the hold file's holds does not count as work, since it uses no other system.
+    """
     end = run.finished
     return bool(end and end.exit_code and set(end.counts) <= {"placed"})

@@ -1,1 +1,1 @@
-"""Checks that the journal is as it was written: its seals, those in the logs, and its index."""
+"""This package checks that the journal is as it was written, by its seals and its index."""

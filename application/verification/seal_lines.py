@@ -1,8 +1,8 @@
-"""Finds seals in the text that an auditor brings: a scheduler's log, or seals that were pasted.
+"""This module finds seals in text that an auditor brings: a scheduler's log, or pasted seals.
 
 A run prints `Run: NAME` when it starts and `Seal: DIGEST` when it ends. A scheduler may wrap those
-lines in anything, so they are found wherever they stand, and the log lets no other message look
-like them.
+lines in anything, so they are found anywhere in a line. The program's log makes sure that no other
+message looks like them.
 """
 
 import re
@@ -26,7 +26,7 @@ _WHAT_A_SEAL_IS = f'a seal is the {_DIGITS} hex digits that a run prints after "
 
 @dataclass(frozen=True)
 class GivenSeal:
-    """A seal, or what was meant as one, as it was found outside the journal."""
+    """This is a seal from outside the journal. It may have been cut short or mistyped."""
 
     digest: str
     source: str = ""  # such as "keywords.log, line 12"

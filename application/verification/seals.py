@@ -1,4 +1,4 @@
-"""Checks the chain of seals, their signatures, and the seals that an auditor brings."""
+"""This module checks the chain of seals, their signatures, and the seals that an auditor brings."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from domain.journal.purge import Purged, SealsRemoved, is_a_year_back
 from domain.journal.run import Adopted, Finished, Job, Started
 from domain.journal.seal import Sealed, Span, Stored
 
-Fault = Callable[[str, str], None]  # its kind, and its message
+ReportFault = Callable[[str, str], None]  # takes the fault's kind and its message
 SignatureCheck = Callable[[Sealed], bool]  # whether the holder of a given key signed it
 
 _MOST_NAMED = 10
@@ -21,11 +21,14 @@ _ONLY_A_LOG = " Only a log shows whether newer seals were cut off."
 
 @dataclass(frozen=True)
 class Anchors:
-    """What is known from outside the journal. Whoever can write a journal can seal it again."""
+    """Anchors are evidence from outside the journal: seals from logs, and a public key.
 
-    seals: Mapping[str, str] = field(default_factory=dict)  # each with where it was found
+    They are needed because whoever can write a journal can also recompute its chain of seals.
+    """
+
+    seals: Mapping[str, str] = field(default_factory=dict)  # where each digest was found
     is_signed: SignatureCheck | None = None
-    runs: Mapping[str, str] = field(default_factory=dict)  # of the seals that came from a log
+    runs: Mapping[str, str] = field(default_factory=dict)  # the run of each digest from a log
     broken_lines: int = 0  # `Seal:` lines in a log that hold no whole seal
 
     @classmethod
@@ -64,7 +67,8 @@ class _Restore:
     kind, because the jobs stop after a restore while an operator can still place a legal hold.
     """
 
-    last_runs: tuple[Started, ...]  # of each job; the backup may have been taken during one
+    # The last run of each job; the backup may have been taken during one.
+    last_runs: tuple[Started, ...]
     adoption: Adopted
 
     @property
@@ -88,7 +92,8 @@ class _GivenSeals:
         self._last_runs: dict[Job, Started] = {}
         self._restores: list[_Restore] = []
         self._lost: dict[Adopted, list[str]] = {}
-        # A run that the journal ends with another seal than its log does was rewritten, not lost.
+        # A run is taken out of this set if the journal has a different seal for it than its log
+        # has. Such a run was rewritten, and no restore explains that.
         self._runs_that_may_be_lost = set(anchors.runs.values())
 
     def started(self, started: Started) -> None:
@@ -100,14 +105,14 @@ class _GivenSeals:
             self._restores.append(_Restore(tuple(self._last_runs.values()), adoption))
 
     def sealed(self, seal: Sealed, events: int) -> None:
-        """Takes a seal that holds."""
+        """Notes a journal's seal whose digest is right. `events` counts the events up to it."""
         if self._unknown.pop(seal.digest, None) is not None:
             self._newest_found = seal, events
         else:
             self._runs_that_may_be_lost.discard(seal.run)
 
     def removed(self, removal: SealsRemoved) -> None:
-        """No purge can have removed the seal of a run that started after the cut."""
+        """Counts the given seals that a purge removed, which must be of runs before its cut."""
         if self._purge is None:
             return
         after_the_cut = _as_run_name(self._purge.cut_time + timedelta(seconds=1))
@@ -116,7 +121,7 @@ class _GivenSeals:
                 del self._unknown[digest]
                 self._purged += 1
 
-    def end(self, fault: Fault) -> None:
+    def end(self, fault: ReportFault) -> None:
         unexplained = 0
         for digest, source in self._unknown.items():
             named = f"{digest} ({source})" if source else digest
@@ -131,7 +136,7 @@ class _GivenSeals:
             )
 
     def lines(self, events: int) -> list[str]:
-        """What the given seals show about a journal of so many events."""
+        """Says what the given seals prove about a journal of so many events."""
         lines = [_loss(adoption, seals) for adoption, seals in self._lost.items()]
         if self._purged:
             lines.append(
@@ -148,7 +153,7 @@ class _GivenSeals:
 
     @property
     def _is_tied_to_the_journal(self) -> bool:
-        """Logs that share no seal with the journal may well be another journal's."""
+        """Whether any given seal is this journal's. If none is, the logs may be another's."""
         return bool(self._newest_found or self._purged)
 
     def _vouching(self, seal: Sealed, covered: int, events: int) -> str:
@@ -190,7 +195,7 @@ class SealCheck:
     purge's own digest stands in for the seals that covered the older events.
     """
 
-    def __init__(self, anchors: Anchors, fault: Fault, purge: Purged | None) -> None:
+    def __init__(self, anchors: Anchors, fault: ReportFault, purge: Purged | None) -> None:
         self.count = 0
         self.last: Sealed | None = None
         self._anchors = anchors
@@ -235,14 +240,15 @@ class SealCheck:
         self._span.add(stored)
 
     def end(self) -> None:
-        if ending := self._unsealed_ending:  # stored in one write with its seal, so no crash did it
+        # It was stored with its seal, so no crash explains this.
+        if ending := self._unsealed_ending:
             self._fault("removed", f"The seal that ended run {ending.run} was removed.")
         if self._anchors.is_signed and not self._first_signed:
             self._fault("unsigned", "No seal is signed, so the public key vouches for nothing.")
         self._given.end(self._fault)
 
     def reach(self) -> list[str]:
-        """How far the anchors vouch for a journal in which nothing was found wrong."""
+        """Says how much of the journal the seals vouch for, provided that no fault was found."""
         lines = []
         if purge := self._purge:
             lines.append(

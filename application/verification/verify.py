@@ -1,4 +1,4 @@
-"""Checks the seals and the index against the stored events, in one pass."""
+"""`verify` checks the seals and the index against the stored events, in one pass."""
 
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -15,22 +15,24 @@ from domain.journal.purge import Purged
 from domain.journal.seal import Sealed
 from domain.journal.standing import Wait
 
-_EVENTS_TO_A_REPORT = 2000  # of progress
+_EVENTS_PER_PROGRESS_STEP = 2000
 _REINDEX = "onbase-sync reindex rebuilds it from the events"
 
 
 @dataclass
 class Verification:
+    """This is the result of `verify`. The journal passes if there are no `findings`."""
+
     events: int = 0
     seals: int = 0
     unsealed: int = 0
     lost: int = 0  # how many of the given seals a restore has lost
     last_seal: Sealed | None = None
-    reach: list[str] = field(default_factory=list)
+    reach: list[str] = field(default_factory=list)  # what the seals vouch for, in sentences
     findings: list[str] = field(default_factory=list)
 
     def report(self) -> list[str]:
-        """All but the findings."""
+        """Returns the lines to show. The caller reports the findings, as errors."""
         lines = [f"Checked {counted(self.events, 'event')} and {counted(self.seals, 'seal')}."]
         if seal := self.last_seal:
             lines.append(f"Last seal: {seal.digest} ({utc(seal.timestamp)})")
@@ -49,9 +51,10 @@ def verify(
 
 
 class VerifiedReading:
-    """Hands on each event as it checks it, so that evidence is made of the very bytes checked.
+    """This yields each event as it checks it, so that a report is made from the very bytes checked.
 
-    A seal comes after what it covers: `result` counts only once `steps` is read to its end.
+    A seal comes after the events that it covers, so `result` is valid only once `steps` has been
+    read to its end.
     """
 
     def __init__(
@@ -72,7 +75,8 @@ class VerifiedReading:
 
     def steps(self, advance: Advance) -> Iterator[Transition]:
         try:
-            extent = self._journal.extent()  # jobs may go on; only a purge changes these events
+            # Jobs may append meanwhile, but only a purge changes these.
+            extent = self._journal.extent()
             yield from self._check_events(extent.last_position, advance)
             self._check_end(extent)
             if wrong := self._journal.wrong_snapshots():
@@ -114,7 +118,7 @@ class VerifiedReading:
             else:
                 self._outstanding.pop(stored.stream, None)
             yield step
-            if self.result.events % _EVENTS_TO_A_REPORT == 0:
+            if self.result.events % _EVENTS_PER_PROGRESS_STEP == 0:
                 advance(stored.position - reported)
                 reported = stored.position
         advance(last_position - reported)

@@ -1,1 +1,1 @@
-"""What all histories share: the aggregate base, runs and seals."""
+"""This package has what both jobs' histories share: the aggregate base, runs, seals and trust."""

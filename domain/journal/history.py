@@ -1,4 +1,4 @@
-"""The base of every event and every aggregate that the journal stores."""
+"""This module defines the base classes of every event and aggregate that the journal stores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ def stream_id(kind: str, name: object) -> UUID:
 
 
 class FailedStep(StrEnum):
-    """Where a failure happened."""
+    """This names the step at which a record or a batch failed."""
 
     DECIDE = "decide"
     SEND = "send"
@@ -29,7 +29,7 @@ class FailedStep(StrEnum):
 
 
 class Delivery(StrEnum):
-    """What is known of a call that failed."""
+    """This says whether a failed call reached the remote system and may have taken effect."""
 
     NOT_DELIVERED = "not delivered"
     REFUSED = "refused"
@@ -52,22 +52,22 @@ class Event(AggregateEvent):
 
     @property
     def kind(self) -> str:
-        """The stored name of its aggregate."""
+        """The stored name of its aggregate, such as "Run" in "Run.Started"."""
         return self.TOPIC.partition(".")[0]
 
     @property
     def name(self) -> str:
-        """As stored, so that renaming the class changes nothing that anyone sees."""
+        """The stored name, such as "Started". It does not change if the class is renamed."""
         return self.TOPIC.partition(".")[2]
 
     @property
     def rules(self) -> tuple[str, ...]:
-        """The rules under which it happened."""
+        """The ids of the business rules that caused the event."""
         return self.RULES
 
     @property
     def subject(self) -> str:
-        """What it is about, as people name it."""
+        """What the event is about, as people name it: "record 7", or "claim 05000012A"."""
         return f"run {self.run}"
 
     def apply(self, aggregate: "JournaledAggregate") -> None:
@@ -79,19 +79,19 @@ class Event(AggregateEvent):
 
 
 class NewEvents(NamedTuple):
-    """One aggregate's events that are still to be stored, and how they leave it standing."""
+    """This carries one aggregate's unsaved events, and its standing after them, to the store."""
 
     events: Sequence[Event]
     standing: Standing
-    endings: Sequence[Ending] = ()  # each time that those events closed it
+    endings: Sequence[Ending] = ()  # one for each time that those events closed the aggregate
 
 
 class JournaledAggregate(Aggregate):
-    """An aggregate that starts blank, so that any of its events can be its first.
+    """This is the base of every aggregate. It starts blank, so any of its events can be its first.
 
-    Commands ask `objection` before they record an event. Loading never does, so that a replay
-    can read a doctored history to its end and report it. Each subclass narrows `event` to the
-    union of its own events.
+    A subclass implements `objection`, which validates an event, and `evolve`, which applies it.
+    Each narrows `event` to the union of its own events. Commands call both. Loading calls only
+    `evolve`, so that `replay` can read a tampered history to its end and report what is wrong.
     """
 
     KIND: ClassVar[str]  # its stored name, with which the TOPIC of each of its events begins
@@ -101,7 +101,7 @@ class JournaledAggregate(Aggregate):
         self.trouble_since: datetime | None = None
         self._new_endings: list[Ending] = []
 
-    # How it stands
+    # Its current state
 
     @property
     def status(self) -> StrEnum:
@@ -109,7 +109,7 @@ class JournaledAggregate(Aggregate):
 
     @property
     def is_open(self) -> bool:
-        """Whether it is still work for a job."""
+        """Whether a job still has work to do on it."""
         return False
 
     @property
@@ -131,7 +131,7 @@ class JournaledAggregate(Aggregate):
     # Its history
 
     def objection(self, event: Any) -> str | None:
-        """Why the event cannot come next, if it cannot."""
+        """Returns why the event cannot come next, or None if it can."""
         raise NotImplementedError
 
     def evolve(self, event: Any) -> None:

@@ -1,4 +1,7 @@
-"""What a purge leaves in the journal in place of the histories that it removes (OPS-030)."""
+"""The Purge aggregate records one purge, and what the jobs still need of what it removed (OPS-030).
+
+`domain.purging` decides what is removed.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,13 +17,13 @@ _ITEMS_IN_AN_EVENT = 1000  # seven years of runs leave some 700,000 seals
 
 
 def is_a_year_back(day: date, today: date) -> bool:
-    """Nothing younger may be purged."""
+    """Whether the day is at least a year ago. Nothing more recent may be purged."""
     return (day.year + 1, day.month, day.day) <= (today.year, today.month, today.day)
 
 
 @dataclass(frozen=True)
 class Removed:
-    """How much a purge removed. The seals are among the events."""
+    """This counts what a purge removed. `events` includes the seals."""
 
     events: int
     records: int
@@ -30,7 +33,7 @@ class Removed:
 
 
 class SealsRemoved(Event):
-    """Keeps the digests of removed seals, so that the logs which hold them can still be checked."""
+    """This keeps the digests of removed seals, so that old logs can still be checked."""
 
     TOPIC = "Purge.SealsRemoved"
     RULES = (rules.PURGE,)
@@ -39,7 +42,7 @@ class SealsRemoved(Event):
 
 
 class ClaimsRemoved(Event):
-    """Keeps the retention ids of removed claims that were archived, so that none goes again."""
+    """This keeps the retention ids of removed archives, so that none is archived again."""
 
     TOPIC = "Purge.ClaimsRemoved"
     RULES = (rules.PURGE,)
@@ -48,9 +51,10 @@ class ClaimsRemoved(Event):
 
 
 class Purged(Event):
-    """The last event of a purge. It repeats what still matters of any earlier purge.
+    """The purge is complete. This event includes all that still matters of any earlier purge.
 
-    The cut is the last seal made before the date `before`. It stays, as the chain's first seal.
+    The "cut" is the last seal made before the date `before`. Only events older than the cut are
+    removed. The cut itself stays, and becomes the first seal of the chain.
     """
 
     TOPIC = "Purge.Purged"
@@ -62,14 +66,14 @@ class Purged(Event):
     cut_position: int
     cut_time: datetime
     removed: Removed
-    kept_events: int  # up to the cut
-    kept_digest: str  # of those events, which no seal of their own time covers any more
-    highest_record: int | None  # that this purge or an earlier one removed
+    kept_events: int  # how many events up to the cut were kept
+    kept_digest: str  # the hash of those events, since their own seals are gone
+    highest_record: int | None  # the highest record id that any purge has removed
     brake_counts: dict[str, int]  # what each of the last retention runs counts towards the brake
-    has_removed_archives: bool  # this purge, or an earlier one
+    has_removed_archives: bool  # whether any purge has removed an archived batch
 
     def may_have_removed_newer_than(self, record_id: int) -> bool:
-        """Then the journal cannot tell whether this record would overwrite a newer value."""
+        """If so, the journal cannot tell whether this record would overwrite a newer value."""
         return self.highest_record is not None and record_id <= self.highest_record
 
 
@@ -82,7 +86,7 @@ class PurgeStatus(StrEnum):
 
 
 class Purge(JournaledAggregate):
-    """One purge. All of its events are stored in the transaction that removes the histories."""
+    """This records one purge. It is stored in the transaction that removes the old ones."""
 
     KIND = "Purge"
 

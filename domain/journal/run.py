@@ -1,4 +1,4 @@
-"""One execution of a job, or one operator's action."""
+"""The Run aggregate records one execution of a job, or one action by an operator."""
 
 import secrets
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from domain.journal.standing import NEEDS_PERSON, Cause
 
 
 class Job(StrEnum):
+    """A job is a kind of run: a scheduled job, or an operator's command that writes the journal."""
+
     KEYWORDS = "keywords"
     RETENTION = "retention"
     DISMISS = "dismiss"
@@ -27,11 +29,16 @@ class Job(StrEnum):
 
     @property
     def lock(self) -> "Job":
+        """The job whose lock this one takes. Two runs that share a lock never overlap."""
         return _LOCK_OF.get(self, self)
 
     @property
     def stops_with(self) -> "Job | None":
-        """The scheduled job with which it stops, if the journal may be the wrong one (OPS-011)."""
+        """The job whose trust check this one must pass, or None if it needs none (OPS-011).
+
+        For example, a journal that may be the wrong one stops `resend` whenever it stops
+        `keywords`. It never stops `dismiss`.
+        """
         if self in _JOURNAL_ONLY:
             return None
         return self if self is Job.RETENTION else Job.KEYWORDS
@@ -44,18 +51,18 @@ _LOCK_OF = {
     Job.DISMISS: Job.KEYWORDS,
     Job.RESEND: Job.KEYWORDS,
     Job.REPAIR: Job.KEYWORDS,
-    Job.PURGE: Job.KEYWORDS,  # and every other lock
+    Job.PURGE: Job.KEYWORDS,  # a purge takes every other lock too
     Job.RESOLVE: Job.RETENTION,
     Job.ADOPT: Job.RETENTION,
     Job.WAIVE: Job.CONFIRM,
 }
-# These call no other system, so they may mend a journal before it is adopted.
+# These jobs call no other system, so they may run on a journal that is not yet adopted.
 _JOURNAL_ONLY = {Job.DISMISS, Job.RESOLVE, Job.LEGAL_HOLD, Job.WAIVE, Job.UPGRADE, Job.ADOPT}
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    """Who runs the program, where, and which release."""
+    """An identity says which account ran the program, on which host, and in which version."""
 
     account: str
     host: str
@@ -69,9 +76,10 @@ class Identity:
 
 
 class Started(Event):
-    """`settings` is empty if the job's settings were wrong or missing, so that it could not start.
+    """A run began, under these settings.
 
-    `has_wrong_settings` tells those two apart. Formats 1 and 2 did not.
+    `settings` is empty if they were wrong or missing, so that the job could do nothing.
+    `has_wrong_settings` tells those two cases apart. Formats 1 and 2 do not have it.
     """
 
     TOPIC = "Run.Started"
@@ -79,9 +87,10 @@ class Started(Event):
     job: Job
     identity: Identity
     settings: dict[str, Any]
-    database: str | None = None  # PostgreSQL's identity
+    database: str | None = None  # identifies the PostgreSQL database, and changes if it is restored
     has_wrong_settings: bool = False
-    sensitive: tuple[str, ...] = ()  # the keywords that this run, or any before it, named as such
+    # The keywords that this run, or any earlier one, had set as sensitive.
+    sensitive: tuple[str, ...] = ()
 
     @property
     def is_set_up(self) -> bool:
@@ -90,6 +99,8 @@ class Started(Event):
 
 
 class Upgraded(Event):
+    """The run brought the journal to a newer format."""
+
     TOPIC = "Run.Upgraded"
     RULES = (rules.UPGRADE,)
 
@@ -98,14 +109,18 @@ class Upgraded(Event):
 
 
 class ClearingAsked(Event):
-    """Durable before the request leaves: what Imaging clears is known only from its answer."""
+    """The run is about to ask Imaging to clear the records that have an invalid person.
+
+    This is stored before the request is sent. Only the answer says which records were cleared, so
+    the journal must show when an answer was lost.
+    """
 
     TOPIC = "Run.ClearingAsked"
     RULES = (rules.INVALID_PERSON,)
 
 
 class ClearingAnswered(Event):
-    """Stored in one write with each record's Cleared."""
+    """Imaging said which records it cleared. Their Cleared events are stored in the same write."""
 
     TOPIC = "Run.ClearingAnswered"
 
@@ -113,14 +128,14 @@ class ClearingAnswered(Event):
 
 
 class DoubtsOutwaited(Event):
-    """The whole timeout has passed since every call that is in doubt so far."""
+    """The run waited until no earlier unanswered call could still take effect in OnBase."""
 
     TOPIC = "Run.DoubtsOutwaited"
     RULES = (rules.LATE_CALLS,)
 
 
 class ReadUpTo(Event):
-    """No call up to this position still waits for its first read-back."""
+    """`confirm` has read back, at least once, every call up to this position in the journal."""
 
     TOPIC = "Run.ReadUpTo"
     RULES = (rules.READ_BACK,)
@@ -129,7 +144,7 @@ class ReadUpTo(Event):
 
 
 class Adopted(Event):
-    """An operator vouched for the journal, despite the causes for which the jobs had stopped."""
+    """An operator declared the journal to be the right one, despite the listed `causes`."""
 
     TOPIC = "Run.Adopted"
     RULES = (rules.RIGHT_JOURNAL,)
@@ -137,11 +152,11 @@ class Adopted(Event):
     account: str
     reason: str
     causes: tuple[str, ...]
-    may_lack_events: bool = False  # unless only an address had changed
+    may_lack_events: bool = False  # False if only a system's address had changed
 
 
 class Finished(Event):
-    """`error` and `code` are those of its first problem."""
+    """The run ended. If it failed, `error` and `code` come from its first error line."""
 
     TOPIC = "Run.Finished"
 
@@ -177,13 +192,15 @@ class RunStatus(StrEnum):
 
 
 class RunCause(Cause):
+    """These are the ways in which a job's last run can have gone wrong."""
+
     INTERRUPTED = "run-interrupted", "The last run never finished, and is not running."
     UNAVAILABLE = "run-unavailable", "The last run failed: Imaging or OnBase was unavailable."
     SETTINGS = "run-settings", "The last run failed: its settings are wrong.", NEEDS_PERSON
     FAILED = "run-failed", "The last run failed."
 
 
-# By the code of a run's first error. Those codes are stored, so they never change.
+# These are codes of a run's first error line. They are stored, so they never change.
 _STOPPED = "stopped"
 _CAUSE_OF_CODE = {
     "unavailable": RunCause.UNAVAILABLE,
@@ -194,10 +211,10 @@ _CAUSE_OF_CODE = {
 
 
 class Run(JournaledAggregate):
-    """One execution of a job, or one operator's action.
+    """A run is one execution of a job, or one action by an operator.
 
-    A run that is killed stores nothing more, so by its own events it is running for ever. Only the
-    journal can tell that it was interrupted: see `application.views.runs`.
+    A run that is killed stores nothing more, so its own events say for ever that it is running.
+    `application.views.runs` uses the locks and the later runs to tell that it was interrupted.
     """
 
     KIND = "Run"
@@ -227,7 +244,7 @@ class Run(JournaledAggregate):
 
     @property
     def cause_of_failure(self) -> RunCause:
-        """For a run that is known to have failed, or to have been interrupted."""
+        """This has a meaning only if the caller knows that the run failed or was interrupted."""
         if self.finished is None:
             return RunCause.INTERRUPTED
         return _CAUSE_OF_CODE.get(self.finished.code or "", RunCause.FAILED)

@@ -1,4 +1,7 @@
-"""The hash chain over the journal (AUD-003). `docs/journal.md` gives the same recipe in words."""
+"""Seals form a hash chain over the journal, so that any edit to it shows (AUD-003).
+
+`docs/journal.md` gives the same recipe in words.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -26,7 +29,10 @@ class Stored(NamedTuple):
 
 @dataclass(frozen=True)
 class Sealed(Event):
-    """Covers the previous seal and every event since. Its version is its number in the chain."""
+    """A seal hashes the previous seal and every event since.
+
+    Its `originator_version` is its number in the chain.
+    """
 
     TOPIC = "Journal.Sealed"
 
@@ -39,7 +45,7 @@ class Sealed(Event):
 
 
 class Span:
-    """The stored events that one seal covers, added in order."""
+    """A span hashes the stored events that one seal covers. They are added in order."""
 
     def __init__(self) -> None:
         self._hash = hashlib.sha256()
@@ -54,7 +60,7 @@ class Span:
 
     @property
     def digest(self) -> str:
-        """Of the events alone. A purge records this for the older events that it keeps."""
+        """The hash of the events alone. A purge records this for the old events that it keeps."""
         return self._hash.hexdigest()
 
     def seal(self, number: int, run: str, sign: Sign | None = None) -> Sealed:

@@ -1,4 +1,8 @@
-"""How a piece of work stands. Each aggregate works this out for itself, and nothing else does."""
+"""These types describe the current state of a piece of work, such as a record or a batch.
+
+Each aggregate works out its own standing. The index, `status` and the reports only repeat it, so
+they cannot disagree.
+"""
 
 from datetime import datetime
 from enum import StrEnum
@@ -26,11 +30,11 @@ NEEDS_PERSON = True  # so that a table of causes reads well
 
 
 class Trouble(NamedTuple):
-    """Something that went wrong, or whose outcome is unknown, and has not been put right.
+    """Trouble is a failure or an unknown outcome that has not been put right yet.
 
-    `detail` is free text, such as OnBase's own error. If `in_hand_of` names a run, this is trouble
-    only once that run has let go of the work. For example, every call is unanswered for a moment,
-    and that matters only if its run was killed.
+    `detail` is free text, such as OnBase's own error. If `in_hand_of` names a run, the trouble
+    counts only once that run is no longer running. For example, every call is unanswered for a
+    moment, and that matters only if its run was killed.
     """
 
     cause: Cause
@@ -39,7 +43,7 @@ class Trouble(NamedTuple):
 
 
 class Ending(StrEnum):
-    """How a record or a batch stopped being work for the jobs."""
+    """An ending says why the jobs have no more work to do on a record or a batch."""
 
     SENT = "sent"
     SKIPPED = "skipped"
@@ -51,10 +55,11 @@ class Ending(StrEnum):
 
 
 class Tally(NamedTuple):
-    """How often a record or a batch has been opened and closed, and how it was last closed.
+    """A tally counts how often a record or a batch was opened and closed, and how it last ended.
 
-    The events that open and close it are counted as they come, whatever its status. So in a history
-    that lacks an event, the tally and the status disagree, and the roll-forward does not balance.
+    It is counted from the events, independently of the status. So if a history lacks an event, the
+    two disagree, and the report's roll-forward (open at the start, plus opened, less closed) does
+    not balance.
     """
 
     opened: int = 0
@@ -69,14 +74,14 @@ class Tally(NamedTuple):
 
 
 class Wait(NamedTuple):
-    """A record that is in the queue, and has not had its first turn."""
+    """This describes a record that Imaging has listed, and that no run has tried to send yet."""
 
     since: datetime
-    is_securing: bool
+    is_securing: bool  # whether its change would restrict access to documents
 
 
 class Standing(NamedTuple):
-    """What any aggregate can say of itself at one moment. It stays as it is after later events."""
+    """A standing is an aggregate's state at one moment. Later events do not change it."""
 
     status: StrEnum
     is_open: bool

@@ -1,4 +1,10 @@
-"""Whether a journal is the right one to act on (OPS-011)."""
+"""These rules decide whether a journal is the right one to act on (OPS-011).
+
+A journal that was lost, or restored from a backup, has forgotten batches and legal holds. Acting on
+it could delete a held claim. So each host keeps a "trace": a small file, outside the journal, that
+names the newest events which the host wrote. A journal that lacks them stops the jobs. So does one
+that was last used with other systems, where the same ids mean other claims.
+"""
 
 import hashlib
 from collections.abc import Mapping
@@ -16,12 +22,14 @@ _USUAL_PORTS = {"http": 80, "https": 443}
 
 @dataclass(frozen=True)
 class Addresses:
+    """These are the URLs of the systems whose ids a journal holds."""
+
     imaging: str | None = None
-    onbase: str | None = None  # where retention archives
+    onbase: str | None = None  # the service that the retention job calls
 
     @classmethod
     def in_settings(cls, settings: Mapping[str, Any]) -> Self:
-        """From settings as a run journals them, in any format."""
+        """Reads them from the settings in a Started event, of any journal format."""
         return cls(*(settings.get(section, {}).get("url") for section in ("imaging", "retention")))
 
     def as_settings(self) -> dict[str, Any]:
@@ -30,7 +38,7 @@ class Addresses:
 
 
 def is_same_address(one: str, other: str) -> bool:
-    """As IIS sees it: letter case, a closing slash and the usual port make no difference."""
+    """Compares URLs as IIS does, ignoring letter case, a closing slash and the default port."""
     return _parts(one) == _parts(other)
 
 
@@ -41,9 +49,11 @@ def _parts(url: str) -> tuple[object, ...]:
 
 
 class Mismatch(StrEnum):
+    """A mismatch is a reason to think that the journal is the wrong one."""
+
     MISSING = "missing"
-    BEHIND = "behind"  # restored, emptied, rewritten or exchanged
-    WENT_AWAY = "went away"  # beneath a run
+    BEHIND = "behind"  # it lacks an event that the trace names
+    WENT_AWAY = "went away"  # it was moved or replaced during a run
     UNREADABLE_TRACE = "unreadable trace"
     UNREACHABLE_TRACE = "unreachable trace"
     OTHER_DATABASE = "other database"
@@ -53,7 +63,7 @@ class Mismatch(StrEnum):
 
 @dataclass(frozen=True)
 class Written:
-    """An event that this host saw in the journal, which must hold it for ever."""
+    """This identifies an event that the host saw in the journal. The right journal still has it."""
 
     position: int
     fingerprint: str
@@ -66,40 +76,43 @@ class Written:
 
 @dataclass(frozen=True)
 class StoppedRun:
-    """Kept for `status`, since a run writes nothing to a journal that may be the wrong one.
+    """This notes in the trace that a run refused the journal, so that `status` can say why.
 
-    A monitor may have no settings, and so not know of the trace that showed the mismatches.
+    The run cannot note that in a journal which may be the wrong one. And `status` may not be able
+    to find the mismatches itself: a monitor that has no settings does not know of
+    `journal.trace_file`.
     """
 
     addresses: Addresses
     since: datetime
     mismatches: tuple[Mismatch, ...] = ()
     trace_file: str | None = None
-    seal: Written | None = None  # these two as that trace had them
+    seal: Written | None = None  # copied from that trace file, like `attempt`
     attempt: Written | None = None
 
 
 @dataclass(frozen=True)
 class Trace:
-    """What a host remembers of a journal, outside it. A blank trace asks nothing of it.
+    """A trace is what a host remembers of a journal. A blank trace accepts any journal.
 
-    Each host answers for its own. An adoption on one host frees no other, which may know of
-    batches and legal holds that the first never saw.
+    Each host has its own. Adopting the journal on one host does not restart the jobs on another,
+    which may know of batches and legal holds that the first never saw.
     """
 
     seal: Written | None = None
-    attempt: Written | None = None  # to archive
-    # A file that is copied over during a run keeps its newest events, and loses older ones.
+    attempt: Written | None = None  # the newest attempt to archive a batch
+    # This is set if the journal vanished or changed during a run. The events above cannot show
+    # that: a file that is overwritten during a run may keep its newest events and lose older ones.
     went_away: bool = False
     stopped: dict[Job, StoppedRun] = field(default_factory=dict)
 
     @property
     def written(self) -> list[Written]:
-        """Oldest first."""
+        """The events that the trace names, oldest first."""
         return sorted(filter(None, (self.seal, self.attempt)), key=lambda event: event.position)
 
     def is_continued_by(self, fingerprints: Mapping[int, str]) -> bool:
-        """Takes those of a journal's events at this trace's positions."""
+        """Whether a journal has this trace's events, given its fingerprints by position."""
         return not self.went_away and all(event.is_among(fingerprints) for event in self.written)
 
     def stopping(self, job: Job, run: StoppedRun) -> Self:
@@ -111,18 +124,24 @@ class Trace:
 
 @dataclass(frozen=True)
 class JournalFacts:
-    """What a journal says of itself. A database is PostgreSQL's identity; a file has none."""
+    """These are the facts that are read from a journal, to compare with a trace and the settings.
 
-    fingerprints: Mapping[int, str]  # at the trace's positions
+    A `database` identifies a PostgreSQL database. It is None for a SQLite file.
+    """
+
+    fingerprints: Mapping[int, str]  # of the events at the positions that the trace names
     database: str | None = None
     last_database: str | None = None  # where a job last ran on it, or it was last adopted
-    addresses: Addresses | None = None  # that it was last used with
+    addresses: Addresses | None = None  # the systems that it was last used with
 
 
 def mismatches(
     trace: Trace | None, found: JournalFacts | None, addresses: Addresses
 ) -> list[Mismatch]:
-    """Why a job may not act on the journal. `trace` is None if it cannot be read."""
+    """Returns the reasons why a job may not act on the journal.
+
+    `trace` is None if it cannot be read, and `found` is None if there is no journal.
+    """
     if trace is None:
         verdict = [Mismatch.UNREADABLE_TRACE]
     elif found is not None and trace.is_continued_by(found.fingerprints):

@@ -1,1 +1,1 @@
-"""The retention job's rules, and the history of a batch."""
+"""This package has the retention job's rules, and its aggregates: batches, dates and holds."""

@@ -1,4 +1,8 @@
-"""The life of one batch of closed claims."""
+"""The RetentionBatch aggregate and its events record what happens to one batch of closed claims.
+
+To "archive" a batch is to store a placeholder document in OnBase that lists its claim numbers.
+OnBase then DELETES those claims' documents. To "mark" it is to tell Imaging that this was done.
+"""
 
 from collections.abc import Iterable
 from datetime import date
@@ -23,6 +27,8 @@ class BatchEvent(Event):
 
 
 class Planned(BatchEvent):
+    """A run put these claims, which were due on `day`, into a new batch."""
+
     TOPIC = "RetentionBatch.Planned"
     RULES = (rules.LISTING_BY_DATE, rules.BATCH_SIZE)
 
@@ -32,7 +38,10 @@ class Planned(BatchEvent):
 
 
 class BatchAttempted(BatchEvent):
-    """Durable before the call leaves. From here on the batch is in doubt until OnBase answers."""
+    """The run is about to call OnBase. The batch is in doubt from now until OnBase answers.
+
+    This is stored before the call is sent, so that a crash cannot hide the call.
+    """
 
     TOPIC = "RetentionBatch.Attempted"
     RULES = (rules.AT_MOST_ONCE,)
@@ -41,6 +50,8 @@ class BatchAttempted(BatchEvent):
 
 
 class Archived(BatchEvent):
+    """OnBase accepted the batch, and stored its placeholder as `document_id`."""
+
     TOPIC = "RetentionBatch.Archived"
     RULES = (rules.PLACEHOLDER,)
 
@@ -48,6 +59,8 @@ class Archived(BatchEvent):
 
 
 class BatchFailed(BatchEvent):
+    """The batch could not be sent or marked. `delivery` says whether the call may have arrived."""
+
     TOPIC = "RetentionBatch.Failed"
 
     step: FailedStep
@@ -72,18 +85,20 @@ class Resolved(BatchEvent):
 
 
 class Marked(BatchEvent):
+    """Imaging accepted the mark for these retention ids."""
+
     TOPIC = "RetentionBatch.Marked"
     RULES = (rules.MARK_BATCH, rules.AUDIT_USER)
 
     ids: tuple[int, ...]
     audit_user: str
-    was_owed: bool = False  # by an earlier run
+    was_owed: bool = False  # True if an earlier run archived the batch and left it unmarked
 
 
 class Superseded(BatchEvent):
-    """It was never archived, and none of its claims waits for it any more.
+    """The batch was never archived, and is closed because each of its claims is accounted for.
 
-    The fields say, by retention id, what became of them. Format 1 did not record that.
+    The fields are those of `Fates`. Format 1 did not record them.
     """
 
     TOPIC = "RetentionBatch.Superseded"
@@ -96,12 +111,12 @@ class Superseded(BatchEvent):
 
 
 class BatchWithdrawn(BatchEvent):
-    """It was archived, but Imaging no longer lists any of its claims, so there is none to mark."""
+    """The batch was archived, but Imaging no longer lists its claims, so it gets no mark."""
 
     TOPIC = "RetentionBatch.Withdrawn"
     RULES = (rules.ONLY_THE_MARK,)
 
-    may_be_marked: bool = False  # by a mark whose answer was lost
+    may_be_marked: bool = False  # True if an earlier mark may have arrived unanswered
 
 
 AnyBatchEvent = (
@@ -128,6 +143,8 @@ class BatchStatus(StrEnum):
 
 
 class BatchCause(Cause):
+    """These are the ways in which a batch can be in trouble."""
+
     NOT_ARCHIVED = "batch-not-archived", "The batch was not archived, so its claims still wait."
     MARK_FAILED = "batch-mark-failed", "The batch is archived, and Imaging did not take its mark."
     IN_DOUBT = "batch-in-doubt", "Nobody knows whether OnBase archived the batch.", NEEDS_PERSON
@@ -139,16 +156,16 @@ NO_ANSWER = "The run ended during the call, before it could record OnBase's answ
 
 _OPEN = (BatchStatus.PLANNED, BatchStatus.IN_DOUBT, BatchStatus.RETURNED, BatchStatus.ARCHIVED)
 _IN_ONBASE = (BatchStatus.ARCHIVED, BatchStatus.MARKED, BatchStatus.WITHDRAWN)
-_MARKS_TRUSTED = 2
+_MARKS_BEFORE_CHECKING = 2
 
 
 class Fates(NamedTuple):
-    """What became of the claims of a batch that was never archived, by retention id."""
+    """This says what became of each claim of a batch that was never archived, by retention id."""
 
-    taken_over: tuple[int, ...] = ()
+    taken_over: tuple[int, ...] = ()  # another batch has them
     under_legal_hold: tuple[int, ...] = ()
-    unlisted: tuple[int, ...] = ()
-    not_yet_due: tuple[int, ...] = ()
+    unlisted: tuple[int, ...] = ()  # Imaging no longer lists them
+    not_yet_due: tuple[int, ...] = ()  # the batch was planned under a wrong clock
 
 
 class RetentionBatch(JournaledAggregate):
@@ -213,7 +230,7 @@ class RetentionBatch(JournaledAggregate):
 
     @property
     def has_left(self) -> bool:
-        """Whether OnBase has it, or may have it."""
+        """Whether OnBase has the batch, or may have it."""
         return self.is_archived or self._status is BatchStatus.IN_DOUBT
 
     @property
@@ -230,12 +247,12 @@ class RetentionBatch(JournaledAggregate):
 
     @property
     def has_ignored_marks(self) -> bool:
-        """If Imaging lists it even now, its word that a mark was made is worth nothing."""
-        return self.marks >= _MARKS_TRUSTED
+        """Whether it was marked twice already, so that a further mark must be checked."""
+        return self.marks >= _MARKS_BEFORE_CHECKING
 
     @property
     def may_be_marked(self) -> bool:
-        """Only a mark that Imaging refused is known to have had no effect."""
+        """False only if the last mark is known to have failed, as when Imaging refused it."""
         return self.failure is None or self.failure.delivery is Delivery.IN_DOUBT
 
     # Commands
@@ -287,7 +304,7 @@ class RetentionBatch(JournaledAggregate):
         match event:
             case Planned() if len(split(event.claims, event.size_limit)) != 1:
                 return f"its claims are not one batch of up to {event.size_limit}"
-            case BatchAttempted() if not self._calls_for(event.claim_numbers):
+            case BatchAttempted() if not self._may_send(event.claim_numbers):
                 return "the claim numbers sent are not those planned"
             case Marked() if not set(event.ids) <= self.ids:
                 return "the ids marked are not those planned"
@@ -299,7 +316,7 @@ class RetentionBatch(JournaledAggregate):
         ids = {*event.taken_over, *event.under_legal_hold, *event.unlisted, *event.not_yet_due}
         return not ids or ids == self.ids
 
-    def _calls_for(self, numbers: tuple[str, ...]) -> bool:
+    def _may_send(self, numbers: tuple[str, ...]) -> bool:
         return numbers == self.numbers and not any(map(danger_in, numbers))
 
     def evolve(self, event: AnyBatchEvent) -> None:

@@ -1,4 +1,4 @@
-"""Which closed claims go to OnBase together (OP-OB3P-001)."""
+"""This module describes a claim that is due, and splits such claims into batches (OP-OB3P-001)."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ _WRITTEN_DATE = re.compile(r"\s*([0-9]{1,4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,4})(?
 
 @dataclass(frozen=True, slots=True)
 class DueClaim:
-    """One row of Imaging's retention listing."""
+    """A due claim is one row of Imaging's retention listing."""
 
     id: int
     number: str
@@ -27,27 +27,27 @@ class DueClaim:
 
     @property
     def identity(self) -> tuple[int, str]:
-        """A claim that is reopened and closed again gets a new row, and is a new request."""
+        """The id and the number. A claim that is reopened and closed again gets a new id."""
         return self.id, canonical(self.number)
 
     @property
     def possible_close_dates(self) -> list[date]:
         """`12/01/2026` may be 12 January or 1 December. Text that is no date gives none."""
-        return _readings(self.close_date)
+        return _possible_dates(self.close_date)
 
     @property
     def latest_close_date(self) -> date:
-        """The reading that counts, since a deletion that comes early cannot be undone."""
+        """The guard uses the latest possible date, since an early deletion cannot be undone."""
         return max(self.possible_close_dates, default=date.min)
 
     @property
     def has_unreadable_close_date(self) -> bool:
-        """A year of two digits counts as unreadable, since it is after no date."""
+        """A two-digit year counts as unreadable: 26 is read as AD 26, which is never too late."""
         is_given = self.close_date.strip() not in ("", NO_CLOSE_DATE)
         return is_given and self.latest_close_date.year < 100
 
     def danger_on(self, day: date) -> RuleError | None:
-        """Why it must not be sent in a run for this date."""
+        """Returns why the claim must not be sent in a run for this date, or None if it may be."""
         if danger := danger_in(self.number):
             cause = f"the claim number of retention id {self.id} {danger}"
             return RuleError(cause, rules.UNSAFE_CLAIM)
@@ -62,7 +62,7 @@ class DueClaim:
         return None
 
 
-def _readings(text: str) -> list[date]:
+def _possible_dates(text: str) -> list[date]:
     match = _WRITTEN_DATE.match(text)
     if match is None:
         return []
@@ -81,7 +81,7 @@ def parse_batch_size(text: str) -> int | None:
 
 
 def split(claims: Iterable[DueClaim], size: int) -> list[list[DueClaim]]:
-    """Consecutive batches. A claim listed again joins its first row's batch (INF-011)."""
+    """Splits claims into batches, in order. A repeated number joins its first batch (INF-011)."""
     batches: list[list[DueClaim]] = []
     batch_of: dict[str, list[DueClaim]] = {}
     for claim in claims:

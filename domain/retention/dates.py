@@ -1,4 +1,8 @@
-"""The history of one processing date, and which dates no run has seen to (DEP-013)."""
+"""The RetentionDate aggregate records what runs did about one processing date (DEP-013).
+
+Imaging lists claims by date, so the claims of a date that no run completed could be left for ever.
+`EarlierDates` finds such dates.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,7 +28,7 @@ class DateEvent(Event):
 
 
 class Approved(DateEvent):
-    """An operator set the brake for this one run."""
+    """An operator allowed this one run to archive up to `limit` claims."""
 
     TOPIC = "RetentionDate.Approved"
     RULES = (rules.BRAKE,)
@@ -34,17 +38,20 @@ class Approved(DateEvent):
 
 
 class DateListed(DateEvent):
-    """A run took the date on. For a missed date, `claims` counts those that only it holds."""
+    """A run listed the date's claims, and began to work on them.
+
+    For an earlier date, `claims` counts only those that the run's other listings did not have.
+    """
 
     TOPIC = "RetentionDate.Listed"
     RULES = (rules.LISTING_BY_DATE,)
 
     claims: int
-    need_no_batch: int = 0  # of those: archived already, in doubt, or under a legal hold
+    need_no_batch: int = 0  # how many are archived already, in doubt, or under a legal hold
 
 
 class Braked(DateEvent):
-    """The run would have archived `claims`, so it sent and marked nothing."""
+    """The run would have archived `claims`, more than its limit, so it sent and marked nothing."""
 
     TOPIC = "RetentionDate.Braked"
     RULES = (rules.BRAKE,)
@@ -53,7 +60,8 @@ class Braked(DateEvent):
     limit: Limit
     catch_up: bool
     keep_going: bool
-    has_other_dates: bool = False  # whose claims are counted too, so an approval names no date
+    # True if `claims` covers other dates too, so that the command to approve it names no date.
+    has_other_dates: bool = False
 
 
 class Deferred(DateEvent):
@@ -76,7 +84,7 @@ class Abandoned(DateEvent):
 
 
 class Missed(DateEvent):
-    """A run for a later date found claims that only this one holds, and left them."""
+    """A run for another date found claims listed only for this one, and did not send them."""
 
     TOPIC = "RetentionDate.Missed"
     RULES = (rules.MISSED_DATES,)
@@ -85,7 +93,7 @@ class Missed(DateEvent):
 
 
 class Completed(DateEvent):
-    """Each of its claims is archived, under a legal hold, or listed for a later date too."""
+    """Each of the date's claims is archived, under a legal hold, or listed for another date too."""
 
     TOPIC = "RetentionDate.Completed"
     RULES = (rules.MISSED_DATES,)
@@ -104,6 +112,8 @@ class DateStatus(StrEnum):
 
 
 class DateCause(Cause):
+    """These are the ways in which a date can be in trouble."""
+
     UNFINISHED = "date-unfinished", "A retention run began the date, and did not complete it."
     BRAKED = "brake", "The brake stopped the date's run, so nothing was sent.", NEEDS_PERSON
     MISSED = "missed-date", "No run completed the date, and it has claims of its own.", NEEDS_PERSON
@@ -121,9 +131,9 @@ class RetentionDate(JournaledAggregate):
         super().__init__()
         self.day = day
         self.stop: Braked | Missed | None = None
-        self.claims_left = 0  # at most, when it was last listed
+        self.claims_left = 0  # an upper bound, from the date's last listing
         self.claims_to_batch = 0  # those of them that were in no batch and under no hold
-        self.opened_by: str | None = None  # the run, for as long as the date is open
+        self.opened_by: str | None = None  # the run that opened it; None once it is closed
         self._is_abandoned = False
 
     @staticmethod
@@ -208,13 +218,13 @@ class RetentionDate(JournaledAggregate):
 
 @dataclass(frozen=True)
 class EarlierDates:
-    """How earlier runs left the open dates and the recent ones. Each list is oldest first."""
+    """This has the status of each open or recent date. Each list that it gives is oldest first."""
 
     today: date
     statuses: Mapping[date, DateStatus]
 
     def that_are(self, *statuses: DateStatus) -> list[date]:
-        """Up to today."""
+        """Returns the dates up to today that have one of these statuses."""
         return sorted(d for d, s in self.statuses.items() if s in statuses and d <= self.today)
 
     @property
@@ -223,7 +233,7 @@ class EarlierDates:
 
     @property
     def not_completed(self) -> list[date]:
-        """Those before today that are open, however old, and the recent ones that were not run."""
+        """The dates before today that are open, however old, or are recent and were never run."""
         completed = set(self.that_are(DateStatus.COMPLETED))
         first = min(self.statuses, default=self.today)
         recent = (self.today - timedelta(days=back) for back in range(1, LOOK_BACK.days + 1))
@@ -232,6 +242,9 @@ class EarlierDates:
 
     @property
     def in_the_future(self) -> list[date]:
-        """A wrong clock's dates. A completed one counts too, or nobody would miss it later."""
+        """The dates after today that were run under a wrong clock, and are not yet abandoned.
+
+        A completed one is included. Otherwise it would not count as missed when its day comes.
+        """
         closed = DateStatus.ABANDONED
         return sorted(d for d, s in self.statuses.items() if d > self.today and s is not closed)

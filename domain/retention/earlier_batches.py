@@ -1,4 +1,8 @@
-"""What a run owes the batches before it, judged by what Imaging lists now."""
+"""These rules finish the batches of earlier runs, by what Imaging lists now.
+
+A batch that was archived may still need its mark. One that was not can be closed once each of its
+claims is accounted for.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +15,7 @@ from domain.text import canonical
 
 
 class ListedNow:
-    """Every row that Imaging gave this run, and the dates that it was asked for."""
+    """This collects every row that Imaging listed for this run, and the dates asked for."""
 
     def __init__(self) -> None:
         self.days: set[date] = set()
@@ -19,7 +23,7 @@ class ListedNow:
         self._numbers: dict[int, tuple[str, ...]] = {}  # more than one, if two listings disagree
 
     def add(self, day: date, claims: Iterable[DueClaim]) -> list[DueClaim]:
-        """Returns those that no listing held yet."""
+        """Adds one date's listing, and returns the claims that were in no earlier listing."""
         self.days.add(day)
         new = [claim for claim in claims if claim not in self]
         for claim in new:
@@ -37,7 +41,7 @@ class ListedNow:
 
 @dataclass(frozen=True)
 class OwedMark:
-    """With no claims to mark, the batch is withdrawn."""
+    """An archived batch still needs these claims marked. If there are none, it is withdrawn."""
 
     batch: RetentionBatch
     claims: list[DueClaim]
@@ -46,10 +50,11 @@ class OwedMark:
 
 
 def owed_marks(batches: Iterable[RetentionBatch], listed: ListedNow) -> list[OwedMark]:
-    """A mark goes by id alone, so it is made only for a claim that is listed as it was archived.
+    """Returns the archived batches that need a mark, or that can be withdrawn.
 
-    An id that is not listed needs no mark, and may by now name a claim that is not yet due, which
-    a mark would keep from retention for ever (DEP-015).
+    A mark names only an id, so it is made only if Imaging still lists that id with the same claim
+    number. An id that is not listed needs no mark. It may by now belong to a claim that is not yet
+    due, which a mark would keep from retention for ever (DEP-015).
     """
     owed = []
     for batch in (batch for batch in batches if batch.is_archived):
@@ -68,9 +73,9 @@ def fates_of(
     holds: LegalHolds,
     today: date,
 ) -> Fates | None:
-    """What became of each claim of a batch that was never archived; None while any still waits.
+    """Returns what became of each claim of an unarchived batch, or None while any still waits.
 
-    `batches` are all that bear one of its ids, itself included, in the order of their planning.
+    `batches` has every batch that shares an id with it, itself included, in the order of planning.
     """
     place = [batch.name for batch in batches].index(returned.name)
     taken = {

@@ -1,4 +1,4 @@
-"""Legal holds: the claims that retention must leave alone (DEP-012).
+"""A legal hold names a claim that retention must leave alone (DEP-012).
 
 Holding too much costs little, and holding too little cannot be undone. So a hold covers every
 number that may mean its claim. `LegalHolds.covering` is the one place that decides this.
@@ -22,7 +22,7 @@ from domain.text import canonical
 
 @dataclass(frozen=True)
 class Deletion:
-    """A claim that left for OnBase in a batch. It is not certain while the batch is in doubt."""
+    """This names a claim that was sent for deletion. It is not certain if its batch is in doubt."""
 
     claim: str
     batch: str
@@ -40,7 +40,7 @@ class HoldEvent(Event):
 
 
 class Placed(HoldEvent):
-    """Its reason names the matter. A claim has one hold for each."""
+    """A hold was placed. Its reason names the legal matter, and a claim has one hold for each."""
 
     TOPIC = "LegalHold.Placed"
 
@@ -49,6 +49,8 @@ class Placed(HoldEvent):
 
 
 class Lifted(HoldEvent):
+    """An operator lifted one of the claim's holds, or all of them."""
+
     TOPIC = "LegalHold.Lifted"
 
     account: str
@@ -57,7 +59,7 @@ class Lifted(HoldEvent):
 
 
 class LatenessAcknowledged(HoldEvent):
-    """An operator has seen to a deletion for which the hold came too late. The hold stays."""
+    """An operator has dealt with a deletion for which the hold came too late. The hold stays."""
 
     TOPIC = "LegalHold.Acknowledged"
 
@@ -85,7 +87,7 @@ class HoldStatus(StrEnum):
 
 
 class HoldCause(Cause):
-    """A hold alone has no trouble. It is too late only beside a batch that has left for OnBase."""
+    """A hold is in trouble if its claim is in a batch that was already sent to OnBase."""
 
     TOO_LATE = (
         "hold-too-late",
@@ -100,7 +102,7 @@ class HoldCause(Cause):
 
 
 class LegalHold(JournaledAggregate):
-    """The holds that were placed on one number, as it was written: one for each matter."""
+    """This aggregate has the holds on one claim number, as it was written: one for each matter."""
 
     KIND = "LegalHold"
 
@@ -152,7 +154,11 @@ class LegalHold(JournaledAggregate):
 
 
 class Exclusion(JournaledAggregate):
-    """Apart from the hold's own history, which an operator may be adding to during the run."""
+    """An exclusion records that a run left one listed claim out because of a legal hold.
+
+    It is not part of LegalHold, because an operator may write to that aggregate during the run, and
+    the two writes would conflict.
+    """
 
     KIND = "Exclusion"
 
@@ -168,7 +174,7 @@ class Exclusion(JournaledAggregate):
 
     @property
     def status(self) -> HoldStatus:
-        """As it was when a run left the claim out."""
+        """The hold's status at the time when a run left the claim out."""
         return HoldStatus.IN_FORCE
 
     def record(self, run: str, day: date) -> None:
@@ -182,7 +188,7 @@ class Exclusion(JournaledAggregate):
 
 
 class LateHold(NamedTuple):
-    """A held claim that has left for OnBase, and its holds for which nobody has acknowledged it."""
+    """This is a held claim that was already sent to OnBase, with its unacknowledged holds."""
 
     claim: str
     batch: RetentionBatch
@@ -194,19 +200,19 @@ class LateHold(NamedTuple):
 
 
 class LegalHolds:
-    """Every legal hold, as of the events applied so far.
+    """This collects every legal hold, as of the events applied so far.
 
     The caller keeps `connected` up to date. It needs only the renumberings of the held claims.
     """
 
     def __init__(self, connected: ConnectedNumbers | None = None) -> None:
         self.connected = connected or ConnectedNumbers()
-        # Both go first by a number's digits, which all numbers that may be one claim share.
+        # Both are keyed first by a number's digits, which all spellings of one claim share.
         self._holds: dict[str, dict[str, LegalHold]] = {}
         self._exclusions: dict[str, dict[tuple[int, str], date]] = {}
 
     def apply(self, event: AnyHoldEvent) -> None:
-        """An event that a hold already has is ignored, as when a run reads back its own."""
+        """Ignores an event that the hold already has, as when a run reads one that it stored."""
         if isinstance(event, Excluded):
             days = self._exclusions.setdefault(claim_digits(event.number), {})
             days[event.retention_id, event.number] = event.day
@@ -215,7 +221,7 @@ class LegalHolds:
             hold.version = event.originator_version
 
     def of(self, number: str) -> LegalHold:
-        """The history of exactly this number, which may be blank."""
+        """Returns the aggregate for exactly this number. It is blank if no hold was ever placed."""
         alike = self._holds.setdefault(claim_digits(number), {})
         if canonical(number) not in alike:
             alike[canonical(number)] = LegalHold(number)
@@ -242,7 +248,11 @@ class LegalHolds:
         return list(covering.values())
 
     def too_late_for(self, batch: RetentionBatch) -> Iterator[LateHold]:
-        """No batch leaves with a claim known to be held, so these holds came, or showed, after."""
+        """Yields each held claim of a batch that OnBase has or may have.
+
+        No batch is sent with a claim that is known to be held. So the hold, or the renumbering that
+        connects it with the claim, came later.
+        """
         for claim in batch.numbers if batch.has_left else ():
             deletion = Deletion(claim, batch.name, batch.is_archived)
             if holds := [h for h in self.covering(claim) if deletion not in h.acknowledged]:

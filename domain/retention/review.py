@@ -1,4 +1,8 @@
-"""Whether each archive in a history was allowed, by what that history held at the time."""
+"""This part of `replay` checks that each archive was allowed, by what the journal held at the time.
+
+It objects to a claim that was archived twice, under a legal hold, before it closed, or past the
+brake.
+"""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -17,12 +21,17 @@ from domain.retention.holds import AnyHoldEvent, LegalHolds, Placed
 
 @dataclass
 class _Run:
+    """This is what the review remembers of one retention run."""
+
     name: str
-    brake: Brake | None  # release 1 had none, and did not read close dates
-    has_narrower_rules: bool = False  # before release 3, for close dates and for what a hold covers
+    # None if it cannot be judged: release 1 had no brake and did not read close dates.
+    brake: Brake | None
+    # Before release 3, an ambiguous close date was read as the earlier one, and a hold covered only
+    # its own number.
+    has_narrower_rules: bool = False
     approved: int | None = None
-    archived: int = 0  # as OnBase's answers told the run
-    found_archived: int = 0  # as an operator found later
+    archived: int = 0  # claims that OnBase confirmed to the run
+    found_archived: int = 0  # claims in doubt that an operator later found archived
 
     @property
     def unapproved(self) -> int:
@@ -30,7 +39,7 @@ class _Run:
 
 
 class ArchiveReview:
-    """Is shown every event, in order. `purge` is the journal's newest, if it has one."""
+    """The review is given every event in order. `purge` is the journal's newest purge, if any."""
 
     def __init__(self, purge: Purged | None) -> None:
         self._has_purged_archives = purge is not None and purge.has_removed_archives
@@ -38,7 +47,7 @@ class ArchiveReview:
         self._holds = LegalHolds()
         self._runs: deque[_Run] = deque(maxlen=RUNS_REMEMBERED)
         self._run = _Run("", None)
-        self._is_guarded = False
+        self._has_brake = False
         self._attempts: dict[str, tuple[_Run, list[Placed]]] = {}  # with the holds then in force
         self._archived: set[int] = set()  # hashes of claims, to keep them small
         self._documents: dict[int | None, str] = {}
@@ -49,7 +58,7 @@ class ArchiveReview:
             self._holds.connected.connect(renumbered)
         match event:
             case Upgraded():
-                self._is_guarded = True
+                self._has_brake = True
             case Started(job=Job.RETENTION):
                 self._start(event, is_before_cut=is_before_cut)
             case Approved():
@@ -60,7 +69,7 @@ class ArchiveReview:
                 self._holds.apply(event)
 
     def objection(self, batch: RetentionBatch, event: Archived | Resolved) -> str | None:
-        """To the event that has just been applied to the batch."""
+        """Returns why the batch should not have been archived. The event is already applied."""
         run, holds = self._attempts.pop(batch.name, (self._run, []))
         if not batch.is_archived:
             return None
@@ -69,10 +78,10 @@ class ArchiveReview:
         else:
             run.found_archived += len(batch.numbers)
         return (
-            self._twice(batch)
-            or self._shared(batch)
+            self._archived_twice(batch)
+            or self._shares_a_document(batch)
             or self._under_hold(holds)
-            or _unguarded(batch, run)
+            or _too_early_or_too_many(batch, run)
         )
 
     def _holds_on(self, numbers: Iterable[str]) -> Iterator[Placed]:
@@ -85,22 +94,23 @@ class ArchiveReview:
     def _start(self, event: Started, *, is_before_cut: bool) -> None:
         settings = event.settings.get("retention")
         settings = settings if isinstance(settings, dict) else {}
-        self._is_guarded |= "max_claims" in settings
+        self._has_brake |= "max_claims" in settings
         most = settings.get("max_claims")
         recent = [self._purged_counts.get(run.name, run.unapproved) for run in self._runs]
         has_archived = bool(self._archived) or self._has_purged_archives
         brake = Brake(has_archived, most if isinstance(most, int) else None, recent)
-        is_judged = self._is_guarded and not is_before_cut  # or what set its brake is purged
+        # Before a purge's cut, the runs that set the brake may be gone.
+        is_judged = self._has_brake and not is_before_cut
         self._run = _Run(event.run, brake if is_judged else None, event.identity.release < 3)
         self._runs.append(self._run)
 
-    def _twice(self, batch: RetentionBatch) -> str | None:
+    def _archived_twice(self, batch: RetentionBatch) -> str | None:
         claims = {hash(claim.identity): claim for claim in batch.claims}
         again = [claim.number for key, claim in claims.items() if key in self._archived]
         self._archived.update(claims)
         return f"an earlier batch has archived {', '.join(again)}" if again else None
 
-    def _shared(self, batch: RetentionBatch) -> str | None:
+    def _shares_a_document(self, batch: RetentionBatch) -> str | None:
         owner = self._documents.setdefault(batch.document_id, batch.name)
         return (
             None
@@ -109,12 +119,12 @@ class ArchiveReview:
         )
 
     def _under_hold(self, at_attempt: list[Placed]) -> str | None:
-        """A run reads the holds once more after its attempt, so one lifted by then is no bar."""
+        """A run reads the holds again after its attempt, so one lifted by then does not count."""
         held = [p.number for p in at_attempt if p in self._holds.of(p.number).placements]
         return f"a legal hold was in force on {', '.join(dict.fromkeys(held))}" if held else None
 
 
-def _unguarded(batch: RetentionBatch, run: _Run) -> str | None:
+def _too_early_or_too_many(batch: RetentionBatch, run: _Run) -> str | None:
     if run.brake is None:
         return None
     reading = min if run.has_narrower_rules else max  # of a date such as 12/01/2026

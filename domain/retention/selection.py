@@ -1,4 +1,4 @@
-"""Which of the listed claims may be archived. Every guard on a deletion is in `select`."""
+"""`select` decides which listed claims may be archived. Every guard on a deletion is in it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from domain.text import canonical
 
 @dataclass(frozen=True)
 class RetentionRequest:
-    """What a run is asked to do."""
+    """A request has today's date and the options that a retention run was given."""
 
     today: date
     given_date: date | None = None
@@ -36,13 +36,14 @@ class RetentionRequest:
 
 @dataclass
 class Due:
-    """One date's claims. Those that were archived before are in none of the lists."""
+    """This sorts one date's listed claims. One that was archived before is in none of the lists."""
 
     day: date
     listed: int
     in_doubt: list[DueClaim] = field(default_factory=list)
     under_legal_hold: list[DueClaim] = field(default_factory=list)
-    waiting: list[DueClaim] = field(default_factory=list)  # safe or not
+    # Still to archive, including the unsafe ones.
+    waiting: list[DueClaim] = field(default_factory=list)
 
     @property
     def need_no_batch(self) -> int:
@@ -51,11 +52,11 @@ class Due:
 
 @dataclass(frozen=True)
 class Selected:
-    """The dates whose waiting claims a run archives, and the others that it has listed."""
+    """A selection has the dates that a run will archive, and the other dates that it listed."""
 
     to_run: list[Due]  # in the order in which they are run
     looked_at: list[Due]
-    dangers: Mapping[str, RuleError]  # by canonical claim number
+    dangers: Mapping[str, RuleError]  # why a claim must not be sent, by its canonical number
     limit: Limit
 
     def danger_in(self, claims: Iterable[DueClaim]) -> RuleError | None:
@@ -68,7 +69,7 @@ class Selected:
         return sum(len(each.difference(self.dangers)) for each in numbers)
 
     def count_once_corrected(self, dates: Sequence[Due]) -> int:
-        """The most that they can come to: each unsafe row may turn out to be a claim of its own."""
+        """Counts each unsafe row as one more claim, as it may be once Imaging has corrected it."""
         unsafe = sum(bool(self.danger_in([claim])) for due in dates for claim in due.waiting)
         return self.count_safe(dates) + unsafe
 
@@ -90,20 +91,22 @@ def select(
     holds: LegalHolds,
     brake: Brake,
 ) -> Selected:
-    """Raises RuleError for a date in the future (DEP-007).
+    """Sorts the listed claims by what may be done with them, and chooses the dates to run.
 
-    `listings` has the request's date and earlier ones, with each claim in only one of them.
-    `begun` are the dates that an earlier run began and did not complete.
-    `batches` are the unfinished ones, and all that bear a listed id.
-    `purged_ids` are the listed ids that were archived in a batch which has since been purged.
+    `listings` has the request's date and earlier ones, with each claim in only one of them. `begun`
+    has the dates that an earlier run began and did not complete. `batches` has the unfinished
+    batches, and all that contain a listed id. `purged_ids` has the listed ids that were archived in
+    a batch which has since been purged.
+
+    Raises RuleError for a date in the future (DEP-007).
     """
     request.require_due()
     archived = {claim.identity for batch in batches if batch.is_archived for claim in batch.claims}
-    doubtful = [
+    in_doubt_claims = [
         c for batch in batches if batch.status is BatchStatus.IN_DOUBT for c in batch.claims
     ]
-    doubtful_ids = {claim.id for claim in doubtful}
-    doubtful_numbers = {canonical(claim.number) for claim in doubtful}
+    in_doubt_ids = {claim.id for claim in in_doubt_claims}
+    in_doubt_numbers = {canonical(claim.number) for claim in in_doubt_claims}
 
     dates: list[Due] = []
     dangers: dict[str, RuleError] = {}
@@ -113,32 +116,39 @@ def select(
             number = canonical(claim.number)
             if claim.identity in archived:  # DEP-003
                 continue
-            if claim.id in doubtful_ids or number in doubtful_numbers:  # DEP-009
+            if claim.id in in_doubt_ids or number in in_doubt_numbers:  # DEP-009
                 due.in_doubt.append(claim)
             elif holds.covering(number):  # DEP-012
                 due.under_legal_hold.append(claim)
             else:
                 due.waiting.append(claim)
-                # DEP-008, DEP-011. OnBase deletes by number, so one unsafe row taints the others.
+                # OnBase deletes by claim number, so one unsafe row stops every row with that number
+                # (DEP-008, DEP-011).
                 danger = _archived_before(claim) if claim.id in purged_ids else claim.danger_on(day)
                 if danger:
                     dangers.setdefault(number, danger)
 
     def is_run(due: Due) -> bool:  # DEP-013
-        is_finished_now = request.given_date is None and due.day in begun and bool(due.waiting)
-        return request.catch_up or due.day == request.day or is_finished_now
+        is_resumed = request.given_date is None and due.day in begun and bool(due.waiting)
+        return request.catch_up or due.day == request.day or is_resumed
 
     def would_block_today(due: Due) -> bool:
         is_unsafe = any(canonical(claim.number) in dangers for claim in due.waiting)
         return due.day != request.day and not request.catch_up and is_unsafe
 
-    to_run = sorted(filter(is_run, dates), key=would_block_today)  # and otherwise oldest first
+    # Dates run oldest first. But an earlier date with an unsafe claim goes last, so that it does
+    # not stop today's claims.
+    to_run = sorted(filter(is_run, dates), key=would_block_today)
     looked_at = [due for due in dates if not is_run(due)]
     return Selected(to_run, looked_at, dangers, brake.limit(request.approved))  # DEP-010
 
 
 def _archived_before(claim: DueClaim) -> RuleError:
-    """It is not marked either, since a mark would keep another claim from retention for ever."""
+    """Refuses a claim whose id was archived in a batch that has been purged.
+
+    The id is not marked either. If it now belongs to another claim, a mark would keep that claim
+    from retention for ever.
+    """
     return RuleError(
         f"retention id {claim.id} was sent for deletion before, in a batch that has been purged, "
         f"so the journal cannot tell whether that was claim {claim.number}. If it was, the id must "
