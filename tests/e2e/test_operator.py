@@ -43,6 +43,7 @@ def test_check_has_a_line_for_each_dependency(start_site):
         *(f"ok retention {name}" for name in ("settings", "OnBase", "WSDL", "Imaging", "fields")),
         "note retention mark",
         "ok retention batches",
+        "note legal holds",
         "ok retention run",
         "ok readback",
     ]
