@@ -155,7 +155,7 @@ def test_jobs_with_settings_of_their_own_keep_their_own_addresses(world):
 
 @pytest.mark.parametrize("job", ["keywords", "retention"])
 def test_no_number_of_runs_with_broken_settings_hides_the_last_address(world, job, monkeypatch):
-    monkeypatch.setattr(trust, "_MOST_FRUITLESS_RUNS", 2)
+    monkeypatch.setattr(trust, "_MOST_FAILED_RUNS_SKIPPED", 2)
     world.run(job).ok()
     world.settings[job]["timeout_s"] = "soon"
     for _ in range(3):
