@@ -27,7 +27,7 @@ SLIPS = [
         for part, union, sentences in (
             ("journal/run", "AnyRunEvent", "runs"),
             ("keywords/events", "AnyRecordEvent", "records"),
-            ("retention/events", "AnyBatchEvent", "batches"),
+            ("retention/batch", "AnyBatchEvent", "batches"),
         )
     ),
 ]
