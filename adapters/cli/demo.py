@@ -22,7 +22,7 @@ import typer
 
 from adapters.cli.services import SandboxControls
 from adapters.cli.session import Session
-from adapters.cli.terminal import Terminal, quoted
+from adapters.cli.terminal import Terminal, shell_quoted
 from application.errors import ExitCode, SyncError
 
 _WIDTH = 100
@@ -62,13 +62,13 @@ def demo(
         )
         _Story(sandbox, log, show, partial(_invoke, ctx)).tell()
 
-    program, option = _program(), f"--journal {quoted(journal)}"
+    program, option = _program(), f"--journal {shell_quoted(journal)}"
     show(
         "",
         "== The stand-ins have stopped, and the journal remains. Try these:",
         f"{program} console {option}",
         f"{program} history --key {_CLAIM_IN_SECOND_BATCH} {option}",
-        f"{program} report --output {quoted(folder / 'report.xlsx')} {option}",
+        f"{program} report --output {shell_quoted(folder / 'report.xlsx')} {option}",
         f"{program} rules",
     )
 
@@ -183,7 +183,7 @@ class _Story:
 
 
 def _as_typed(arguments: tuple[str, ...]) -> str:
-    return f"$ onbase-sync {' '.join(map(quoted, arguments))}"
+    return f"$ onbase-sync {' '.join(map(shell_quoted, arguments))}"
 
 
 def _wrapped(line: str) -> list[str]:
@@ -225,5 +225,5 @@ def _program() -> str:
     """How to start this program again from the user's shell."""
     started_as, on_path = Path(sys.argv[0]), shutil.which("onbase-sync")
     if started_as.suffix == ".py":
-        return f"{quoted(sys.executable)} {quoted(started_as)}"
-    return "onbase-sync" if on_path and Path(on_path) == started_as else quoted(started_as)
+        return f"{shell_quoted(sys.executable)} {shell_quoted(started_as)}"
+    return "onbase-sync" if on_path and Path(on_path) == started_as else shell_quoted(started_as)

@@ -11,17 +11,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import (
-    Batch,
-    Journal,
-    Key,
-    Keyword,
-    Outcome,
-    RecordId,
-    RunId,
-    Since,
-    Until,
-)
+from adapters.cli import options
 from adapters.cli.services import Services
 from adapters.cli.session import Session
 from application.audit.export import Export, Format, Sample
@@ -70,7 +60,7 @@ def verify(
     seals: Seals = None,
     logs: Logs = None,
     public_keys: PublicKeys = None,
-    journal: Journal = None,
+    journal: options.Journal = None,
 ) -> None:
     """Check the seals and the index."""
     session: Session = ctx.obj
@@ -117,14 +107,14 @@ def export(
     kind: Annotated[
         Format | None, typer.Option("--format", help="By default, the file's extension.")
     ] = None,
-    record: RecordId = None,
-    batch: Batch = None,
-    key: Key = None,
-    run: RunId = None,
-    since: Since = None,
-    until: Until = None,
-    keyword: Keyword = None,
-    outcome: Outcome = None,
+    record: options.RecordId = None,
+    batch: options.Batch = None,
+    key: options.Key = None,
+    run: options.RunId = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    keyword: options.Keyword = None,
+    outcome: options.Outcome = None,
     sample: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only N records and batches, at random.")
     ] = None,
@@ -134,7 +124,7 @@ def export(
     seals: Seals = None,
     logs: Logs = None,
     public_keys: PublicKeys = None,
-    journal: Journal = None,
+    journal: options.Journal = None,
 ) -> None:
     """Write verified events as evidence, with the last seal and a roll-forward."""
     session: Session = ctx.obj
@@ -158,12 +148,12 @@ def export(
 def report(
     ctx: typer.Context,
     output: Output,
-    since: Since = None,
-    until: Until = None,
+    since: options.Since = None,
+    until: options.Until = None,
     seals: Seals = None,
     logs: Logs = None,
     public_keys: PublicKeys = None,
-    journal: Journal = None,
+    journal: options.Journal = None,
 ) -> None:
     """Write a period's verified control report, as a workbook."""
     session: Session = ctx.obj

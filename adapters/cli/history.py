@@ -6,18 +6,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import (
-    AsJson,
-    Batch,
-    Journal,
-    Key,
-    Keyword,
-    Outcome,
-    RecordId,
-    RunId,
-    Since,
-    Until,
-)
+from adapters.cli import options
 from adapters.cli.session import Session
 from application.audit.filters import Filters
 from application.audit.history import EventRow, answers, standings
@@ -30,16 +19,16 @@ from application.wording import counted, utc
 
 def history(
     ctx: typer.Context,
-    record: RecordId = None,
-    batch: Batch = None,
-    key: Key = None,
-    run: RunId = None,
-    since: Since = None,
-    until: Until = None,
-    keyword: Keyword = None,
-    outcome: Outcome = None,
-    as_json: AsJson = False,
-    journal: Journal = None,
+    record: options.RecordId = None,
+    batch: options.Batch = None,
+    key: options.Key = None,
+    run: options.RunId = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    keyword: options.Keyword = None,
+    outcome: options.Outcome = None,
+    as_json: options.AsJson = False,
+    journal: options.Journal = None,
 ) -> None:
     """Tell what happened, in plain words. With --until, also how things then stood."""
     session: Session = ctx.obj
@@ -89,10 +78,10 @@ def replay(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Decide as if this setting had applied."),
     ] = None,
-    since: Since = None,
-    until: Until = None,
-    as_json: AsJson = False,
-    journal: Journal = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    as_json: options.AsJson = False,
+    journal: options.Journal = None,
 ) -> None:
     """Decide every stored decision again, and list the differences."""
     session: Session = ctx.obj

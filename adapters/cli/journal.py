@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import DryRun, Journal, Reason
+from adapters.cli import options
 from adapters.cli.session import Session
 from application.errors import ArgumentError
 from application.operations.backup import back_up
@@ -14,7 +14,7 @@ from application.wording import counted
 from domain.journal.run import Job
 
 
-def adopt(ctx: typer.Context, reason: Reason) -> None:
+def adopt(ctx: typer.Context, reason: options.Reason) -> None:
     """Vouch that this journal is the right one for the systems in the settings."""
     session: Session = ctx.obj
     with session.services() as services:
@@ -24,7 +24,7 @@ def adopt(ctx: typer.Context, reason: Reason) -> None:
 def backup(
     ctx: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The copy: a new file.")],
-    journal: Journal = None,
+    journal: options.Journal = None,
 ) -> None:
     """Make a verified copy of a SQLite journal. The jobs may go on running."""
     session: Session = ctx.obj
@@ -37,8 +37,8 @@ def purge(
     before: Annotated[
         str, typer.Option(metavar="YYYY-MM-DD", help="A UTC date, at least a year back.")
     ],
-    reason: Reason,
-    dry_run: DryRun = False,
+    reason: options.Reason,
+    dry_run: options.DryRun = False,
 ) -> None:
     """Remove the histories that ended before a date. This cannot be undone."""
     session: Session = ctx.obj

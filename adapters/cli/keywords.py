@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import DryRun, Reason, seconds_in
+from adapters.cli import options
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SettingsError
 from domain.journal.run import Job
@@ -15,7 +15,7 @@ from domain.journal.run import Job
 
 def keywords(
     ctx: typer.Context,
-    dry_run: DryRun = False,
+    dry_run: options.DryRun = False,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Take only the N oldest records.")
     ] = None,
@@ -28,7 +28,7 @@ def keywords(
 ) -> None:
     """Send Imaging's queued keyword changes to OnBase."""
     session: Session = ctx.obj
-    interval_s = None if every is None else seconds_in("--every", every)
+    interval_s = None if every is None else options.seconds_in("--every", every)
 
     def run() -> None:
         with session.services() as services:
@@ -50,13 +50,13 @@ def keywords(
 
 def resend(
     ctx: typer.Context,
-    reason: Reason,
+    reason: options.Reason,
     record: Annotated[
         list[int] | None, typer.Option(metavar="ID...", help="These finished records.")
     ] = None,
     further_records: Annotated[list[int] | None, typer.Argument(hidden=True, metavar="")] = None,
     run: Annotated[str | None, typer.Option(metavar="ID", help="The records of this run.")] = None,
-    dry_run: DryRun = False,
+    dry_run: options.DryRun = False,
 ) -> None:
     """Decide stored records again under today's settings, and send them. Marks nothing."""
     if bool(record) == bool(run) or (further_records and not record):
@@ -94,7 +94,7 @@ def _repeat(session: Session, run: Callable[[], None], interval_s: float) -> Non
 def dismiss(
     ctx: typer.Context,
     record_ids: Annotated[list[int], typer.Argument(metavar="ID...", help="As status names them.")],
-    reason: Reason,
+    reason: options.Reason,
 ) -> None:
     """Give up records that failed, or that Imaging withdrew unsent."""
     session: Session = ctx.obj
@@ -122,7 +122,7 @@ def waive(
     record_ids: Annotated[
         list[int], typer.Argument(metavar="ID...", help="Records with a call left open.")
     ],
-    reason: Reason,
+    reason: options.Reason,
 ) -> None:
     """Give up a call that read-back has left open. It is no longer read or repaired."""
     session: Session = ctx.obj

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import Journal
+from adapters.cli import options
 from adapters.cli.session import Session
 from application.audit.rulebook import Rows, Rule, search_rules
 from application.errors import ArgumentError
@@ -50,7 +50,7 @@ def rules(
 def console(
     ctx: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
-    journal: Journal = None,
+    journal: options.Journal = None,
 ) -> None:
     """Serve read-only web pages over the journal, to this computer alone."""
     session: Session = ctx.obj

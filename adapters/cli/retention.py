@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.options import AsJson, DryRun, Journal, OptionalReason, Reason
+from adapters.cli import options
 from adapters.cli.services import Services
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SyncError
@@ -35,7 +35,7 @@ def retention(
     iso_date: Annotated[
         str | None, typer.Option("--date", metavar="YYYY-MM-DD", help="The date; today by default.")
     ] = None,
-    dry_run: DryRun = False,
+    dry_run: options.DryRun = False,
     approve: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Let this run archive up to N claims.")
     ] = None,
@@ -86,7 +86,7 @@ def _date(year: int | None, month: int | None, day: int | None, iso: str | None)
 def resolve(
     ctx: typer.Context,
     batch: Annotated[str, typer.Argument(metavar="BATCH", help="The batch, as status names it.")],
-    reason: Reason,
+    reason: options.Reason,
     archived: Annotated[
         int | None, typer.Option(min=1, metavar="DOCUMENT_ID", help="OnBase has its placeholder.")
     ] = None,
@@ -131,14 +131,14 @@ def legal_hold(
         list[Path] | None,
         typer.Option("--file", metavar="FILE", help="A list of claims: text, CSV or .xlsx."),
     ] = None,
-    reason: OptionalReason = None,
+    reason: options.OptionalReason = None,
     matter: Annotated[
         str | None,
         typer.Option(metavar="TEXT", help="remove: only the hold that was placed for this reason."),
     ] = None,
     all_: Annotated[bool, typer.Option("--all", help="remove: all of a claim's holds.")] = False,
-    journal: Journal = None,
-    as_json: AsJson = False,
+    journal: options.Journal = None,
+    as_json: options.AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="list: a file that add takes.")] = False,
 ) -> None:
     """Keep claims out of retention, let them go again, acknowledge a late hold, or list them."""

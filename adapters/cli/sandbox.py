@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.session import Session
-from adapters.cli.terminal import quoted
+from adapters.cli.terminal import shell_quoted
 from application.remedies import KEYWORDS_COMMAND, retention_command
 
 
@@ -83,7 +83,7 @@ def sandbox(
         for name, url in site.urls.items():
             info(f"{name + ':':<17}{url}")
         info(f"{'Settings:':<17}{site.settings_file}")
-        config = f"--config {quoted(site.settings_file)}"
+        config = f"--config {shell_quoted(site.settings_file)}"
         info(f"In another terminal: {KEYWORDS_COMMAND} {config}")
         info(f"And for retention:   {retention_command(approve=site.claims)} {config}")
         info("Ctrl-C stops the sandbox.")

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 import typer
 
-from adapters.cli.options import AsJson, Journal, seconds_in
+from adapters.cli import options
 from adapters.cli.session import Session
-from adapters.cli.terminal import quoted
+from adapters.cli.terminal import shell_quoted
 from application.errors import ArgumentError, SyncError, as_error
 from application.operations.status import Alert, Level, MaxAges, Status, read_status
 from application.views.problems import About
@@ -50,8 +50,8 @@ def status(
             "and retention=26h. JOB=off removes one.",
         ),
     ] = None,
-    as_json: AsJson = False,
-    journal: Journal = None,
+    as_json: options.AsJson = False,
+    journal: options.Journal = None,
 ) -> None:
     """Show each open problem with the commands that settle it, the last runs, and what waits."""
     session: Session = ctx.obj
@@ -72,7 +72,7 @@ def status(
         show(nagios_line(NAGIOS_UNKNOWN, str(as_error(error))))
         raise typer.Exit(NAGIOS_UNKNOWN) from error
 
-    config = f" --config {quoted(session.config)}" if session.config and not journal else ""
+    config = f" --config {shell_quoted(session.config)}" if session.config and not journal else ""
     if format_ is StatusFormat.NAGIOS:
         exit_code, line = _as_nagios(found)
         show(line)
@@ -92,7 +92,7 @@ def _max_ages(texts: list[str]) -> MaxAges:
         if name and name not in _SCHEDULED:
             raise ArgumentError(f'--max-age knows the jobs {", ".join(_SCHEDULED)}, not "{name}".')
         ages[_SCHEDULED.get(name)] = (
-            None if age == "off" else timedelta(seconds=seconds_in("--max-age", age))
+            None if age == "off" else timedelta(seconds=options.seconds_in("--max-age", age))
         )
     return ages
 

@@ -158,7 +158,6 @@ def _discard(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def quoted(argument: object) -> str:
-    """Quotes an argument for the user's shell."""
+def shell_quoted(argument: object) -> str:
     text = str(argument)
     return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)

@@ -26,11 +26,15 @@ from domain.rules import SEALS
 
 
 class _MadeReport(NamedTuple):
+    """This is a finished report, with the seals that it was checked against."""
+
     report: Report
     anchors: Anchors
 
 
 class _MadeExport(NamedTuple):
+    """This is what the page says about a finished export, whose file is kept for download."""
+
     caveats: list[str]
     facts: list[tuple[str, str]]
     is_empty: bool

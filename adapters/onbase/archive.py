@@ -9,8 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from adapters.http.connection import Connection
-from adapters.onbase.operation import Payload, SoapOperation, strings
-from adapters.onbase.probe import probe_service
+from adapters.onbase.operation import Payload, SoapOperation, probe_service, strings
 from application.errors import SettingsError
 from application.ports.remotes import ArchiveCall
 from application.retries import Retries

@@ -9,8 +9,7 @@ from pathlib import Path
 from zeep.xsd.const import Nil
 
 from adapters.http.connection import Connection
-from adapters.onbase.operation import Payload, SoapOperation, strings
-from adapters.onbase.probe import probe_service
+from adapters.onbase.operation import Payload, SoapOperation, probe_service, strings
 from application.ports.remotes import KeywordCall, Pace
 from application.retries import Retries
 from domain.keys import Key, KeyType

@@ -45,6 +45,9 @@ _SIGN_IN_FAULTS = ("FailedAuthentication", "InvalidSecurity", "InvalidSecurityTo
 
 _NO_ENTITIES = Settings(forbid_dtd=True)  # type: ignore[call-arg, unused-ignore]
 
+# A working SOAP endpoint may answer a GET with nearly any error, but not with one of these.
+_UNAVAILABLE_STATUSES = (301, 302, 303, 307, 308, 401, 403, 404, 502, 503, 504)
+
 
 @dataclass(frozen=True)
 class SoapRequest:
@@ -263,3 +266,14 @@ class _WsdlTransport(Transport):
         if reply.is_web_page:
             raise reply.unexpected(what, "a WSDL")
         return reply.body
+
+
+# Checking the service
+
+
+def probe_service(connection: Connection) -> None:
+    """Checks that the service is up and accepts our sign-in, which a local WSDL does not show."""
+    what = "a GET of its address"
+    reply = connection.request("GET", connection.remote.url, what)
+    if reply.status in _UNAVAILABLE_STATUSES:
+        reply.require_success(what)

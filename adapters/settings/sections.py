@@ -29,7 +29,7 @@ from domain.masking import Masking
 from domain.text import canonical
 
 
-class Section(BaseModel):
+class SettingsSection(BaseModel):
     """A table of the settings file, in which an unknown key is an error."""
 
     model_config = ConfigDict(
@@ -47,7 +47,7 @@ class Section(BaseModel):
 
 
 def _for_journal(value: Any) -> Any:
-    if isinstance(value, Section):
+    if isinstance(value, SettingsSection):
         return value.for_journal()
     if isinstance(value, frozenset):
         return sorted(value)
@@ -60,7 +60,7 @@ def _for_journal(value: Any) -> Any:
     return value if isinstance(value, bool | int | None) else str(value)
 
 
-class Auth(Section):
+class Auth(SettingsSection):
     """A section's `auth` table. It names the variable or file that holds the secret."""
 
     type: SignInMethod
@@ -98,7 +98,7 @@ class Auth(Section):
         return self
 
 
-class JournalSection(Section):
+class JournalSection(SettingsSection):
     """`[journal]`."""
 
     NAME = "journal"
@@ -108,7 +108,7 @@ class JournalSection(Section):
     trace_file: OnlyFilePath | None = None
 
 
-class AddressSection(Section):
+class AddressSection(SettingsSection):
     """The keys of every section that has a `url`: how to reach that system."""
 
     SYSTEM: ClassVar[str]  # what messages call the system
@@ -154,7 +154,7 @@ class OnBaseSection(RemoteSection):
         return self.wsdl or f"{service}?singleWsdl"
 
 
-class FlagEntry(Section):
+class FlagEntry(SettingsSection):
     """One entry of `keywords.flags`."""
 
     yes: Codes = ()
@@ -171,7 +171,7 @@ class FlagEntry(Section):
         return self
 
 
-class FlagsSection(Section):
+class FlagsSection(SettingsSection):
     """The site's own flags. Reading Imaging's records needs these, and no other keyword setting."""
 
     NAME = "keywords"
@@ -204,7 +204,7 @@ class FlagsSection(Section):
         return default_flags() | self.own_flags
 
 
-class SensitiveSection(Section):
+class SensitiveSection(SettingsSection):
     """The site's own sensitive keywords. Every command needs these, to mask its output."""
 
     NAME = "keywords"
@@ -287,7 +287,7 @@ class ImagingSection(RemoteSection):
     fields: dict[str, TextOrTable] = Field(default_factory=dict)
 
 
-class HylandAuth(Section):
+class HylandAuth(SettingsSection):
     """`[readback.auth]`: the sign-in to Hyland's Identity Provider."""
 
     type: Literal["hyland"]
@@ -331,7 +331,7 @@ class ReadBackSection(AddressSection):
     max_documents: Annotated[Integer, Field(ge=1, le=100_000)] = 2000
 
 
-SECTIONS: dict[str, type[Section]] = {
+SECTIONS: dict[str, type[SettingsSection]] = {
     section.NAME: section
     for section in (
         JournalSection,

@@ -23,8 +23,8 @@ from adapters.settings.sections import (
     KeywordsSection,
     ReadBackSection,
     RetentionSection,
-    Section,
     SensitiveSection,
+    SettingsSection,
     WhatIf,
 )
 from adapters.settings.sources import LEGACY_NAMES, read_tables, setting_named, variable_for
@@ -32,7 +32,7 @@ from adapters.settings.values import is_database_url
 from application.errors import ArgumentError, SettingsError
 from domain.keywords.flags import Flags
 
-S = TypeVar("S", bound=Section)
+S = TypeVar("S", bound=SettingsSection)
 
 AskEnvironment = Callable[[str], str | None]
 
@@ -62,7 +62,7 @@ class Settings:
         if unknown:
             raise SettingsError(*unknown)
 
-    def has(self, section: type[Section]) -> bool:
+    def has(self, section: type[SettingsSection]) -> bool:
         return section.NAME in self._tables
 
     def section(self, section: type[S], fallback: dict[str, Any] | None = None) -> S:
@@ -104,7 +104,7 @@ class Settings:
             raise SettingsError(*(_describe(section, error) for error in errors))
         return section.model_validate(table, context=self._folders)
 
-    def _errors(self, section: type[Section], table: dict[str, Any]) -> list[ErrorDetails]:
+    def _errors(self, section: type[SettingsSection], table: dict[str, Any]) -> list[ErrorDetails]:
         try:
             section.model_validate(table, context=self._folders)
         except ValidationError as invalid:
@@ -156,7 +156,7 @@ def _flag_entry(path: str, codes: str) -> dict[str, dict[str, str]]:
     return {keyword.strip("\"'"): {side: codes}}
 
 
-def _describe(section: type[Section], error: ErrorDetails) -> str:
+def _describe(section: type[SettingsSection], error: ErrorDetails) -> str:
     path = (section.NAME, *map(str, error["loc"]))
     if error["type"] == "missing":
         return _not_set(*path)
@@ -175,7 +175,7 @@ def _named(path: tuple[str, ...]) -> str:
     return ".".join(path) + (f" ({legacy})" if legacy else "")
 
 
-def _hint(section: type[Section], path: tuple[str, ...]) -> str:
+def _hint(section: type[SettingsSection], path: tuple[str, ...]) -> str:
     name = path[-1]
     if name in ("password", "token", "client_secret"):
         return f"Secrets stay out of the file: use {name}_env or {name}_file in the auth table."

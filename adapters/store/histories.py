@@ -48,13 +48,13 @@ class Snapshot:
     def of(sync: KeywordSync) -> "Snapshot":
         return Snapshot(sync.record_id, sync.version, sync.trouble_since, sync.state)
 
-    def restore(self, blank: KeywordSync) -> KeywordSync:
-        blank.version, blank.trouble_since, blank.state = (
-            self.version,
-            self.trouble_since,
-            self.state,
-        )
-        return blank
+    def restore(self, blank: JournaledAggregate | None) -> KeywordSync:
+        """Puts this state into the caller's blank record, or else into a new one."""
+        sync = blank if isinstance(blank, KeywordSync) else KeywordSync(self.record_id)
+        sync.version = self.version
+        sync.trouble_since = self.trouble_since
+        sync.state = self.state
+        return sync
 
 
 class Snapshots:
@@ -143,16 +143,11 @@ class Histories:
             aggregate, snapshot = blanks.get(stream), snapshots.get(stream)
             events = self._events(stream, after=snapshot.version if snapshot else None)
             if snapshot:
-                blank = (
-                    aggregate
-                    if isinstance(aggregate, KeywordSync)
-                    else KeywordSync(snapshot.record_id)
-                )
-                resumed.append(aggregate := snapshot.restore(blank))
+                aggregate = snapshot.restore(aggregate)
+                resumed.append(aggregate)
             elif events:
-                from_start.append(
-                    (events[0].timestamp, aggregate := aggregate or blank_aggregate(events[0]))
-                )
+                aggregate = aggregate or blank_aggregate(events[0])
+                from_start.append((events[0].timestamp, aggregate))
             else:
                 raise DamagedJournalError(_DAMAGED)
             _fold(aggregate, events)
@@ -160,10 +155,8 @@ class Histories:
                 worth_a_snapshot.append(aggregate)
         if worth_a_snapshot and self._is_writer:
             self._snapshots.save(worth_a_snapshot)
-        return [
-            *resumed,
-            *(aggregate for _, aggregate in sorted(from_start, key=lambda pair: pair[0])),
-        ]
+        from_start.sort(key=lambda pair: pair[0])
+        return [*resumed, *(aggregate for _, aggregate in from_start)]
 
     def _snapshots_of(self, streams: Sequence[UUID]) -> dict[UUID, Snapshot]:
         return self._snapshots.of(streams)

@@ -30,9 +30,8 @@ from application.errors import (
 from domain.journal.run import Job
 
 _BUSY_S = 60
-# This identifies the database, so that a restore shows.
-# A dump restores to a new table or database, a rebuilt server is a new cluster, and recovery to a
-# point in time or a failover starts a new timeline.
+# Every kind of restore changes this identity. A dump is restored to a new table or database. A
+# rebuilt server is a new cluster. A failover or a point-in-time recovery starts a new timeline.
 _IDENTITY = """
     SELECT concat_ws('/', system_identifier, timeline, d.oid, to_regclass('stored_events')::oid)
     FROM pg_control_system(), pg_database d,

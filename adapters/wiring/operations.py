@@ -2,7 +2,7 @@
 
 from dependency_injector.providers import Factory
 
-from adapters.onbase.probe import probe_service
+from adapters.http.connection import Connection
 from adapters.wiring import ContainerPart
 from adapters.wiring.imaging import ImagingPart
 from adapters.wiring.journal import JournalPart
@@ -61,14 +61,20 @@ class OperationsPart(ContainerPart):
                 keywords=JobProbes(
                     keywords.is_configured,
                     keywords.connection,
-                    lambda: probe_service(keywords.connection()),
+                    lambda: _probe(keywords.connection()),
                     keywords.onbase,
                 ),
                 retention=JobProbes(
                     retention.is_configured,
                     retention.connection,
-                    lambda: probe_service(retention.connection()),
+                    lambda: _probe(retention.connection()),
                     retention.onbase,
                 ),
             )
         )
+
+
+def _probe(connection: Connection) -> None:
+    from adapters.onbase.operation import probe_service
+
+    probe_service(connection)
