@@ -1,4 +1,4 @@
-"""What a reading of OnBase's documents showed, in plain words."""
+"""This module puts a reading of OnBase's documents into words, for `confirm` and `reconcile`."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -60,7 +60,7 @@ def _named(documents: Sequence[str]) -> str:
 
 
 def finding_in_words(event: events.AnyFinding) -> str:
-    parts = (_finding(event), _key_changes(event), _seen(event), _afterword(event))
+    parts = (_finding(event), _key_changes(event), _seen(event), _closing_remark(event))
     return " ".join(filter(None, parts))
 
 
@@ -103,7 +103,7 @@ def _seen(event: events.FindingEvent) -> str:
     return f"The query shows {seen_in_words(seen)}.{shortfall}"
 
 
-def _afterword(event: events.FindingEvent) -> str:
+def _closing_remark(event: events.FindingEvent) -> str:
     if event.circumstances is None:
         return "This finding was made under earlier rules."
     return f"It is not repaired, since {event.remedy.bar}." if event.remedy.bar else ""

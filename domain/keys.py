@@ -1,4 +1,4 @@
-"""What a change is about: a claim, person, policy, agency or group (BR-OBKS-006)."""
+"""A key says what a change is about: a claim, person, policy, agency or group (BR-OBKS-006)."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ from domain.text import canonical, is_blank, outside_xml
 
 
 class KeyType(StrEnum):
-    """The one table of the types of key, in their order of precedence.
+    """This is the one table of the types of key, in their order of precedence.
 
-    Each value but PERSON is also the name of the OnBase keyword that holds the key. Imaging's
-    field and the column of a list to reconcile are named after it. To add a type, add it here and
-    give `Keys` a field of the same name in lower case.
+    Each value but PERSON is also the name of the OnBase keyword that holds the key. Imaging's field
+    and the column of a list to reconcile are named after it. To add a type, add it here and give
+    `Keys` a field of the same name in lower case.
     """
 
     CLAIM = "CLAIM NUMBER"
@@ -46,14 +46,14 @@ QUERY_TYPES = tuple(kind for kind in KeyType if kind is not KeyType.PERSON)
 
 
 def names_of(kinds: Iterable[KeyType]) -> str:
-    """For a message, as in "claim, policy, agency or group"."""
+    """Lists the types for a message, as in "claim, policy, agency or group"."""
     *others, last = (kind.name.lower() for kind in kinds)
     return f"{', '.join(others)} or {last}"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Key:
-    """A key, spelled as Imaging gave it. Letter case and padding do not make it another key."""
+    """A key is spelled as Imaging gave it. Letter case and padding do not make it another key."""
 
     type: KeyType
     value: str
@@ -74,7 +74,7 @@ class Key:
 
 @dataclass(frozen=True, slots=True)
 class Keys:
-    """The key fields of a record, or of one of its updates."""
+    """These are the key fields of a record, or of one of its updates."""
 
     claim: str | None = None
     person: str | None = None
@@ -91,6 +91,7 @@ class Keys:
 
     @property
     def trigger(self) -> Key | None:
+        """The first key by precedence, which the legacy job calls the record's trigger."""
         return next(self._given(), None)
 
     @property
@@ -105,7 +106,7 @@ class Keys:
 
 
 def danger_in(key: str) -> str | None:
-    """Why a key must not reach OnBase, where it could match other claims' documents."""
+    """Says why a key must not be sent to OnBase, as when it could match other claims' documents."""
     if is_blank(key):
         return "is blank"
     if "*" in key or "?" in key:

@@ -1,4 +1,4 @@
-"""Masking: which keywords are sensitive, and how their values are hidden from people (OPS-031).
+"""This module says which keywords are sensitive, and hides their values from people (OPS-031).
 
 Every rule about masking is here. It is applied in two places. The journal's reader masks each event
 before any view sees it, so a view needs no code of its own for this. A command that must work on
@@ -26,7 +26,7 @@ _SHORT = 4  # a value with fewer letters and digits is recognised only as a whol
 
 
 class Masked(str):
-    """A sensitive value. Its text is "[masked]", but it compares as the real value does.
+    """A masked value reads as "[masked]", but it compares as the real value does.
 
     So a view can still tell whether two calls set the same value, and whatever it prints, joins or
     exports is the mask.
@@ -58,7 +58,7 @@ class Masked(str):
 
 
 class Masking:
-    """The keywords that are sensitive: the usual ones, and those that a site names."""
+    """This knows the sensitive keywords, both the usual ones and a site's own, and masks them."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
         self._phrases = [_words_of(name) for name in (*ALWAYS_SENSITIVE, *names)]
@@ -97,7 +97,7 @@ class Masking:
 
 
 def changes_in(event: object) -> list[Any]:
-    """The record and the calls that an event holds."""
+    """Returns the record and the calls that an event holds."""
     held = [getattr(event, "record", None), getattr(event, "instruction", None)]
     return [*filter(None, held), *getattr(event, "lost", ())]
 
@@ -135,7 +135,7 @@ def _masked(item: Any, field: str, values: frozenset[str]) -> Any:
 
 
 def _quotations_of(values: frozenset[str]) -> re.Pattern[str]:
-    """Matches the values in any letter case, and with any punctuation or none."""
+    """Returns a pattern that finds the values in any letter case, and with any punctuation."""
     patterns = [re.escape(MASK)]  # first, so that no value is found inside an earlier mask
     for value in sorted(values, key=len, reverse=True):
         characters = [c for c in value if c.isalnum()]

@@ -1,4 +1,8 @@
-"""Which events of the keyword job tell retention that two claim numbers mean one claim."""
+"""This module finds the keyword job's renumberings of claims, for the retention job.
+
+A legal hold on a claim must also cover its other numbers. The two jobs do not import each other, so
+the question is answered here, above them both.
+"""
 
 from domain.journal.history import Event
 from domain.keys import KeyType
@@ -8,7 +12,7 @@ from domain.text import canonical
 
 
 def claims_renumbered_by(event: Event) -> list[str]:
-    """The old and new numbers, if the event holds a record that renumbers a claim."""
+    """Returns the old and new numbers, if the event holds a record that renumbers a claim."""
     record = event.record if isinstance(event, HoldsRecord) else None
     if record is None or canonical(record.keyword) != KeyType.CLAIM:
         return []

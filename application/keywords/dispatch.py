@@ -1,4 +1,8 @@
-"""Carries out a plan (OP-005): one loop journals each call, and then each outcome of the lanes."""
+"""This module carries out a plan: it sends each record's calls, and then its mark (OP-005).
+
+Every call is journaled before it leaves. The calls and the marks travel on the threads of `lanes`,
+and all of their outcomes come back to one loop on the run's own thread, which journals them.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -17,13 +21,15 @@ from domain.journal.history import Delivery
 from domain.keywords.overtaking import Conflicts, Footprint
 from domain.keywords.relation import Effect, KeyChanges
 
-MAX_RECORDS_AHEAD = 16  # of the marks
+MAX_RECORDS_AHEAD = 16  # how many records may have had their turn, and not yet their mark
 
 _POLL_S = 0.01
 
 
 @dataclass(frozen=True)
 class Dispatcher:
+    """A dispatcher holds what every dispatch needs, and opens one for each run."""
+
     pacing: Pacing
     clock: Clock
     shutdown: Shutdown
@@ -36,7 +42,10 @@ class Dispatcher:
         onbase: KeywordService,
         imaging: KeywordQueue | None,
     ) -> Iterator["Dispatch"]:
-        """Ends with all outcomes journaled, and raises what went wrong. No `imaging`, no marks."""
+        """On leaving, waits for every outcome, and raises SyncError if anything went wrong.
+
+        Without `imaging`, as in a resend, no record is marked.
+        """
         dispatch = Dispatch(self, run, plan, onbase, imaging)
         try:
             yield dispatch
@@ -51,6 +60,8 @@ class Dispatcher:
 
 
 class Dispatch:
+    """A dispatch sends the calls and marks of one run, and journals their outcomes."""
+
     def __init__(
         self,
         dispatcher: Dispatcher,
@@ -62,19 +73,19 @@ class Dispatch:
         self.was_stopped = False
         self._run, self._plan, self._onbase, self._imaging = run, plan, onbase, imaging
         self._failures, self._log, self._shutdown = plan.failures, plan.log, dispatcher.shutdown
-        self._doubts = Doubts(run, dispatcher.clock, dispatcher.pacing.timeout_s)
+        self._doubts = CallsInDoubt(run, dispatcher.clock, dispatcher.pacing.timeout_s)
         self._calls = CallLane(run, dispatcher.pacing)
         self._marks = MarkLane(run, keep_going=plan.failures.keep_going)
-        self._unanswered: deque[Work] = deque()
+        self._awaiting_replies: deque[Work] = deque()
         self._onbase_watch = OutageWatch("OnBase", onbase.probe)
         self._imaging_watch = OutageWatch(
             "Imaging", lambda: imaging and imaging.unprocessed(count_documents=False)
         )
 
     def carry_out(self, work: Work) -> bool:
-        """Returns once the record's calls are on their way; False if the run is ending."""
+        """Returns once the record's calls are on their way, with False if the run is ending."""
         key_changes = self._plan.key_changes
-        if not self._admit(
+        if not self._wait_for_room(
             lambda: self._has_room() and self._calls.has_room_for_record(work, key_changes)
         ):
             return False
@@ -83,7 +94,7 @@ class Dispatch:
             attempt = Attempt(work, instruction, work.sync.state.effect_of(instruction))
             has_room = partial(self._calls.has_room_for_call, attempt.effect, key_changes)
             if (
-                not (self._admit(has_room) and self._outwait_doubts(attempt.effect))
+                not (self._wait_for_room(has_room) and self._outwait_doubts(attempt.effect))
                 or work.has_failed
             ):
                 break
@@ -91,12 +102,13 @@ class Dispatch:
             self._run.save(work.sync)
             self._calls.send(attempt, call)
         self._run.save(work.sync)
-        self._unanswered.append(work)
+        self._awaiting_replies.append(work)
         return True
 
     def drain(self) -> None:
+        """Waits until every call and mark that is under way has its outcome in the journal."""
         self._wait_until(
-            lambda: not (self._calls.in_flight or self._unanswered or self._marks.queued)
+            lambda: not (self._calls.in_flight or self._awaiting_replies or self._marks.queued)
         )
         self._run.save()
 
@@ -106,17 +118,19 @@ class Dispatch:
         self._marks.shut_down()
 
     def _has_room(self) -> bool:
-        return len(self._unanswered) + len(self._marks.queued) < MAX_RECORDS_AHEAD
+        return len(self._awaiting_replies) + len(self._marks.queued) < MAX_RECORDS_AHEAD
 
     def _is_ending(self) -> bool:
         return self._failures.ends_run or self._shutdown.requested
 
-    def _admit(self, has_room: Callable[[], bool]) -> bool:
+    def _wait_for_room(self, has_room: Callable[[], bool]) -> bool:
+        """Returns False if the run is ending, so that nothing more may be sent."""
         self._wait_until(lambda: self._is_ending() or has_room())
         self.was_stopped |= self._shutdown.requested
         return not (self._failures.ends_run or self.was_stopped)
 
     def _outwait_doubts(self, call: Effect) -> bool:
+        """Sleeps while a call in doubt could overwrite this one. False means the run is ending."""
         if self._doubts.ahead_of(call) is None:
             return True
         self.drain()  # nothing is left unrecorded during the sleep
@@ -124,22 +138,22 @@ class Dispatch:
             self._log.waiting(*doubt)
             self._shutdown.sleep(doubt[1])
             self._doubts.end_if_over()
-        return self._admit(lambda: True)
+        return self._wait_for_room(lambda: True)
 
     def _wait_until(self, is_ready: Callable[[], bool]) -> None:
-        """The one loop, to which all outcomes return."""
+        """Handles the outcomes of both lanes until the condition holds."""
         while True:
             for mark in self._marks.outcomes():
                 self._note_mark(mark)
             for attempt in self._calls.outcomes():
                 self._note_attempt(attempt)
             busy = {attempt.work for attempt in self._calls.in_flight}
-            while self._unanswered and self._unanswered[0] not in busy:
-                self._finish(self._unanswered.popleft())
+            while self._awaiting_replies and self._awaiting_replies[0] not in busy:
+                self._finish(self._awaiting_replies.popleft())
             if is_ready():
                 return
-            if not self._calls.await_news(_POLL_S):
-                self._run.save()  # there is time for what was put off
+            if not self._calls.wait_for_progress(_POLL_S):
+                self._run.save()  # while idle, store the events that `save_with_next` deferred
 
     def _note_attempt(self, attempt: Attempt) -> None:
         work, call, error, run = attempt.work, attempt.instruction, attempt.error, self._run.name
@@ -161,7 +175,7 @@ class Dispatch:
         self._watch(self._onbase_watch, attempt)
 
     def _finish(self, work: Work) -> None:
-        """Each record in its turn, once OnBase has answered all of its calls."""
+        """Marks or closes a record once OnBase has answered all of its calls, if none is left."""
         self._log.end(work.record.id)
         state = work.sync.state
         if state.is_settled and state.reopened:
@@ -174,11 +188,11 @@ class Dispatch:
         sync, run = mark.work.sync, self._run.name
         if not mark.was_tried:
             return
-        if mark.mark_was_rejected:
+        if mark.was_rejected:
             sync.withdraw(run)
             self._log.withdrawn(sync)
         elif mark.work.has_failed:
-            pass  # its marks have had no effect; only a listing without it will show that one has
+            pass  # Imaging has been ignoring its marks, so only the next listing can tell
         elif mark.error:
             cause = self._run.masking.mask(str(mark.error), mark.work.record)
             self._failures.mark_failed(sync.record_id, mark.error, cause)
@@ -197,10 +211,12 @@ class Dispatch:
             self._failures.outage(watch.system, OUTAGE)
 
 
-class Doubts:
-    """A doubt lasts until some run has seen `timeout_s` pass on its own monotonic clock.
+class CallsInDoubt:
+    """This tracks the calls without a clear answer, which may still be at work (OPS-014).
 
-    That run journals it, and so ends every doubt before it. The time of day plays no part.
+    Such a call could take effect late and overwrite a newer one, so the newer one waits. The doubt
+    lasts until some run has seen `timeout_s` pass on its own monotonic clock. That run journals the
+    fact, which ends every earlier doubt. The time of day plays no part.
     """
 
     def __init__(self, run: ActiveRun, clock: Clock, timeout_s: float) -> None:
@@ -210,11 +226,11 @@ class Doubts:
         self._over_at_s = clock.monotonic_s() + timeout_s
 
     def add(self, call: Effect) -> None:
-        _file(call, self._calls)
+        _add_call(call, self._calls)
         self._over_at_s = self._clock.monotonic_s() + self._timeout_s
 
     def ahead_of(self, call: Effect) -> tuple[Effect, float] | None:
-        """A call that would do harm if it took effect after this one, and the seconds to wait."""
+        """Returns a call that must not land after this one, and the seconds to wait for it."""
         self.end_if_over()
         if not self._calls:
             return None
@@ -234,10 +250,13 @@ class Doubts:
         for state in (sync.state for sync in self._run.journal.records_in_doubt()):
             for call in state.calls.entries:
                 if call.was_in_doubt:
-                    _file(state.effect_of(call.instruction), calls)
+                    _add_call(state.effect_of(call.instruction), calls)
         return calls
 
 
-def _file(call: Effect, calls: Conflicts) -> None:
-    """Without its policy, which a key change may have put out of date. A needless wait is cheap."""
+def _add_call(call: Effect, calls: Conflicts) -> None:
+    """Leaves out the call's policy, which a key change may have put out of date.
+
+    The call then conflicts with more calls than it need, but a needless wait does no harm.
+    """
     calls.add(Footprint(call.record_id, (replace(call, policy=None),)), call.record_id)

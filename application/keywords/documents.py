@@ -1,4 +1,4 @@
-"""Asks OnBase about its documents, for `confirm`, `reconcile` and `check`."""
+"""This module asks OnBase about its documents, for `confirm`, `reconcile` and `check`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,7 +27,7 @@ def read(documents: Documents, call: Instruction, retry: Retry) -> Reading:
     except (UnavailableError, LockLostError):
         raise
     except CallError as error:
-        documents.can_run(call.custom_query)
+        documents.can_run(call.custom_query)  # a probe, which raises if OnBase is down
         return Reading(refusal=str(error))
 
 

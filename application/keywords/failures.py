@@ -1,4 +1,4 @@
-"""What has gone wrong in one keyword run, and whether the run may go on (OPS-003)."""
+"""This module tracks what has gone wrong in a keyword run, and whether it may go on (OPS-003)."""
 
 from collections.abc import Callable, Iterable
 
@@ -21,14 +21,19 @@ from domain.keywords.sync import MARKS_HAD_NO_EFFECT
 
 ID_REUSED = "its id is that of another change, which Imaging withdrew before it was sent in full"
 
-# After either, no further call may be made. Another try could lock the account out.
+# These end a run even under --keep-going. Without the lock, another run may be sending; and
+# repeating a refused sign-in could lock the account out.
 ENDS_THE_RUN = LockLostError, SignInRefusedError
 
 _MARK_AGAIN = "The next run marks it without sending it again."
 
 
 class Failures:
-    """A record that still has calls to send holds the later ones that must not overtake it."""
+    """This collects a run's failures, each with the remedy that the operator is told.
+
+    The first failure ends the run, unless it is to keep going. In that case a failed record that
+    still has calls to send holds back the later ones that must not overtake it.
+    """
 
     def __init__(self, *, keep_going: bool, is_dry_run: bool = False) -> None:
         self.ends_run = False
@@ -79,17 +84,17 @@ class Failures:
         self.ends_run |= isinstance(error, ENDS_THE_RUN)
 
     def left_out(self, problems: Iterable[ErrorLine]) -> None:
-        """Records that a resend did not reopen. They hold nothing back."""
+        """Adds the errors of records that a resend did not reopen. They hold nothing back."""
         self._problems += problems
 
     def mark_failed(self, record_id: int, error: CallError, cause: str) -> None:
-        remedy = _MARK_AGAIN + (self._way_past if isinstance(error, RejectedError) else "")
+        remedy = _MARK_AGAIN + (self._keep_going_hint if isinstance(error, RejectedError) else "")
         self._add(record_id, cause, remedy, error.code)
         self.ends_run |= isinstance(error, ENDS_THE_RUN)
 
-    def returned(self, record_id: int) -> None:
+    def mark_ignored(self, record_id: int) -> None:
         remedy = "Check imaging.routes.mark, and Imaging's own log. It is not sent again."
-        self._add(record_id, MARKS_HAD_NO_EFFECT, remedy + self._way_past, "mark-ignored")
+        self._add(record_id, MARKS_HAD_NO_EFFECT, remedy + self._keep_going_hint, "mark-ignored")
 
     def outage(self, system: str, failures: int) -> None:
         text = f"{system} failed {failures} times in a row, so the run ended."
@@ -97,8 +102,8 @@ class Failures:
         self.ends_run = True
 
     @property
-    def _way_past(self) -> str:
-        """For a record that cannot be dismissed."""
+    def _keep_going_hint(self) -> str:
+        """A record that has been sent cannot be dismissed, so --keep-going is the only way on."""
         return "" if self.keep_going else " To let other records go meanwhile, add --keep-going."
 
     def _block(self, footprint: Footprint, cause: str, remedy: str, code: str) -> None:
@@ -113,31 +118,35 @@ class Failures:
         self.ends_run |= not self.keep_going
 
 
-OUTAGE = 5  # records in a row
+OUTAGE = 5  # so many records in a row must fail before a system counts as down
 
 
 class OutageWatch:
-    """Stuck records gather at the head of the queue. Taken for an outage, they would starve it."""
+    """This tells a system that is down from one that fails only on certain records.
+
+    Stuck records gather at the head of the queue. If their timeouts were taken for an outage, no
+    run would ever get past them. So after a series of timeouts it probes the system to find out.
+    """
 
     def __init__(self, system: str, probe: Callable[[], object]) -> None:
         self.system = system
         self.is_down = False
         self._probe = probe
-        self._shut_out: set[int] = set()
+        self._unavailable: set[int] = set()
         self._unanswered: set[int] = set()
 
     def has_just_gone_down(self, record_id: int, error: CallError | None) -> bool:
-        """Takes the outcome of each call in turn."""
+        """Takes the outcome of each call in turn, and returns True once, when an outage begins."""
         if self.is_down:
             return False
         if isinstance(error, UnavailableError):
-            self._shut_out.add(record_id)
+            self._unavailable.add(record_id)
         elif isinstance(error, NoReplyError):
             self._unanswered.add(record_id)
         else:  # any answer about the call itself, a refusal too, shows that the system is up
             self._start_again()
-        if len(self._shut_out | self._unanswered) >= OUTAGE:
-            self.is_down = len(self._shut_out) >= OUTAGE or not self._answers_a_probe()
+        if len(self._unavailable | self._unanswered) >= OUTAGE:
+            self.is_down = len(self._unavailable) >= OUTAGE or not self._answers_a_probe()
             self._start_again()
         return self.is_down
 
@@ -149,5 +158,5 @@ class OutageWatch:
         return True
 
     def _start_again(self) -> None:
-        self._shut_out.clear()
+        self._unavailable.clear()
         self._unanswered.clear()

@@ -1,4 +1,4 @@
-"""All of the keyword job's concurrency: a lane for OnBase's calls and one for Imaging's marks.
+"""This module holds the keyword job's threads: a lane for OnBase's calls, and one for marks.
 
 The lanes' threads make remote calls and nothing else. The run's own thread collects the outcomes,
 so no aggregate and no journal write is ever shared.
@@ -29,6 +29,8 @@ _MOST_PAIRS = 100  # of effects to compare; beyond that, it is quicker to wait f
 
 @dataclass(frozen=True)
 class Pacing:
+    """The pacing settings say how quickly calls go to OnBase, and how many at once."""
+
     asynchronous: bool
     sleep_ms: int
     max_in_flight: int
@@ -37,7 +39,7 @@ class Pacing:
 
 @dataclass(eq=False, slots=True)
 class Attempt:
-    """One OnBase call, with all of its tries. The lane fills in the outcome."""
+    """An attempt is one OnBase call, with all of its tries. The lane fills in the outcome."""
 
     work: Work
     instruction: Instruction
@@ -50,29 +52,31 @@ class Attempt:
 
 @dataclass(eq=False, slots=True)
 class Mark:
-    """One that was not tried is left for the next run."""
+    """A mark tells Imaging that a record is processed. An untried one is left for the next run."""
 
     work: Work
     was_tried: bool = False
     error: CallError | None = None
 
     @property
-    def mark_was_rejected(self) -> bool:
-        """Imaging neither lists the record nor takes its mark."""
+    def was_rejected(self) -> bool:
+        """Whether Imaging neither lists the record nor takes its mark, so it has been withdrawn."""
         return isinstance(self.error, RejectedError) and not self.work.is_listed
 
 
 class CallLane:
+    """This lane sends calls to OnBase. Only independent calls are in flight together."""
+
     def __init__(self, run: ActiveRun, pacing: Pacing) -> None:
         self.in_flight: dict[Attempt, Future[None]] = {}
         self._run = run
         self._throttle = Throttle(pacing.sleep_ms, asynchronous=pacing.asynchronous)
         self._width = pacing.max_in_flight if pacing.asynchronous else 1
         self._threads = ThreadPoolExecutor(self._width, "onbase")
-        self._news = Event()
+        self._progress = Event()
 
     def has_room_for_record(self, work: Work, key_changes: KeyChanges) -> bool:
-        """Its turn must wait for any record in flight whose failure could hold it back."""
+        """A record's turn must wait for any record in flight whose failure could hold it back."""
         ahead = {attempt.work for attempt in self.in_flight}
         return self._has_room and all(
             _may_overtake(work.footprint.effects, other.footprint.effects, key_changes)
@@ -88,16 +92,17 @@ class CallLane:
 
     def send(self, attempt: Attempt, call: KeywordCall) -> None:
         self.in_flight[attempt] = self._threads.submit(self._send, attempt, call)
-        self.in_flight[attempt].add_done_callback(lambda _: self._news.set())
+        self.in_flight[attempt].add_done_callback(lambda _: self._progress.set())
 
     def outcomes(self) -> Iterator[Attempt]:
-        self._news.clear()
+        self._progress.clear()
         for attempt in [attempt for attempt, reply in self.in_flight.items() if reply.done()]:
             self.in_flight.pop(attempt).result()
             yield attempt
 
-    def await_news(self, timeout_s: float) -> bool:
-        return self._news.wait(timeout_s)
+    def wait_for_progress(self, timeout_s: float) -> bool:
+        """Returns True as soon as a call departs or is answered, and False after the timeout."""
+        return self._progress.wait(timeout_s)
 
     def shut_down(self) -> None:
         self._threads.shutdown()
@@ -113,13 +118,17 @@ class CallLane:
             attempt.error = error
 
     def _try(self, attempt: Attempt, call: KeywordCall) -> int | None:
-        """The pause holds whatever the adapter does. With its help, it runs from the wire."""
+        """Makes one try, after the throttle's pause.
+
+        The adapter reports when the request really leaves, so that the next pause is measured from
+        then. The pause is kept even if the adapter reports nothing.
+        """
 
         def departed() -> None:
             self._throttle.departed()
             attempt.has_departed = True
             if self._width > 1:
-                self._news.set()
+                self._progress.set()
 
         attempt.has_departed = False
         self._throttle.wait()
@@ -133,7 +142,11 @@ class CallLane:
 
 
 class MarkLane:
-    """Marks go out one at a time, in order. Only an independent one passes a failed one."""
+    """This lane sends marks to Imaging, one at a time and in order.
+
+    After a mark has failed, a later one goes only under --keep-going, and only if its record is
+    independent of the unmarked one.
+    """
 
     def __init__(self, run: ActiveRun, *, keep_going: bool) -> None:
         self.queued: deque[tuple[Mark, Future[None]]] = deque()
@@ -145,7 +158,8 @@ class MarkLane:
         self._unmarked = Conflicts(KeyChanges())
 
     def send(self, mark: Mark, call: Callable[[], None]) -> None:
-        # An outcome waits for the next poll. Woken now, the run would hold up the next mark.
+        # The outcome is collected at the run's next poll. Waking the run's thread at once would
+        # make it compete with this lane's, and delay the next mark.
         self.queued.append((mark, self._thread.submit(self._send, mark, call)))
 
     def outcomes(self) -> Iterator[Mark]:
@@ -168,7 +182,7 @@ class MarkLane:
                 self._run.call_repeatable(call)
             except CallError as error:
                 mark.error = error
-            if mark.error is None or mark.mark_was_rejected:
+            if mark.error is None or mark.was_rejected:
                 return
         self._unmarked.add(mark.work.footprint, mark.work.record.id)
         # Without --keep-going, no later record may be marked before this one.
@@ -188,7 +202,11 @@ _JITTER_S = 0.002  # requests can arrive closer together than they left, as on a
 
 
 class Throttle:
-    """Synchronous: from a reply to the next request. Asynchronous: from request to request."""
+    """The throttle keeps a pause between calls, without which OnBase loses some (BR-OBKS-011).
+
+    In synchronous mode the pause runs from a reply to the next request. In asynchronous mode it
+    runs from one request to the next.
+    """
 
     def __init__(self, sleep_ms: int, *, asynchronous: bool) -> None:
         self._pause_s = max(sleep_ms, 0) / 1000

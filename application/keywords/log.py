@@ -1,4 +1,4 @@
-"""What the keyword job says: OP-004's block for each record, and the legacy lines."""
+"""This module writes the keyword job's log: the legacy block for each record, and a summary."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ _ACCEPTED = "OnBase accepted this update in an earlier run"
 
 
 class KeywordLog:
-    """Keeps each record's block whole and in order, although replies arrive in any order."""
+    """This log keeps each record's block (OP-004) whole, although replies arrive in any order."""
 
     def __init__(self, log: Log, masking: Masking) -> None:
         self._log = log
@@ -129,7 +129,7 @@ class KeywordLog:
         why = "Dismissed by an operator" if state.dismissed else "Settled in an earlier run"
         self._write(record.id, f"{why}: {'nothing' if state.reopened else 'only the mark'} is left")
 
-    def put_off(self, record: Record) -> None:
+    def waits_for_resend(self, record: Record) -> None:
         message = f"Another change under id {record.id} waits for a run after its resend has ended."
         self._log.warning(message, record=record.id)
 
@@ -167,13 +167,13 @@ class KeywordLog:
 def _why_skipped(ruling: Ruling) -> str:
     if ruling.newer is None:
         return _ACCEPTED
-    if ruling.obstacle is ReasonNotToSend.TO_BE_REPLACED:
+    if ruling.reason is ReasonNotToSend.TO_BE_REPLACED:
         return f"Record {ruling.newer.record_id} is about to send a newer value"
     return f"Record {ruling.newer.record_id} has already sent a newer value"
 
 
 def summary(counts: Counter[str]) -> str:
-    """First the calls, and then the records."""
+    """Sums a run up from the counts of its events: first the calls, and then the records."""
     skips = {reason: counts[f"skipped ({reason})"] for reason in SkipReason}
     reasons = ", ".join(f"{reason}: {number}" for reason, number in skips.items() if number)
     calls = [

@@ -1,4 +1,9 @@
-"""Finds in the journal what newer records have done that bears on an older call (OPS-013)."""
+"""This module finds in the journal the newer calls that affect an older one (OPS-013).
+
+The rules are in `domain.keywords.ordering`. The work here is to find the few newer calls that
+matter without reading every record. An ordinary record has the highest id so far, and costs no
+search at all.
+"""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -26,10 +31,11 @@ _Lists = dict[tuple[str, str | None], list[PastEffect]]  # by keyword and custom
 
 
 class NewerCalls:
-    """Reads each history once, so one instance serves one listing, or one pass of `confirm`.
+    """This answers whether a call may be sent, repaired or resent, given all newer records.
 
-    Records in `in_hand` are taken as they are, since a dry run stores none of their new events.
-    A dry run may also have no journal at all.
+    It reads each history once and remembers it, so one instance serves one listing, or one pass of
+    `confirm`. Records in `in_hand` are used in place of the stored ones, since a dry run stores
+    none of their new events. A dry run may also have no journal at all.
     """
 
     def __init__(self, journal: JournalReader | None, in_hand: Iterable[KeywordSync] = ()) -> None:
@@ -37,30 +43,30 @@ class NewerCalls:
         self._highest = journal.highest_record() if journal else None
         self._in_hand = {sync.record_id: sync for sync in in_hand}
         self._filed: dict[int, _Filed] = {}
-        self._by_key: dict[Key, tuple[_Unread, _Lists]] = {}
-        self._by_family: dict[Family, tuple[_Unread, list[PastEffect]]] = {}
-        self._dismissals = _Unread(journal.dismissed_records() if journal else iter(()))
+        self._by_key: dict[Key, tuple[_UnreadIds, _Lists]] = {}
+        self._by_family: dict[Family, tuple[_UnreadIds, list[PastEffect]]] = {}
+        self._dismissals = _UnreadIds(journal.dismissed_records() if journal else iter(()))
         self._dismissed: _Filed = defaultdict(list)
         self._is_ignored: Callable[[Effect], bool] = lambda _: False
         self.key_changes = KeyChanges(_key_changes_of(self._in_hand.values()), self._look_up)
 
     def ignoring(self, is_ignored: Callable[[Effect], bool]) -> "NewerCalls":
-        """The same, as if some calls had not been made. It shares what has been read."""
+        """Returns a view in which some calls were never made. It shares what has been read."""
         narrowed = copy(self)
         narrowed._is_ignored, narrowed._by_family = is_ignored, {}
         return narrowed
 
     def by_key(self, key: Key, after: int, keyword: str | None = None) -> Iterator[PastEffect]:
-        """What higher ids did or left unsent by this key, to that keyword or to any.
+        """Yields what records above `after` sent or left unsent by this key, lowest id first.
 
-        Lowest id first.
+        If a keyword is given, it yields only the effects on that keyword.
         """
         lists = self._lists_of(key, after).items()
         wanted = (_above(after, each) for (own, _), each in lists if keyword in (None, own))
         return merge(*wanted, key=lambda past: past.effect.record_id)
 
     def related_to(self, effect: Effect) -> Iterator[tuple[PastEffect, Relation]]:
-        """Newer effects that are not independent of this one; none, if all of them are.
+        """Yields newer effects that are not independent of this one, at least one if any exists.
 
         Any with the same target come first. Of those by other types of key, only the newest are
         given. Some may come twice.
@@ -74,7 +80,7 @@ class NewerCalls:
                     yield past, relation
 
     def replacement_of(self, effect: Effect) -> Effect | None:
-        """A newer call with the same target that OnBase has accepted."""
+        """Returns a newer call with the same target that OnBase has accepted, if there is one."""
         for past in self._by_same_query(effect):
             if relate(effect, past.effect, self.key_changes) is not Relation.SAME_TARGET:
                 break
@@ -83,9 +89,10 @@ class NewerCalls:
         return None
 
     def records_by_either_key(self, effect: Effect) -> list[int]:
-        """The newer records that may have missed a key change's documents, or hit them wrongly.
+        """Returns the newer records that used the old or the new key of this key change.
 
-        If one of them is a key change, it may have gone wrong in turn, so its keys count too.
+        If the key change was lost, their calls may have missed its documents, or reached them
+        wrongly. If one of them is itself a key change, the records that used its keys count too.
         """
         found: set[int] = set()
         keys = list(effect.key_change.keys if effect.key_change else ())
@@ -100,13 +107,13 @@ class NewerCalls:
         return sorted(found)
 
     def ruling_on(self, sync: KeywordSync, call: Instruction) -> Ruling | None:
-        """None if nothing newer stands in the call's way."""
+        """Returns None if nothing newer stands in the call's way."""
         for newer, relation in self.related_to(sync.state.effect_of(call)):
             return rule_on(call, newer.effect, relation, is_late=self._had_finished(sync, newer))
         return None
 
     def rulings(self, sync: KeywordSync, calls: Iterable[Instruction]) -> list[Ruling]:
-        """One for each of the record's calls that must not be sent."""
+        """Returns a ruling for each of the record's calls that must not be sent."""
         rulings = (
             sync.state.unless_a_repeat(call, self.ruling_on(sync, call))
             for call in dict.fromkeys(calls)
@@ -126,7 +133,7 @@ class NewerCalls:
         return ruling.cause if ruling else None
 
     def why_never_again(self, effect: Effect) -> str | None:
-        """Why the call can never be repaired or resent, as a key change cannot."""
+        """Says why no repair or resend may ever send the call. A key change is one such call."""
         if self.is_barred_by_purge(effect.record_id):
             return AFTER_A_PURGE
         if effect.key_change:
@@ -139,9 +146,10 @@ class NewerCalls:
         return None
 
     def is_barred_by_restore(self, sync: KeywordSync) -> bool:
-        """For a change that was corrected or listed again, whose place in the order is old.
+        """Whether calls that the journal lost in a restore may be newer than this record's.
 
-        Any other change was listed all along, so the runs that were lost kept it in order.
+        That is so if the change first appeared before the restore, and has since been corrected or
+        listed again. Any other change was listed all along, so the lost runs kept it in order.
         """
         state = sync.state
         has_come_back = state.listed > state.appeared and not state.reopened
@@ -159,6 +167,7 @@ class NewerCalls:
         )
 
     def _candidates(self, effect: Effect) -> Iterator[PastEffect]:
+        """Yields the effects that could be related to this one, for `relate` to decide."""
         after, changed = effect.record_id, effect.key_change.keys if effect.key_change else ()
         keys = list(dict.fromkeys((effect.key, *changed)))
         yield from self._by_same_query(effect)
@@ -179,11 +188,11 @@ class NewerCalls:
         return _above(effect.record_id, lists.get((effect.keyword, effect.custom_query), []))
 
     def _lists_of(self, key: Key, after: int) -> _Lists:
-        """The effects by this key, of every id above that one at least."""
+        """Returns the effects by this key. They include those of every record above `after`."""
         if self._journal is None or self._highest is None or after >= self._highest:
             return {}
         if key not in self._by_key:
-            self._by_key[key] = _Unread(self._journal.callers(key)), defaultdict(list)
+            self._by_key[key] = _UnreadIds(self._journal.callers(key)), defaultdict(list)
         unread, lists = self._by_key[key]
         for record_id in unread.above(after):
             for past in self._effects_of(record_id).get(key, ()):
@@ -191,10 +200,13 @@ class NewerCalls:
         return lists
 
     def _newest_of(self, family: Family, after: int) -> list[PastEffect]:
-        """The newest two with different values stand for all, as any value differs from one."""
+        """Returns the family's newest effects, up to the second distinct value.
+
+        Two values are enough, since an older call's value must differ from one of them.
+        """
         assert self._journal
         if family not in self._by_family:
-            self._by_family[family] = _Unread(self._journal.callers(family)), []
+            self._by_family[family] = _UnreadIds(self._journal.callers(family)), []
         unread, kept = self._by_family[family]
         while len(kept) < 2 and (record_id := next(unread.above(after), None)) is not None:
             for past in self._effects_of(record_id).get(family, ()):
@@ -225,6 +237,7 @@ class NewerCalls:
         return _key_changes_of(sync for sync in stored if sync.record_id not in self._in_hand)
 
     def _had_finished(self, older: KeywordSync, newer: PastEffect) -> bool:
+        """Whether the newer record had ended before the older one's change first appeared."""
         if self._journal is None or newer.finished is None:
             return False
         finished = self._journal.position_of(KeywordSync(newer.effect.record_id), newer.finished)
@@ -247,8 +260,8 @@ class NewerCalls:
         return restores[-1].stored.position if restores else None
 
 
-class _Unread:
-    """Record ids, which are taken from the highest down, and only as far as they are needed."""
+class _UnreadIds:
+    """This hands out record ids from the highest down, each once, and only as far as needed."""
 
     def __init__(self, record_ids: Iterator[int]) -> None:
         self._record_ids = record_ids
@@ -265,13 +278,13 @@ class _Unread:
 
 
 def _above(record_id: int, newest_first: list[PastEffect]) -> Iterator[PastEffect]:
-    """Those of higher ids, lowest id first."""
+    """Yields the effects of records with higher ids, lowest id first."""
     count = bisect_left(newest_first, -record_id, key=lambda past: -past.effect.record_id)
     return (newest_first[index] for index in reversed(range(count)))
 
 
 def _key_changes_of(syncs: Iterable[KeywordSync]) -> Iterator[Effect]:
-    """Those that they have made, and those that they still ask for."""
+    """Yields the key changes that the records have made, and those that they still ask for."""
     for sync in syncs:
         state = sync.state
         made = [c.instruction for c in state.calls.entries if c.reached or c.is_unanswered]

@@ -1,4 +1,7 @@
-"""Which record comes next, and what is to be done for it. A run and its dry run both follow it."""
+"""This module says which record comes next, and what is to be done for it.
+
+A run, a resend and their dry runs all follow the same plan, so a dry run shows what a run would do.
+"""
 
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -22,12 +25,15 @@ from domain.keywords.records import Record
 from domain.keywords.relation import KeyChanges
 from domain.keywords.sync import MARKS_HAD_NO_EFFECT, KeywordSync
 
-_A_WRITE = 1000  # records
+_RECORDS_PER_WRITE = 1000
 
 
 @dataclass(slots=True)
 class Pending:
-    """A record that waits for its turn. One that is not listed is owed a mark, or is reopened."""
+    """A pending record waits for its turn.
+
+    One that Imaging does not list either still needs its mark, or was reopened to be sent again.
+    """
 
     sync: KeywordSync
     record: Record
@@ -35,12 +41,17 @@ class Pending:
 
 
 class PendingRecords:
-    """`save` stores the subjects' new events; a dry run's drops them."""
+    """This compares Imaging's listing with what earlier runs left unfinished (OPS-006).
+
+    It journals what is new, corrected or withdrawn, and keeps the records that still need a turn.
+    `save` stores the new events of the aggregates that it is given. A dry run's `save` does
+    nothing.
+    """
 
     def __init__(
         self, run: str, journal: JournalReader | None, save: Callable[..., None], log: KeywordLog
     ) -> None:
-        self.pending: dict[int, Pending] = {}
+        self.by_id: dict[int, Pending] = {}
         self.run = run
         self.journal = journal
         self._save = save
@@ -57,15 +68,15 @@ class PendingRecords:
         """Each record has one turn in a run, however often it is listed."""
         self._taken.add(record_id)
         self._unfinished.pop(record_id, None)
-        return self.pending.pop(record_id)
+        return self.by_id.pop(record_id)
 
     def note_cleared(self, records: list[Record], flags: Flags) -> list[KeywordSync]:
-        """Returns them unsaved."""
-        cleared = self._recall([record.id for record in records])
+        """Notes that Imaging cleared these records, and returns them for the caller to save."""
+        cleared = self._load([record.id for record in records])
         for sync, record in zip(cleared, records, strict=True):
             self.log.cleared(record)
             sync.clear(self.run, record, flags)
-            self.pending.pop(record.id, None)
+            self.by_id.pop(record.id, None)
             self._unfinished.pop(record.id, None)
         return cleared
 
@@ -75,8 +86,8 @@ class PendingRecords:
             self._unfinished = {sync.record_id: sync for sync in waiting} | self._unfinished
         records = [record for record in records if not self._waits_for_a_resend(record)]
         fresh = iter(sorted((r for r in records if r.id not in self._taken), key=lambda r: r.id))
-        while chunk := list(islice(fresh, _A_WRITE)):
-            syncs = self._recall([record.id for record in chunk])
+        while chunk := list(islice(fresh, _RECORDS_PER_WRITE)):
+            syncs = self._load([record.id for record in chunk])
             for sync, record in zip(syncs, chunk, strict=True):
                 sync.note_listed(self.run, record, flags)
                 if sync.state.stray_calls:
@@ -84,7 +95,8 @@ class PendingRecords:
                 self._add(Pending(sync, record, is_listed=True))
             self._save(*syncs)
 
-        # Last, so that what this listing shows has appeared before what it withdraws has finished.
+        # Withdrawals are journaled last. Otherwise a record of this same listing would seem to
+        # have appeared after a withdrawn one had ended, and be taken for a late id (see `rule_on`).
         listed = {record.id for record in records}
         for sync in [s for s in self._unfinished.values() if s.record_id not in listed]:
             self._note_unlisted(sync)
@@ -108,12 +120,15 @@ class PendingRecords:
             self._save(sync)
 
     def _waits_for_a_resend(self, record: Record) -> bool:
-        """Another change under its id would end the resend, and leave an older value standing."""
+        """Whether this is a new change under the id of a record that is still being resent.
+
+        Taking it now would cut the resend short, which could leave an older value on the documents.
+        """
         sync = self._unfinished.get(record.id)
         if not sync or not sync.state.is_resend or record.is_same_change(sync.state.record):
             return False
         if waits := not sync.state.is_settled:
-            self.log.put_off(record)
+            self.log.waits_for_resend(record)
         return waits
 
     def _note_unlisted(self, sync: KeywordSync) -> None:
@@ -124,14 +139,14 @@ class PendingRecords:
         sync.withdraw(self.run)
         self.log.withdrawn(sync)
         self._save(sync)
-        self.pending.pop(sync.record_id, None)
+        self.by_id.pop(sync.record_id, None)
         del self._unfinished[sync.record_id]
 
     def _add(self, pending: Pending) -> None:
-        self.pending[pending.record.id] = pending
+        self.by_id[pending.record.id] = pending
         self._unfinished[pending.record.id] = pending.sync
 
-    def _recall(self, record_ids: list[int]) -> list[KeywordSync]:
+    def _load(self, record_ids: list[int]) -> list[KeywordSync]:
         blanks = {i: KeywordSync(i) for i in record_ids if i not in self._unfinished}
         if self.journal:
             self.journal.load_each(list(blanks.values()))
@@ -140,7 +155,7 @@ class PendingRecords:
 
 @dataclass(eq=False)
 class Work:
-    """One record on its way through a run."""
+    """This is one record on its way through a run, from its turn to its mark."""
 
     sync: KeywordSync
     record: Record
@@ -151,13 +166,18 @@ class Work:
 
     @cached_property
     def footprint(self) -> Footprint:
-        """Not needed at all while calls go one at a time, and nothing has failed."""
+        """It is made on demand, since only failures and overlapping calls need it."""
         return Footprint.of(self.record, self.settings)
 
 
 @dataclass
 class KeywordPlan:
-    backlog: PendingRecords
+    """The plan gives the records their turns: urgent ones first, and otherwise by ascending id.
+
+    Iterate over it to take each record, and ask `calls_for` what is to be sent for that record.
+    """
+
+    pending: PendingRecords
     settings: DecisionSettings
     failures: Failures
     log: KeywordLog
@@ -170,7 +190,7 @@ class KeywordPlan:
     _retried: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self._order.extend(self.backlog.pending)
+        self._order.extend(self.pending.by_id)
         self.revise()
 
     def __len__(self) -> int:
@@ -178,8 +198,8 @@ class KeywordPlan:
 
     def __iter__(self) -> Iterator[Work]:
         while self._order and not self.is_at_limit and not self.failures.ends_run:
-            pending = self.backlog.take(self._order.popleft())
-            yield Work(pending.sync, pending.record, self.settings, pending.is_listed)
+            taken = self.pending.take(self._order.popleft())
+            yield Work(taken.sync, taken.record, self.settings, taken.is_listed)
 
     @property
     def key_changes(self) -> KeyChanges:
@@ -187,29 +207,33 @@ class KeywordPlan:
 
     @property
     def is_at_limit(self) -> bool:
-        """A stuck record that fails again does not count, or it would starve the rest."""
+        """A stuck record that fails again does not count, or a few could use up the limit."""
         return self._counted - len(self._retried & self.failures.records) == self.limit
 
     def revise(self) -> None:
-        """After each listing. Of records that a later one adds, only the hurried join this run."""
-        pending = self.backlog.pending
-        self._newer = NewerCalls(self.backlog.journal, (p.sync for p in pending.values()))
+        """Orders the records again after a listing.
+
+        Of the records that a later listing adds, only the urgent ones and those that they depend on
+        join this run.
+        """
+        by_id = self.pending.by_id
+        self._newer = NewerCalls(self.pending.journal, (p.sync for p in by_id.values()))
         self.failures.blockers.reconsider(self.key_changes)
 
         hurried: set[int] = set()
         if self.urgent:  # OPS-016
-            records = (p.record for p in pending.values())
+            records = (p.record for p in by_id.values())
             hurried = ids_to_hurry(records, self.urgent, self.settings, self.key_changes)
-        others = (i for i in self._order if i in pending and i not in hurried)
+        others = (i for i in self._order if i in by_id and i not in hurried)
         self._order = deque([*sorted(hurried), *sorted(others)])  # BR-OBKS-003
 
-        resent = (p for p in pending.values() if p.sync.state.is_resend)
+        resent = (p for p in by_id.values() if p.sync.state.is_resend)
         self._resend = ResendPlan.of(
             self._newer, [(p.sync, self._calls_left(p.sync, p.record)) for p in resent]
         )
 
     def calls_for(self, work: Work) -> list[Instruction]:
-        """Holds, decides, skips or fails the record, and says so. What is returned may be sent."""
+        """Fails, holds or decides the record, logs that, and returns the calls that may be sent."""
         sync, state = work.sync, work.sync.state
         calls, was_stuck = [], state.failure is not None or state.is_withdrawn_unsent
         if state.is_withdrawn_unsent:
@@ -217,14 +241,14 @@ class KeywordPlan:
             self.failures.id_reused(work.footprint)
             work.has_failed = True
         elif work.is_listed and state.marks_have_no_effect:
-            sync.fail_for_returning(self.backlog.run)
+            sync.fail_for_ignored_marks(self.pending.run)
             self.log.failed(work.record, MARKS_HAD_NO_EFFECT)
-            self.failures.returned(sync.record_id)
+            self.failures.mark_ignored(sync.record_id)
             work.has_failed = True
         elif state.is_settled:
             self.log.settled(sync, work.record)
         elif (behind := self._hold(work)) is not None:
-            sync.hold(self.backlog.run, work.record, behind)
+            sync.hold(self.pending.run, work.record, behind)
             self.log.held(work.record, behind)
             work.is_held = True
         else:
@@ -239,7 +263,7 @@ class KeywordPlan:
         return self.failures.hold(work.footprint) if self.failures.blockers else None
 
     def _decide(self, work: Work) -> list[Instruction]:
-        sync, run = work.sync, self.backlog.run
+        sync, run = work.sync, self.pending.run
         try:
             if not sync.state.is_repair:
                 sync.decide(run, work.record, self._settings_for(work.record))  # OP-004
@@ -266,7 +290,7 @@ class KeywordPlan:
         return self.settings.with_changed_keys_of(record, self.key_changes)
 
     def _calls_left(self, sync: KeywordSync, record: Record) -> list[Instruction]:
-        """What a resend of the record has still to send, under today's settings."""
+        """Returns what a resend of the record has still to send, under today's settings."""
         try:
             calls = (
                 ()
@@ -279,7 +303,10 @@ class KeywordPlan:
 
 
 def show_plan(plan: KeywordPlan, onbase: KeywordService) -> Counter[str]:
-    """Builds and logs each call. Counts what would be sent, be marked, and fail."""
+    """Follows the plan for a dry run, building and logging each call without sending it.
+
+    Returns how many calls would be sent, and how many records would be marked or fail.
+    """
     would: Counter[str] = Counter()
     for work in plan:
         for instruction in plan.calls_for(work):

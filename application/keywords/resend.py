@@ -1,4 +1,4 @@
-"""Sends finished records again, on the keyword job's own path, and marks nothing (OPS-015)."""
+"""This module sends finished records again, as a keyword run would, without a mark (OPS-015)."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,20 +30,24 @@ from domain.masking import Masking
 
 LostCalls = Mapping[int, Sequence[Instruction]]  # by record id
 
-_MOST_SUGGESTIONS = 20  # each is a plan of its own
+_MOST_SUGGESTIONS = 20  # left-out records that get a suggested resend, which is costly to find
 
 
 class _Choice(NamedTuple):
-    """Which of the records that were asked for will go."""
+    """A choice says which of the records that were asked for will go."""
 
     going: list[KeywordSync]
     left_out: list[ErrorLine]  # those that should have gone, and cannot
-    notes: list[str]  # on those that there is no need to send
+    notes: list[str]  # lines for the log, about those that need no sending
 
 
 @dataclass(frozen=True)
 class Resend:
-    """All the records are reopened in one write, so that the next keyword run finishes any rest."""
+    """This is the `resend` command, its dry run, and the sending half of `confirm --repair`.
+
+    All the records are reopened in one write. If the resend is then cut short, the next keyword run
+    sends the rest.
+    """
 
     runs: Runs
     open_journal: OpenReader
@@ -55,27 +59,27 @@ class Resend:
     log: Log
 
     def __call__(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
-        with self.open_journal() as journal:  # a mistyped id leaves no trace
+        with self.open_journal() as journal:  # first, so that a mistyped id starts no run
             self._choose(journal, records, of_run)
         asked = {"records": list(records), "of_run": of_run, "reason": reason}
         with self.runs.start(Job.RESEND, self.settings | asked, summary) as run:
-            onbase, backlog = self.connect_onbase(), self._backlog(run)
+            onbase, pending = self.connect_onbase(), self._pending_records(run)
             failures = Failures(keep_going=True)
             syncs = self._reopen(
                 self._choose(run.journal, records, of_run), run.name, reason, failures
             )
-            self._send(run, onbase, backlog, syncs, failures)
+            self._send(run, onbase, pending, syncs, failures)
 
     def preview(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
         self.log.info("Dry run: nothing is sent or journaled.")
         failures = Failures(keep_going=True, is_dry_run=True)
         with self.open_journal() as journal:
             log = KeywordLog(self.log, self.masking_for(journal))
-            backlog = PendingRecords(DRY_RUN, journal, lambda *_: None, log)
+            pending = PendingRecords(DRY_RUN, journal, lambda *_: None, log)
             choice = self._choose(journal, records, of_run)
-            backlog.note_reopened(self._reopen(choice, DRY_RUN, reason, failures))
+            pending.note_reopened(self._reopen(choice, DRY_RUN, reason, failures))
             would = show_plan(
-                KeywordPlan(backlog, self.decision_settings, failures, log), self.connect_onbase()
+                KeywordPlan(pending, self.decision_settings, failures, log), self.connect_onbase()
             )
         self.log.info(
             f"Summary: a resend would send {counted(would['send'], 'call')}; "
@@ -84,15 +88,15 @@ class Resend:
         if problems := failures.problems():
             raise SyncError(*problems)
 
-    def repair(self, find_lost: Callable[[JournalReader], LostCalls], reason: str) -> None:
-        """Sends lost calls again. `find_lost` is asked under the keyword job's lock.
+    def repair(self, lost_calls: LostCalls, reason: str) -> None:
+        """Sends lost calls again, under the keyword job's lock.
 
         A call goes only if it is independent of every newer call, and its record is finished.
         """
         with self.runs.start(Job.REPAIR, self.settings | {"reason": reason}, summary) as run:
-            onbase, backlog = self.connect_onbase(), self._backlog(run)
+            onbase, pending = self.connect_onbase(), self._pending_records(run)
             newer, syncs = NewerCalls(run.journal), []
-            for record_id, lost in find_lost(run.journal).items():
+            for record_id, lost in lost_calls.items():
                 sync = newer.record(record_id)
                 unfinished = sync.why_not_reopen(lost)
                 obstacles = {call: unfinished or newer.why_not_repair(sync, call) for call in lost}
@@ -101,23 +105,23 @@ class Resend:
                 if free := [call for call in lost if not obstacles[call]]:
                     sync.reopen(run.name, self.runs.identity.account, reason, free)
                     syncs.append(sync)
-            self._send(run, onbase, backlog, syncs, Failures(keep_going=True))
+            self._send(run, onbase, pending, syncs, Failures(keep_going=True))
 
-    def _backlog(self, run: ActiveRun) -> PendingRecords:
-        """Before any record is read, since it adds to the histories of a killed run."""
+    def _pending_records(self, run: ActiveRun) -> PendingRecords:
+        """Call this before loading any record, since it adds events to those of a killed run."""
         return PendingRecords(run.name, run.journal, run.save, KeywordLog(self.log, run.masking))
 
     def _send(
         self,
         run: ActiveRun,
         onbase: KeywordService,
-        backlog: PendingRecords,
+        pending: PendingRecords,
         syncs: list[KeywordSync],
         failures: Failures,
     ) -> None:
         run.save(*syncs)
-        backlog.note_reopened(syncs)
-        plan = KeywordPlan(backlog, self.decision_settings, failures, backlog.log)
+        pending.note_reopened(syncs)
+        plan = KeywordPlan(pending, self.decision_settings, failures, pending.log)
         with (
             self.log.progress("Records", len(plan)) as advance,
             self.dispatcher.open(run, plan, onbase, None) as dispatch,
@@ -173,7 +177,7 @@ class Resend:
     def _decide(
         self, newer: NewerCalls, syncs: list[KeywordSync], *, is_whole_run: bool
     ) -> tuple[list[Resending], list[str]]:
-        """Those that have calls under today's settings, and notes on the others."""
+        """Returns the records that have calls under today's settings, and notes on the others."""
         decided: list[Resending] = []
         notes, mistakes = [], []
         for sync in syncs:

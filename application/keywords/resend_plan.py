@@ -1,4 +1,4 @@
-"""Which records of a resend can go, and which of their calls are skipped (OPS-015)."""
+"""This module says which records of a resend can go, and which calls are skipped (OPS-015)."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,14 +17,17 @@ Resending = tuple[KeywordSync, Sequence[Instruction]]  # a record, with the call
 
 @dataclass
 class ResendPlan:
-    """Takes the records from the newest to the oldest, in one pass.
+    """The plan rules on each call of a resend, going from the newest record to the oldest.
 
-    An older call may overwrite a newer one only if that newer record goes again after it. So when
-    a record's turn comes here, it is already known which of the newer ones will.
+    An older call may overwrite a newer one only if the newer record is sent again after it. For
+    example, record 7 secured a policy, and record 9 unsecured one of its claims. Resending 7 alone
+    would undo 9, but 7 and 9 can go together. By starting with the newest, the plan already knows
+    which newer records will go when it comes to an older one.
     """
 
     newer: NewerCalls
     rulings: dict[int, list[Ruling]] = field(default_factory=dict)  # by record
+    # The record, keyword and key of each call that goes again, and so is in nobody's way.
     _to_follow: set[tuple[int, str, Key]] = field(default_factory=set)
     _next_for: dict[tuple[str, Key, str | None], Effect] = field(default_factory=dict)
 
@@ -41,7 +44,7 @@ class ResendPlan:
         return plan
 
     def obstacle_to(self, record_id: int) -> Ruling | None:
-        """What keeps the record from going, if anything does."""
+        """Returns the ruling that keeps the record from going, if there is one."""
         return next((ruling for ruling in self.rulings[record_id] if not ruling.is_skip), None)
 
     def _add(self, sync: KeywordSync, calls: Sequence[Instruction]) -> None:
@@ -66,12 +69,12 @@ class ResendPlan:
 def why_not_resend(
     newer: NewerCalls, sync: KeywordSync, calls: Sequence[Instruction]
 ) -> str | None:
-    """What keeps a record out of any resend, whichever others go with it."""
+    """Says what keeps a record out of every resend, whichever other records go with it."""
     for call in calls:
         if obstacle := newer.why_never_again(sync.state.effect_of(call)):
             return obstacle
         ruling = newer.ruling_on(sync, call) if sync.state.ending is None else None
-        if ruling and ruling.obstacle is ReasonNotToSend.LATE_ID:
+        if ruling and ruling.reason is ReasonNotToSend.LATE_ID:
             return ruling.cause
     return None
 
@@ -85,9 +88,10 @@ def whole_resend(
     sync: KeywordSync,
     calls_of: Callable[[KeywordSync], Sequence[Instruction]] = _calls_last_decided,
 ) -> list[int] | None:
-    """The records that one resend must name for this one to go; None if no resend can send it.
+    """Returns the records that a resend must name for this one to go, or None if none can.
 
-    By default it goes by each record's stored decision, since `status` may have no settings.
+    It adds the newer records that are in the way until none is. By default it goes by each record's
+    stored decision, since `status` may have no settings.
     """
     records: list[Resending] = []
     joining: list[KeywordSync] = [sync]

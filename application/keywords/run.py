@@ -1,4 +1,15 @@
-"""The keyword job (OP-003): clear, list, and for each record in order decide, send and mark."""
+"""This module runs the keyword job (OP-003), and its dry run.
+
+A run takes these steps:
+
+- It asks Imaging to clear the records of persons who do not exist, and to list the rest.
+- `PendingRecords` compares that listing with what earlier runs left unfinished.
+- `KeywordPlan` gives each record its turn, and says which calls it needs.
+- `Dispatch` sends those calls to OnBase, and then marks the record processed in Imaging.
+- `Failures` collects what went wrong, and says whether the run may go on.
+
+The dry run follows the same plan, and only prints the calls.
+"""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -22,11 +33,13 @@ from domain.keywords.decision import DecisionSettings
 from domain.keywords.records import Record
 from domain.masking import Masking
 
-LIST_AGAIN_S = 30
+LIST_AGAIN_S = 30  # how often a long run looks for new urgent records
 
 
 @dataclass(frozen=True)
 class SyncKeywords:
+    """This is the keyword job. Calling it makes one run, under the job's lock."""
+
     runs: Runs
     imaging: KeywordQueue
     connect_onbase: Callable[[], KeywordService]
@@ -41,10 +54,10 @@ class SyncKeywords:
         with self.runs.start(Job.KEYWORDS, settings, summary) as run:
             log, clock = KeywordLog(self.log, run.masking), self.dispatcher.clock
             onbase = self.connect_onbase()  # first, so a WSDL that does not fit changes nothing
-            backlog = PendingRecords(run.name, run.journal, run.save, log)
-            log.listed(self._clear_and_list(run, backlog))
+            pending = PendingRecords(run.name, run.journal, run.save, log)
+            log.listed(self._clear_and_list(run, pending))
             failures = Failures(keep_going=keep_going)
-            plan = KeywordPlan(backlog, self.decision_settings, failures, log, self.urgent, limit)
+            plan = KeywordPlan(pending, self.decision_settings, failures, log, self.urgent, limit)
 
             listed_at = clock.monotonic_s()
             with (
@@ -56,7 +69,7 @@ class SyncKeywords:
                         break
                     advance(1)
                     if plan.is_at_limit:
-                        dispatch.drain()  # a failure may yet make room
+                        dispatch.drain()  # if a stuck record fails again, it does not count
                     if (
                         self.urgent
                         and len(plan)
@@ -66,13 +79,13 @@ class SyncKeywords:
                         self._list_again(run, plan)
                         listed_at = clock.monotonic_s()
                 dispatch.drain()
-                backlog.note_replaced_strays()
+                pending.note_replaced_strays()
 
-    def _clear_and_list(self, run: ActiveRun, backlog: PendingRecords) -> int:
+    def _clear_and_list(self, run: ActiveRun, pending: PendingRecords) -> int:
         flags = self.decision_settings.flags
         run.history.ask_to_clear()  # BR-OBKS-002
         run.save(run.history)
-        cleared = backlog.note_cleared(
+        cleared = pending.note_cleared(
             run.call_while_unavailable(self.imaging.clear_invalid_persons), flags
         )
         run.history.confirm_cleared(len(cleared))
@@ -80,13 +93,13 @@ class SyncKeywords:
 
         counting = self.decision_settings.count_documents
         records = run.call_repeatable(partial(self.imaging.unprocessed, count_documents=counting))
-        backlog.note_listing(records, flags)
+        pending.note_listing(records, flags)
         return len(records)
 
     def _list_again(self, run: ActiveRun, plan: KeywordPlan) -> None:
-        """OPS-016. What is already listed goes on whether or not this succeeds."""
+        """Looks for new urgent records (OPS-016). The run goes on even if that fails."""
         try:
-            self._clear_and_list(run, plan.backlog)
+            self._clear_and_list(run, plan.pending)
         except CallError as error:
             self.log.warning(f"Could not look for new urgent records: {sentence(str(error))}")
         plan.revise()
@@ -94,6 +107,8 @@ class SyncKeywords:
 
 @dataclass(frozen=True)
 class PreviewKeywords:
+    """This is the dry run. It is given no way to clear, mark or journal, and it sends no call."""
+
     open_journal: OpenReader
     masking_for: Callable[[JournalReader | None], Masking]
     list_unprocessed: Callable[..., list[Record]]
@@ -111,10 +126,10 @@ class PreviewKeywords:
         failures = Failures(keep_going=keep_going, is_dry_run=True)
         with journal_if_any(self.open_journal) as journal:
             log = KeywordLog(self.log, self.masking_for(journal))
-            backlog = PendingRecords(DRY_RUN, journal, lambda *_: None, log)
-            backlog.note_listing(records, self.decision_settings.flags)
+            pending = PendingRecords(DRY_RUN, journal, lambda *_: None, log)
+            pending.note_listing(records, self.decision_settings.flags)
             log.listed(len(records))
-            plan = KeywordPlan(backlog, self.decision_settings, failures, log, self.urgent, limit)
+            plan = KeywordPlan(pending, self.decision_settings, failures, log, self.urgent, limit)
             would = show_plan(plan, onbase)
 
         self.log.info(

@@ -1,4 +1,8 @@
-"""Every call that one record ever had, and how far each got."""
+"""This module keeps every call that one record has ever had, and how far each one got.
+
+A call is *stray* if it went out, and Imaging then corrected the record so that it no longer asks
+for that call. For example, the call secured claim A, and the corrected record names claim B.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +16,7 @@ from domain.text import canonical
 
 
 class CallStatus(StrEnum):
-    """The last two are known only from read-back, which has a history of its own."""
+    """A call's status says how far it got. Only read-back can give the last two."""
 
     DUE = "due"
     SKIPPED = "skipped"
@@ -24,7 +28,7 @@ class CallStatus(StrEnum):
 
 
 class Stray(StrEnum):
-    """How a call stands that went out, and that its record no longer asks for (OPS-006)."""
+    """A stray call is in one of these states (OPS-006)."""
 
     TO_BE_REPLACED = "to be replaced"  # by the corrected record's own call for that target
     OPEN = "open"  # a problem for a person
@@ -33,7 +37,7 @@ class Stray(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """What its record was when a call was made. Imaging may correct the record afterwards."""
+    """An origin keeps what the record said when a call was made, since Imaging may correct it."""
 
     group: str
     prior_value: str | None
@@ -42,14 +46,17 @@ class Origin:
 
 @dataclass(slots=True)
 class Call:
-    """A record that lists an update twice sends it twice, hence the counts."""
+    """A call is one instruction, with what has become of it.
+
+    `due` and `accepted` are counts, because a record that lists an update twice sends it twice.
+    """
 
     instruction: Instruction
-    due: int = 0
-    accepted: int = 0  # for the present change
-    is_unanswered: bool = False
-    is_in_doubt: bool = False
-    was_in_doubt: bool = False  # ever, whatever came after
+    due: int = 0  # how many times it is still to be sent
+    accepted: int = 0  # how many times OnBase has accepted it for the present change
+    is_unanswered: bool = False  # it was attempted, and no outcome is recorded yet
+    is_in_doubt: bool = False  # it may have arrived, and has not been accepted since
+    was_in_doubt: bool = False  # at any time, even if it was accepted later
     reached: int | None = None  # the last version at which OnBase accepted it, or may have
     finished: int | None = None  # the version of the record's first ending after that
     was_refused: bool = False  # on its last attempt; it certainly did not arrive then
@@ -71,7 +78,10 @@ class Call:
 
 @dataclass
 class Calls:
-    """Each event about a call takes the same time, however many calls the record has."""
+    """This holds all of one record's calls.
+
+    They are indexed by key, so an event about one call takes the same time however many there are.
+    """
 
     entries: list[Call] = field(default_factory=list)
     due: int = 0
@@ -85,7 +95,7 @@ class Calls:
         self.open_strays = {c.instruction: c for c in self.entries if c.stray is Stray.OPEN}
 
     def __getitem__(self, instruction: Instruction) -> Call:
-        """One that the record never had is blank."""
+        """Returns a blank call for an instruction that the record never had."""
         known = (call for call in self.to(instruction.key) if call.instruction == instruction)
         return next(known, None) or Call(instruction)
 
@@ -95,7 +105,7 @@ class Calls:
     def split(
         self, instructions: Iterable[Instruction]
     ) -> tuple[list[Instruction], list[Instruction]]:
-        """Those of the instructions that are due, and the others, each in order."""
+        """Divides the instructions into those that are due and the others, keeping their order."""
         due: list[Instruction] = []
         others: list[Instruction] = []
         seen: Counter[Instruction] = Counter()
@@ -105,7 +115,7 @@ class Calls:
         return due, others
 
     def expect(self, instructions: Iterable[Instruction] = ()) -> None:
-        """Makes these due, less what OnBase has accepted, in place of all that was due."""
+        """Replaces the due calls with these, apart from any that OnBase has already accepted."""
         for call in self.entries:
             call.due = 0
         for instruction, times in Counter(instructions).items():
@@ -121,7 +131,8 @@ class Calls:
             self.due, call.due = self.due - call.due, 0
 
     def attempt(self, instruction: Instruction, version: int, origin: Origin) -> None:
-        if instruction.value != self.last_value:  # should the record change back, it is due again
+        if instruction.value != self.last_value:
+            # This overwrites the earlier value, which must go again if the record changes back.
             self.start_afresh()
             self.last_value = instruction.value
         call = self._entry(instruction)
@@ -150,6 +161,7 @@ class Calls:
         call.reached = version
 
     def finish(self, version: int) -> None:
+        """When the record ends, nothing is due any more, and an unanswered call is in doubt."""
         self.expect()
         self.unanswered = 0
         for call in self.entries:
@@ -163,7 +175,7 @@ class Calls:
             call.accepted = 0
 
     def start_afresh(self) -> None:
-        """For another value or another change, of which OnBase has accepted nothing yet."""
+        """Forgets what OnBase has accepted, because another value or another change follows."""
         for call in self.entries:
             call.accepted, call.is_standing = 0, False
 
@@ -177,7 +189,7 @@ class Calls:
             self.open_strays.pop(call.instruction, None)
 
     def give_up_replacing(self, outcome: Stray) -> None:
-        """For the stray calls whose replacements are not due after all."""
+        """Gives this outcome to each stray call whose replacement is not due after all."""
         for call in self.entries:
             if call.stray is Stray.TO_BE_REPLACED and not any(
                 other.due and _replaces(other.instruction, call.instruction)
@@ -186,7 +198,7 @@ class Calls:
                 self.set_stray(call, outcome)
 
     def dismiss_strays(self) -> None:
-        """Their documents were put right, so each is due again should the record change back."""
+        """An operator has undone the stray calls, so each is due if the record changes back."""
         for call in list(self.open_strays.values()):
             call.accepted, call.is_standing = 0, False
             self.set_stray(call, Stray.SETTLED)
@@ -211,7 +223,10 @@ class Calls:
 
 
 def _replaces(later: Instruction, earlier: Instruction) -> bool:
-    """For two calls of one record by one key. After a key change, its key finds nothing."""
+    """Whether the later of a record's two calls by one key overwrites the earlier.
+
+    It never overwrites a key change, after which that key no longer finds the documents.
+    """
     return (
         later.custom_query == earlier.custom_query
         and canonical(later.keyword) == canonical(earlier.keyword)

@@ -1,6 +1,6 @@
-"""Whether a record goes to OnBase (OP-004), and as which calls (OP-005).
+"""This module decides whether a record goes to OnBase (OP-004), and as which calls (OP-005).
 
-A run, a dry run and a replay all call `decide`.
+A run, a dry run and a replay all call `decide`. Its numbered steps are the specification's.
 """
 
 from dataclasses import dataclass, field, replace
@@ -23,10 +23,12 @@ RULES_VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class DecisionSettings:
-    """All that bears on a decision, besides the record. Groups are keyed in their canonical form.
+    """These settings are all that a decision depends on, besides the record.
 
-    For `changed_keys`, a count of 0 is not believed. Imaging may have counted before an earlier
-    record gave the documents such a key, or after a later one took it away.
+    `custom_queries` is keyed by the doc type group in its canonical form.
+
+    A count of 0 is not believed for `changed_keys`. For example, record 7 renumbers claim A to B,
+    and record 8 secures B. Imaging counted no documents for B, but they are there once 7 is sent.
     """
 
     count_documents: bool
@@ -35,7 +37,7 @@ class DecisionSettings:
     changed_keys: tuple[Key, ...] = ()
 
     def narrowed_to(self, record: Record) -> "DecisionSettings":
-        """The same settings for this record, less the other groups' queries and the other flags."""
+        """Keeps only the custom query and the flag that this record uses, for storing with it."""
         group = canonical(record.doc_type_group)
         queries = {g: query for g, query in self.custom_queries.items() if g == group}
         return replace(self, custom_queries=queries, flags=flags_for(record.keyword, self.flags))
@@ -48,11 +50,13 @@ class DecisionSettings:
         return replace(self, changed_keys=keys) if keys else self
 
     def changed(self, changes: dict[str, Any]) -> "DecisionSettings":
-        """For a what-if. Its flags add to these, or replace them one by one."""
+        """Applies a replay's what-if settings. Their flags are merged with these, name by name."""
         return replace(self, **changes | {"flags": self.flags | changes.get("flags", {})})
 
 
 class Verdict(StrEnum):
+    """A verdict says that a record is sent, or why it is not. The values are stored."""
+
     SEND = "send"
     SAME_VALUE = "same value"
     NO_DOCUMENTS = "no documents"
@@ -60,6 +64,11 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Decision:
+    """A decision is the verdict on one record, with its calls and the rules that led to them.
+
+    Its values are those after a flag's translation to Y or N.
+    """
+
     prior_value: str | None
     new_value: str | None
     verdict: Verdict
@@ -109,12 +118,12 @@ def decide(record: Record, settings: DecisionSettings) -> Decision:
 
 
 def value_sent(resolved: str | None) -> str | None:
-    """In capitals (INF-008). None deletes the keyword (BR-OBKS-007)."""
+    """Returns the value in capitals (INF-008), or None, which deletes the keyword (BR-OBKS-007)."""
     return None if resolved is None or is_blank(resolved) else upper(resolved)
 
 
 def _keyword_of(record: Record, settings: DecisionSettings) -> str:
-    """The keyword of a record that is whole enough to decide."""
+    """Returns the record's keyword, or raises RuleError if the record is too incomplete."""
     if record.defect:
         raise RuleError(record.defect.problem, rules.MALFORMED_RECORD)
     if record.keyword is None or is_blank(record.keyword):  # step 2

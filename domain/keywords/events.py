@@ -1,4 +1,4 @@
-"""What can happen to one Imaging record."""
+"""These events are all that can happen to one Imaging record. `sync` records and applies them."""
 
 from enum import StrEnum
 from typing import Any
@@ -13,6 +13,8 @@ from domain.keywords.records import Record
 
 
 class SkipReason(StrEnum):
+    """A skip reason says why a record or an update needed no call. The values are stored."""
+
     SAME_VALUE = "same value"
     NO_DOCUMENTS = "no documents"
     UPDATE_WITHOUT_DOCUMENTS = "update without documents"
@@ -22,12 +24,14 @@ class SkipReason(StrEnum):
     REPEAT = "unsafe to repeat"
 
     @property
-    def is_for_order(self) -> bool:
-        """Whether the decision called for a call, which the order of changes then ruled out."""
+    def is_about_order(self) -> bool:
+        """Whether the decision asked for a call, which the order of changes then ruled out."""
         return self in (SkipReason.NEWER_VALUE, SkipReason.NEWER_FOLLOWS, SkipReason.REPEAT)
 
 
 class RecordEvent(Event):
+    """This is the base of every event in a record's history."""
+
     record_id: int
 
     @property
@@ -36,11 +40,12 @@ class RecordEvent(Event):
 
 
 def _rename_policy(stored: dict[str, Any]) -> None:
+    """Version 1 stored the decision's settings under the name `policy`."""
     stored["settings"] = stored.pop("policy")
 
 
 class Listed(RecordEvent):
-    """Imaging listed it for the first time, with another change, or again after an ending.
+    """Imaging listed the record for the first time, with another change, or after an ending.
 
     `flags` has the entry of its keyword, if that is a flag. Before format 3 it is None.
     """
@@ -52,7 +57,7 @@ class Listed(RecordEvent):
 
 
 class Decided(RecordEvent):
-    """Holds all that `decide` was given, so that the journal alone can decide it again."""
+    """The record was decided. The inputs are stored too, so that `replay` can decide it again."""
 
     TOPIC = "KeywordSync.Decided"
     class_version = 2
@@ -69,7 +74,10 @@ class Decided(RecordEvent):
 
 
 class Skipped(RecordEvent):
-    """The whole record, or the update for `key`, needs no call. `newer` has replaced its value."""
+    """The whole record, or its update for `key`, needs no call.
+
+    `newer` is the id of the record whose value replaces this one's, if that is the reason.
+    """
 
     TOPIC = "KeywordSync.Skipped"
 
@@ -84,7 +92,7 @@ class Skipped(RecordEvent):
 
 
 class Attempted(RecordEvent):
-    """Durable before the call leaves."""
+    """A call is about to leave. This is stored first, so that no crash can hide a call."""
 
     TOPIC = "KeywordSync.Attempted"
 
@@ -120,8 +128,9 @@ class Interrupted(RecordEvent):
 
 
 class Failed(RecordEvent):
-    """A failed call names its instruction; a failed decision holds the decision's inputs.
+    """Deciding, sending or marking failed.
 
+    A failed call names its instruction, and a failed decision holds the decision's inputs.
     `is_outage` is set if the call failed because of OnBase's state, and not for what it asked.
     """
 
@@ -144,7 +153,7 @@ class Failed(RecordEvent):
 
 
 class Held(RecordEvent):
-    """Left for a later run, because it must not overtake the failed record `behind`."""
+    """The record waits for a later run, since it must not overtake the failed record `behind`."""
 
     TOPIC = "KeywordSync.Held"
     RULES = (rules.CONFLICT,)
@@ -154,7 +163,7 @@ class Held(RecordEvent):
 
 
 class Overtaken(RecordEvent):
-    """Only in format 1: the earlier record `by` went after this one, so this one went again."""
+    """The earlier record `by` was sent after this one, so this one went again (format 1 only)."""
 
     TOPIC = "KeywordSync.Overtaken"
     RULES = (rules.CHANGED_QUEUE,)
@@ -163,6 +172,8 @@ class Overtaken(RecordEvent):
 
 
 class Dismissed(RecordEvent):
+    """An operator gave the failed record up. The next run marks it without sending it."""
+
     TOPIC = "KeywordSync.Dismissed"
     RULES = (rules.DISMISSAL,)
 
@@ -189,7 +200,10 @@ class Cleared(RecordEvent):
 
 
 class Withdrawn(RecordEvent):
-    """Unfinished, and Imaging no longer lists it. An `unsent` one waits for an operator's word."""
+    """Imaging stopped listing the record before it was finished.
+
+    If it was `unsent`, it stays a problem until an operator dismisses it.
+    """
 
     TOPIC = "KeywordSync.Withdrawn"
     RULES = (rules.CHANGED_QUEUE,)
@@ -218,7 +232,7 @@ class StrayReplaced(RecordEvent):
 
 
 class StraysDismissed(RecordEvent):
-    """An operator has seen to the calls that went out before Imaging corrected the record."""
+    """An operator has dealt with the calls that went out before Imaging corrected the record."""
 
     TOPIC = "KeywordSync.StraysDismissed"
     RULES = (rules.DISMISSAL,)
@@ -228,7 +242,7 @@ class StraysDismissed(RecordEvent):
 
 
 class Reopened(RecordEvent):
-    """A record goes again: its `lost` calls for a repair, or else decided afresh."""
+    """The record is to be sent again. A repair sends its `lost` calls; a resend decides anew."""
 
     TOPIC = "KeywordSync.Reopened"
     RULES = (rules.RESEND,)
@@ -239,13 +253,14 @@ class Reopened(RecordEvent):
 
 
 class Closed(RecordEvent):
-    """Ends a resend or a repair. The record stands as it ended before; nothing is marked."""
+    """A resend or a repair is complete. The record keeps its earlier ending, and is not marked."""
 
     TOPIC = "KeywordSync.Closed"
     RULES = (rules.RESEND,)
 
 
-HoldsRecord = Listed | Decided | Held | Failed | Cleared  # the last two may not
+# The events with a `record` field. In Failed and Cleared it may be None.
+HoldsRecord = Listed | Decided | Held | Failed | Cleared
 
 AnyRecordEvent = (
     Listed

@@ -1,4 +1,4 @@
-"""Flags: the keywords whose codes reach OnBase as Y or N (BR-OBKS-009).
+"""A flag is a keyword whose codes reach OnBase as Y or N (BR-OBKS-009).
 
 The table is the setting `keywords.flags`. A record's events store its own entry, so that its
 history means the same after the table has changed.
@@ -14,7 +14,7 @@ YES, NO = "Y", "N"
 
 @dataclass(frozen=True, slots=True)
 class Flag:
-    """Lists either the codes that give Y or those that give N. All other codes give the opposite.
+    """A flag lists either the codes that give Y or those that give N. Others give the opposite.
 
     Codes are in their canonical form, in which null is empty.
     """
@@ -33,7 +33,7 @@ Flags = dict[str, Flag]  # by the keyword's canonical name
 
 
 def default_flags() -> Flags:
-    """The legacy job's three. Events that store no table were made under these."""
+    """Returns the legacy job's three flags. Events that store no table were made under these."""
     return {
         "CLAIM EXPOSURE FLAG": Flag(no=("0",)),
         "CLAIM SECURED FLAG": Flag(yes=("R", "T"), secures=True),
@@ -41,13 +41,13 @@ def default_flags() -> Flags:
     }
 
 
-def flags_for(keyword: str | None, flags: Flags | None) -> Flags:
-    """The part of the table that bears on one keyword, which is all that an event stores."""
-    name, flags = canonical(keyword), default_flags() if flags is None else flags
+def flags_for(keyword: str | None, flags: Flags) -> Flags:
+    """Returns the table with only this keyword's entry, which is all that an event stores."""
+    name = canonical(keyword)
     return {name: flags[name]} if name in flags else {}
 
 
 def resolve(keyword: str | None, value: str | None, flags: Flags) -> str | None:
-    """Y or N for a flag. Any other keyword's value passes unchanged."""
+    """Translates a flag's code to Y or N. Any other keyword's value passes unchanged."""
     flag = flags.get(canonical(keyword))
     return flag.translate(value) if flag else value

@@ -1,4 +1,4 @@
-"""One keyword call to OnBase (OP-005)."""
+"""An instruction is the content of one keyword call to OnBase (OP-005)."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,11 @@ from domain.keys import Key
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Instruction:
-    """Set `keyword` to `value` on the documents that `custom_query` finds by `key`.
+    """It asks OnBase to set `keyword` to `value` on what `custom_query` finds by `key`.
 
-    No value deletes the keyword (BR-OBKS-007). The count and the policy are what Imaging said of
-    those documents. They are not sent, and two instructions are equal if their requests are.
+    A value of None deletes the keyword (BR-OBKS-007). The count and the policy are what Imaging
+    said of those documents. They are not sent, and two instructions are equal if their requests
+    are.
     """
 
     custom_query: str

@@ -1,4 +1,8 @@
-"""Whether an older call may still go, after newer ones have (OPS-013).
+"""This module says whether an older call may still be sent after newer ones were (OPS-013).
+
+Suppose that record 7 failed, and record 9 then set the same keyword on the same claim. Sending 7
+now would put the old value back, so it is skipped. If 9 reached only some of 7's documents, neither
+sending nor skipping is safe, and a person must decide.
 
 The rule uses record ids and journal positions, never clocks. It counts every newer call that OnBase
 accepted or may have, whatever became of that record since.
@@ -22,7 +26,7 @@ AFTER_A_RESTORE = (
 
 @dataclass(frozen=True, slots=True)
 class PastEffect:
-    """A call that a record has made, or a change that it left unsent.
+    """A past effect is a call that a record has made, or a change that it left unsent.
 
     The documents may have an unsent value all the same: an operator dismissed the record, perhaps
     to set it by hand, or there were no documents until later.
@@ -35,17 +39,17 @@ class PastEffect:
 
 
 class ReasonNotToSend(Enum):
-    """Why a call does not go. The first three are skipped, and the others are for a person."""
+    """A call is not sent for one of these reasons. The first three skip it; the rest fail it."""
 
-    REPLACED = auto()
-    TO_BE_REPLACED = auto()  # by a later call of the same resend
-    REPEAT = auto()
-    LATE_ID = auto()
-    KEY_CHANGE = auto()
-    OVERLAP = auto()
+    REPLACED = auto()  # a newer call has set the same keyword on the same documents
+    TO_BE_REPLACED = auto()  # a later call of the same resend will do so
+    REPEAT = auto()  # OnBase has accepted it before, and sending it again could do harm
+    LATE_ID = auto()  # its id is lower, but it may be the newer change (see `rule_on`)
+    KEY_CHANGE = auto()  # one of the two calls changes which documents the other finds
+    OVERLAP = auto()  # it could overwrite a newer value on some of the documents
 
 
-_OBSTACLES = {
+_REASONS = {
     Relation.SAME_TARGET: ReasonNotToSend.REPLACED,
     Relation.KEY_CHANGE: ReasonNotToSend.KEY_CHANGE,
     Relation.MAY_OVERLAP: ReasonNotToSend.OVERLAP,
@@ -54,15 +58,15 @@ _OBSTACLES = {
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """A call that must not be sent, and the newer effect that stands in its way, if one does."""
+    """A ruling says that a call must not be sent, why, and which newer effect is in its way."""
 
-    obstacle: ReasonNotToSend
+    reason: ReasonNotToSend
     call: Instruction
     newer: Effect | None = None
 
     @property
     def is_skip(self) -> bool:
-        return self.obstacle in (
+        return self.reason in (
             ReasonNotToSend.REPLACED,
             ReasonNotToSend.TO_BE_REPLACED,
             ReasonNotToSend.REPEAT,
@@ -74,23 +78,24 @@ class Ruling:
         if newer is None:
             return f"OnBase has already accepted {own}"
         did = "sent" if newer.custom_query else "left unsent"
-        rival = f"the newer {newer.keyword} that record {newer.record_id} {did} for {newer.key}"
-        if self.obstacle is ReasonNotToSend.LATE_ID:
+        theirs = f"the newer {newer.keyword} that record {newer.record_id} {did} for {newer.key}"
+        if self.reason is ReasonNotToSend.LATE_ID:
             return (
-                f"{own} could overwrite {rival}. Its change first appeared after that record had "
+                f"{own} could overwrite {theirs}. Its change first appeared after that record had "
                 "finished, so Imaging may have restarted its ids"
             )
-        if self.obstacle is not ReasonNotToSend.KEY_CHANGE:
-            return f"{own} could overwrite {rival}"
+        if self.reason is not ReasonNotToSend.KEY_CHANGE:
+            return f"{own} could overwrite {theirs}"
         if newer.changes_what_is_found_by(self.call.key):
-            return f"{own} could find other documents than it was meant for, after {rival}"
-        return f"{own} would change the key of documents too late for {rival}"
+            return f"{own} could find other documents than it was meant for, after {theirs}"
+        return f"{own} would change the key of documents too late for {theirs}"
 
 
 def rule_on(call: Instruction, newer: Effect, relation: Relation, *, is_late: bool) -> Ruling:
-    """For a call that is not independent of a newer effect.
+    """Gives the ruling on a call that is not independent of a newer effect.
 
-    It is late if the newer record had ended before this call's change first appeared. The higher
-    id may then be the older change after all, and a silent skip would lose updates.
+    The call `is_late` if the record with the higher id had already ended when this change first
+    appeared. Imaging may then have restarted its ids, so that the lower id is really the newer
+    change. Skipping it in silence would lose that change.
     """
-    return Ruling(ReasonNotToSend.LATE_ID if is_late else _OBSTACLES[relation], call, newer)
+    return Ruling(ReasonNotToSend.LATE_ID if is_late else _REASONS[relation], call, newer)

@@ -1,7 +1,9 @@
-"""Which records of one run must not overtake which (OPS-003, OPS-016).
+"""This module says which records of one run must not overtake which (OPS-003, OPS-016).
 
-`relate` decides it for a pair of effects. A run may have thousands of failed or urgent records, so
-`Conflicts` files their effects, and asks `relate` about only the few that could matter.
+A record overtakes an earlier one when that one has failed, or when it is itself urgent. That is
+safe only if their effects are independent, which `relate` decides for a pair. A run may have
+thousands of failed or urgent records, so `Conflicts` indexes their effects, and asks `relate` about
+only the few that could matter.
 """
 
 from collections import defaultdict
@@ -20,7 +22,7 @@ from domain.text import canonical, same_value
 
 @dataclass(frozen=True, slots=True)
 class Footprint:
-    """All that one record is to do.
+    """A footprint lists all the effects that one record is to have, and all the keys it names.
 
     A record is vague if its keyword, or the key of an update, cannot be used. What it is meant to
     do is then unknown, so it holds back only the later records that share one of its other keys.
@@ -55,24 +57,26 @@ class Footprint:
         return Footprint(record.id, tuple(effects), keyword, keys, is_vague)
 
     def may_be_about(self, later: "Footprint") -> bool:
-        """For a record that shares a key with this one."""
+        """Whether this record is vague, and could affect a later one that shares a key with it."""
         keywords = {self.keyword, later.keyword}
         is_related = not self.keyword or len(keywords) == 1 or not keywords.isdisjoint(QUERY_TYPES)
         return self.is_vague and is_related
 
 
 class Conflict(NamedTuple):
-    """Two effects whose order matters."""
+    """A conflict means that the order of two records matters."""
 
     relation: Relation
-    label: int  # under which the other record was added
+    label: int  # the record id that was given to `Conflicts.add` with the other record
     effect: Effect | None = None  # the other record's; none if one of the two is vague
 
 
 class Conflicts:
-    """Finds among the records added those that are not independent of another.
+    """This is an index of records, which finds those that conflict with a given one.
 
-    Add them in order, starting with the one furthest from the records that will be looked up.
+    Add them in order, starting with the one furthest from the records that will be looked up. Each
+    effect is filed in several *places*: its families, the key by which it finds documents, and the
+    keys that it changes. A search visits only the places that can hold a conflict.
     """
 
     def __init__(self, key_changes: KeyChanges) -> None:
@@ -91,8 +95,8 @@ class Conflicts:
         for effect in footprint.effects:
             kind_of_effect = effect.keyword, effect.custom_query, effect.key_change is None
             for place in self._places_of(effect):
-                # Effects of one kind in one place differ only in their values, as far as `relate`
-                # goes. Any value differs from one of two, so two stand for them all.
+                # To `relate`, effects of one kind in one place differ only in their values. It is
+                # enough to keep two with different values: any later value differs from one.
                 kept = self._effects[place].setdefault(kind_of_effect, [])
                 if len(kept) < 2 and all(effect.value != other.value for other, _ in kept):
                     kept.append((effect, label))
@@ -128,14 +132,14 @@ class Conflicts:
 
 
 def _changed_by(effect: Effect) -> tuple[Key | str, ...]:
-    """The keys that the effect changes, or the name of a whole type of key."""
+    """Returns the keys that the effect changes, or the name of a whole type of key."""
     if effect.overwrites_any_key:
         return (effect.keyword,)
     return effect.key_change.keys if effect.key_change else ()
 
 
 class Blockers:
-    """The failed and held records of a run, which later records must not overtake."""
+    """The blockers are a run's failed and held records, which later records must not overtake."""
 
     def __init__(self) -> None:
         self._added: list[tuple[Footprint, int]] = []
@@ -149,15 +153,16 @@ class Blockers:
         self._conflicts.add(footprint, failed_record)
 
     def reconsider(self, key_changes: KeyChanges) -> None:
-        """A new listing may have brought key changes that put some of them out of date."""
+        """Indexes them anew, since a new listing's key changes may have put some out of date."""
         self._conflicts = Conflicts(key_changes)
         for footprint, failed_record in self._added:
             self._conflicts.add(footprint, failed_record)
 
     def ahead_of(self, footprint: Footprint) -> int | None:
-        """The failed record that this one has to wait for, directly or through held ones.
+        """Returns the failed record that this one must wait for, directly or through held ones.
 
-        It need not wait for a call with the same target, which will be skipped once it has gone.
+        It need not wait for a failed call with the same target. It replaces that call's value, so
+        the failed call will be skipped.
         """
         conflicts = self._conflicts.of(footprint)
         waits_for = (c.label for c in conflicts if c.relation is not Relation.SAME_TARGET)
@@ -170,9 +175,9 @@ def ids_to_hurry(
     settings: DecisionSettings,
     key_changes: KeyChanges,
 ) -> set[int]:
-    """The records of those keywords, and each earlier one that is not independent of them.
+    """Returns the urgent records' ids, and those of the earlier records that they depend on.
 
-    So if these go first, in ascending order, the documents end as they would have anyway.
+    If these go first, in ascending order, the documents end as they would have anyway.
     """
     hurried: set[int] = set()
     conflicts = Conflicts(key_changes)

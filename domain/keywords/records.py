@@ -1,4 +1,4 @@
-"""A keyword change, as Imaging queues it."""
+"""A record is one change to a keyword, as Imaging queues it."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -10,7 +10,7 @@ from domain.text import is_blank
 
 @dataclass(frozen=True, slots=True)
 class KeywordUpdate:
-    """One set of documents that the change reaches. The count is None when counting is off."""
+    """An update names one set of documents to change. Its count is None when counting is off."""
 
     keys: Keys
     document_count: int | None = None
@@ -24,7 +24,7 @@ class KeywordUpdate:
 
 @dataclass(frozen=True, slots=True)
 class Defect:
-    """What is wrong with a record that could be read only in part, and its text as received."""
+    """A defect says why a record could be read only in part, and keeps its text as received."""
 
     problem: str
     received: str = field(compare=False)
@@ -32,6 +32,12 @@ class Defect:
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A record asks for a keyword to get a new value on the documents of each of its updates.
+
+    `keys` says what changed, such as a person. The updates say where that matters, such as on each
+    of that person's claims.
+    """
+
     id: int
     doc_type_group: str | None
     keyword: str | None
@@ -44,22 +50,25 @@ class Record:
 
     @property
     def total_documents(self) -> int:
-        """INF-003."""
+        """The sum of the updates' counts (INF-003)."""
         return sum(update.document_count or 0 for update in self.updates)
 
     def all_keys(self) -> tuple[Key, ...]:
-        """Its own by precedence, then its updates'."""
+        """Returns the record's own keys in order of precedence, and then those of its updates."""
         holders = (self.keys, *(update.keys for update in self.updates))
         return tuple(dict.fromkeys(key for keys in holders for key in keys.by_precedence()))
 
     def query_keys(self) -> list[Key | None]:
-        """One for each update. Where its own is unusable, the record's shows what was meant."""
+        """Returns the key that finds each update's documents.
+
+        If an update has no usable key, the record's own key is the best sign of what was meant.
+        """
         own = _usable(self.keys.query)
         keys = [_usable(update.keys.query) or own for update in self.updates]
         return [own] if self.defect and not keys else keys
 
     def is_same_change(self, other: "Record | None") -> bool:
-        """Equal, apart from document counts and the order of the updates."""
+        """Whether the two are equal, apart from document counts and the order of the updates."""
         if other is None or (self.queued and other.queued and self.queued != other.queued):
             return False
         return self == other or (

@@ -1,12 +1,13 @@
-"""How two keyword calls relate (OPS-003, OPS-013).
+"""This module says how two keyword calls relate (OPS-003, OPS-013).
 
 `relate` is the one answer to whether two calls can touch the same keyword on the same documents.
 The run, the dry run, resend, repair and read-back all ask it. It rests on two terms:
 
-- A *key change* takes documents from one key to another. It is a renumbering, or a claim's move
-  to another policy.
+- A *key change* takes documents from one key to another. It is a renumbering, or a claim's move to
+  another policy.
 - A call is *out of date* once a newer record's key change takes documents from, or to, a key that
-  the call names or sets. The call may then find other documents than it was meant for.
+  the call names or sets. After claim A is renumbered to B, for example, an older call for A no
+  longer finds the documents that it was meant for.
 """
 
 from bisect import bisect_right
@@ -23,15 +24,17 @@ from domain.text import canonical, is_blank
 
 
 def is_key_keyword(keyword: str | None) -> bool:
+    """Whether OnBase finds documents by this keyword, as it does by CLAIM NUMBER."""
     return canonical(keyword) in QUERY_TYPES
 
 
 def renamed_by(record: Record) -> list[Key]:
+    """Returns the new and the old key, if the record changes a key such as a claim's number."""
     return keys_among(record.keyword, record.new_value, record.prior_value)
 
 
 def keys_among(keyword: str | None, *values: str | None) -> list[Key]:
-    """None, unless the keyword's values are keys."""
+    """Returns the values as keys, or an empty list if the keyword does not hold keys."""
     if not is_key_keyword(keyword):
         return []
     return [Key(KeyType(canonical(keyword)), v) for v in values if v and not is_blank(v)]
@@ -39,7 +42,7 @@ def keys_among(keyword: str | None, *values: str | None) -> list[Key]:
 
 @dataclass(frozen=True, slots=True)
 class KeyChange:
-    """Documents leave the key `old` and come to bear `new`. Either is None if it is blank."""
+    """A key change takes documents from the key `old` to `new`. A blank key is None."""
 
     old: Key | None
     new: Key | None
@@ -48,8 +51,8 @@ class KeyChange:
     def of(
         keyword: str | None, key: Key | None, prior_value: str | None, value: str | None
     ) -> "KeyChange | None":
-        """What it does to the documents' keys to set that keyword on those that `key` finds."""
-        if canonical(keyword) not in QUERY_TYPES:
+        """Returns the key change, if any, from setting the keyword on the documents of `key`."""
+        if not is_key_keyword(keyword):
             return None
         kind = KeyType(canonical(keyword))
         old = key if key and key.type is kind else _key(kind, prior_value)
@@ -62,10 +65,11 @@ class KeyChange:
 
 
 class Family(NamedTuple):
-    """The effects on one keyword by one type of key, as far as they are on one policy.
+    """A family groups the effects that have the same keyword, type of key and policy.
 
-    Effects by different types of key may overlap although they share no key. Filing them by family
-    finds those without comparing every pair, in memory and in the journal's index alike.
+    A call by claim and a call by policy may reach the same documents although they share no key.
+    Filing effects by family finds such pairs without comparing every effect with every other, both
+    in memory and in the journal's index.
     """
 
     keyword: str
@@ -79,10 +83,11 @@ _TYPES_WITH_A_POLICY = KeyType.CLAIM, KeyType.POLICY
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """What one record does, or is to do, to a keyword on the documents of one key.
+    """An effect is what one record does, or is to do, to a keyword on the documents of one key.
 
-    An effect with no custom query is no call: the record cannot be decided, or was dismissed, or
-    has no documents yet. The documents may come to have its value all the same.
+    An effect without a custom query is not sent: the record cannot be decided, or was dismissed, or
+    has no documents yet. It still counts, because the documents may get its value in another way,
+    such as by hand.
     """
 
     record_id: int
@@ -127,13 +132,13 @@ class Effect:
         return self.overwrites_any_key or bool(self.key_change and key in self.key_change.keys)
 
     def families(self, key_changes: "KeyChanges | None" = None) -> Iterator[Family]:
-        """Those that it belongs to. Without `key_changes`, it is taken to be up to date."""
+        """Yields its families. Without `key_changes`, it is taken to be up to date."""
         yield Family(self.keyword, self.key.type, _ANY_POLICY)
         if self.key.type in _TYPES_WITH_A_POLICY:
             yield Family(self.keyword, self.key.type, self._certain_policy(key_changes))
 
     def overlapping_families(self, key_changes: "KeyChanges") -> Iterator[Family]:
-        """Those whose effects, by other types of key, may be on some of the same documents."""
+        """Yields the families, of other types of key, that may reach some of its documents."""
         policy = self._certain_policy(key_changes)
         for kind in sorted(set(QUERY_TYPES) - {self.key.type}):
             if policy and kind in _TYPES_WITH_A_POLICY:
@@ -143,7 +148,7 @@ class Effect:
                 yield Family(self.keyword, kind, _ANY_POLICY)
 
     def families_that_overwrite_its_key(self) -> Iterator[Family]:
-        """For a call by claim, for example, those that set a claim number by policy."""
+        """For a call by claim, for example, these set claim numbers by policy."""
         for kind in sorted(QUERY_TYPES):
             if kind.is_broader_than(self.key.type):
                 yield Family(self.key.type.value, kind, _ANY_POLICY)
@@ -155,7 +160,7 @@ class Effect:
 
 
 class KeyChanges:
-    """The key changes that are known, found by the keys that they take documents from and to.
+    """This holds the known key changes, and finds them by their old or their new key.
 
     `look_up` gives any further ones for a key, such as those in the journal. It is asked once for
     each key.
@@ -174,7 +179,7 @@ class KeyChanges:
                 self._given[key].append(effect)
 
     def of(self, key: Key) -> list[Effect]:
-        """Those from or to the key, oldest record first."""
+        """Returns the changes from or to the key, oldest record first."""
         if key not in self._looked_up:
             found = (e for e in self._look_up(key) if e.key_change and key in e.key_change.keys)
             every = dict.fromkeys((*self._given.get(key, ()), *found))
@@ -182,13 +187,13 @@ class KeyChanges:
         return self._looked_up[key]
 
     def after(self, record_id: int, key: Key) -> Iterator[Effect]:
-        """Those of higher ids, oldest first."""
+        """Yields the key's changes by records with higher ids, oldest first."""
         changes = self.of(key)
         first = bisect_right(changes, record_id, key=lambda change: change.record_id)
         return (changes[index] for index in range(first, len(changes)))
 
     def outdating(self, effect: Effect) -> Effect | None:
-        """A newer key change that makes the effect out of date, if there is one.
+        """Returns a newer key change that makes the effect out of date, if there is one.
 
         Imaging queues a change once for each doc type group, and those copies do not count.
         """
@@ -217,6 +222,8 @@ class KeyChanges:
 
 
 class Relation(Enum):
+    """A relation says whether the order of two effects matters, and why."""
+
     KEY_CHANGE = auto()  # one changes which documents the other finds
     SAME_TARGET = auto()  # the newer replaces the older on every one of its documents
     INDEPENDENT = auto()  # the documents end the same in either order
@@ -224,7 +231,7 @@ class Relation(Enum):
 
 
 def relate(older: Effect, newer: Effect, key_changes: KeyChanges) -> Relation:
-    """The first relation that fits."""
+    """Returns the first relation that fits, in the order in which `Relation` lists them."""
     is_same_value = older.sets_the_same_as(newer)
     if not is_same_value and (
         older.changes_what_is_found_by(newer.key) or newer.changes_what_is_found_by(older.key)
@@ -240,7 +247,7 @@ def relate(older: Effect, newer: Effect, key_changes: KeyChanges) -> Relation:
 
 
 def relate_by_id(one: Effect, other: Effect, key_changes: KeyChanges) -> Relation:
-    """For two effects in either order."""
+    """Relates two effects, taking the one with the lower record id as the older."""
     is_older = one.record_id <= other.record_id
     return relate(one, other, key_changes) if is_older else relate(other, one, key_changes)
 
@@ -256,7 +263,10 @@ def _have_same_target(older: Effect, newer: Effect, key_changes: KeyChanges) -> 
 
 
 def _find_other_documents(older: Effect, newer: Effect, key_changes: KeyChanges) -> bool:
-    """Two claims do, for example, and so do a claim and a policy that is not that claim's."""
+    """Whether the two certainly find different documents.
+
+    Two claims do, for example, and so do a claim and a policy that is not that claim's.
+    """
     if older.key.type is newer.key.type:
         return older.key != newer.key
     return (

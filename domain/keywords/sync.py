@@ -1,4 +1,12 @@
-"""The life of one Imaging record."""
+"""This module follows one Imaging record through its life.
+
+An ordinary record has five events: Listed, Decided, Attempted, Sent and Processed. `events` defines
+them all, and `calls` keeps track of the record's separate calls. There are three parts here:
+
+- `KeywordSync` is the aggregate. Its commands record the events.
+- `RecordState` is what those events add up to. Nothing else works that out.
+- The objections say which events cannot come next.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -50,7 +58,8 @@ from domain.keywords.records import Record
 from domain.keywords.relation import Effect, is_key_keyword
 from domain.text import canonical
 
-MOST_MARKS = 2  # in a row, of a record that Imaging then lists again unchanged
+# If Imaging accepts this many marks in a row and still lists the record, it is ignoring them.
+MOST_MARKS = 2
 MARKS_HAD_NO_EFFECT = (
     f"Imaging still lists it, unchanged, after accepting {MOST_MARKS} marks in a row"
 )
@@ -63,6 +72,8 @@ _SKIPPED_AS = {
 
 
 class RecordStatus(StrEnum):
+    """A record's status says how far it has got, in the words that people are shown."""
+
     WAITING = "waiting"
     HELD = "held"
     FAILED = "failed"
@@ -71,6 +82,8 @@ class RecordStatus(StrEnum):
 
 
 class RecordCause(Cause):
+    """Each cause is one way in which a record can be a problem."""
+
     OUTAGE = "call-outage", "OnBase was unavailable, so the change has not reached it."
     REFUSED = "call-refused", "OnBase refused the call."
     IN_DOUBT = "call-in-doubt", "A call had no clear answer, so OnBase may not have received it."
@@ -147,6 +160,7 @@ class KeywordSync(JournaledAggregate):
 
     @property
     def wait(self) -> Wait | None:
+        """Since when the record has been waiting for its first turn, if it still is."""
         state = self.state
         if (
             state.decision
@@ -168,17 +182,22 @@ class KeywordSync(JournaledAggregate):
 
     @property
     def unsent(self) -> list[Instruction]:
+        """The calls that are still due, in the order of the decision."""
         return self.state.calls.split(self.state.instructions)[0]
 
     # What Imaging does
 
-    def note_listed(self, run: str, record: Record, flags: Flags | None = None) -> None:
-        """Another change waits until an operator has spoken of one that was withdrawn unsent."""
+    def note_listed(self, run: str, record: Record, flags: Flags) -> None:
+        """Records the listing if the record is new, has changed, or had already ended.
+
+        If Imaging withdrew a change unsent and now lists another under the same id, nothing is
+        recorded until an operator has dismissed the first. Otherwise the first would be forgotten.
+        """
         state, is_same = self.state, record.is_same_change(self.state.record)
         if (state.ending or not is_same) and (is_same or not state.is_withdrawn_unsent):
             self._note(Listed, run, record=record, flags=flags_for(record.keyword, flags))
 
-    def clear(self, run: str, record: Record, flags: Flags | None = None) -> None:
+    def clear(self, run: str, record: Record, flags: Flags) -> None:
         own_flags = flags_for(record.keyword, flags)
         self._note(Cleared, run, keys=record.all_keys(), record=record, flags=own_flags)
 
@@ -188,7 +207,7 @@ class KeywordSync(JournaledAggregate):
     # Deciding
 
     def decide(self, run: str, record: Record, settings: DecisionSettings) -> Decision:
-        """Records the decision; or records why there can be none, and raises that RuleError.
+        """Records the decision, or records why there can be none and raises that RuleError.
 
         Neither is recorded again while nothing has changed.
         """
@@ -212,13 +231,13 @@ class KeywordSync(JournaledAggregate):
         return decision
 
     def keep_order(self, run: str, rulings: Sequence[Ruling]) -> None:
-        """Skips the calls that need not go; or records why one cannot, and raises that."""
+        """Skips the calls that newer ones make needless. Raises RuleError if one could do harm."""
         for ruling in rulings:
             if not ruling.is_skip:
                 self.fail_order(run, ruling.cause)
         for key, ruling in {ruling.call.key: ruling for ruling in rulings}.items():
             newer = ruling.newer.record_id if ruling.newer else None
-            self._skip(run, _SKIPPED_AS[ruling.obstacle], rules.NEWEST_WINS, key, newer)
+            self._skip(run, _SKIPPED_AS[ruling.reason], rules.NEWEST_WINS, key, newer)
 
     def fail_order(self, run: str, cause: str) -> NoReturn:
         self._fail_once(run, FailedStep.DECIDE, cause, rules.NEWEST_WINS)
@@ -253,7 +272,11 @@ class KeywordSync(JournaledAggregate):
         self._fail(run, FailedStep.SEND, cause, delivery, rules.AT_LEAST_ONCE, **about)
 
     def note_interruptions(self, run: str) -> None:
-        """For the next holder of the lock, to whom an attempt with no outcome means a kill."""
+        """Records that each attempt without an outcome was interrupted.
+
+        Only the holder of the job's lock may call this. No other run can then be waiting for a
+        reply, so the run that made the attempt must have been killed.
+        """
         for call in self.state.calls.entries:
             if call.is_unanswered:
                 self._note(Interrupted, run, instruction=call.instruction)
@@ -269,7 +292,7 @@ class KeywordSync(JournaledAggregate):
     def fail_mark(self, run: str, cause: str, delivery: Delivery) -> None:
         self._fail(run, FailedStep.MARK, cause, delivery, rules.MARK_RECORD)
 
-    def fail_for_returning(self, run: str) -> None:
+    def fail_for_ignored_marks(self, run: str) -> None:
         self._fail_once(
             run, FailedStep.MARK, MARKS_HAD_NO_EFFECT, rules.CHANGED_QUEUE, Delivery.REFUSED
         )
@@ -286,7 +309,7 @@ class KeywordSync(JournaledAggregate):
         self._note(kind, run, account=account, reason=reason)
 
     def why_not_reopen(self, lost: Sequence[Instruction] = ()) -> str | None:
-        return objection_to_reopening(self.state, lost)
+        return _objection_to_reopening(self.state, lost)
 
     def reopen(self, run: str, account: str, reason: str, lost: Iterable[Instruction] = ()) -> None:
         self._note(Reopened, run, account=account, reason=reason, lost=tuple(lost))
@@ -294,10 +317,10 @@ class KeywordSync(JournaledAggregate):
     def close(self, run: str) -> None:
         self._note(Closed, run)
 
-    # History
+    # Its history
 
     def objection(self, event: AnyRecordEvent) -> str | None:
-        return objection_to(event, self.state)
+        return _objection_to(event, self.state)
 
     def evolve(self, event: AnyRecordEvent) -> None:
         self.state.evolve(event)
@@ -321,6 +344,7 @@ class KeywordSync(JournaledAggregate):
         delivery: Delivery = Delivery.NOT_DELIVERED,
         **inputs: Any,
     ) -> None:
+        """Records a failure unless it repeats the last one, so a stuck record adds no events."""
         last = self.state.failure
         if (
             last is None
@@ -340,7 +364,7 @@ class KeywordSync(JournaledAggregate):
 
 @dataclass(frozen=True, slots=True)
 class Setback:
-    """The last thing that went wrong. It lasts through each new try, until one succeeds."""
+    """A setback is the last thing that went wrong. It lasts until a new try succeeds."""
 
     cause: RecordCause
     detail: str | None = None
@@ -348,22 +372,27 @@ class Setback:
 
 @dataclass(slots=True)
 class RecordState:
-    """The record, its decision and its dismissal outlast an ending, since it may come back."""
+    """The state is what a record's events add up to.
+
+    The record, its decision and its dismissal are kept after an ending, since Imaging may list it
+    again. A snapshot stores exactly these fields, so changing them needs a new version of the
+    index.
+    """
 
     record: Record | None = None
     flag: Flag | None = None  # its keyword's entry in the table of flags, as it was at the time
     appeared: int = 0  # the version at which this change was first seen; a correction keeps it
     listed: int = 0  # the version of its last Listed
     decision: Decision | None = None
-    has_sent_since: bool = False  # since that decision
+    has_sent_since: bool = False  # whether OnBase has accepted a call since that decision
     calls: Calls = field(default_factory=Calls)
     failure: Failed | None = None
-    held_behind: int | None = None
+    held_behind: int | None = None  # the id of the failed record that it waits for
     dismissed: bool = False
-    marks: int = 0
+    marks: int = 0  # how many in a row Imaging has accepted for this same change
     ending: Processed | Cleared | Withdrawn | None = None
     mark_was_rejected: bool = False  # Imaging rejected its mark, and no longer lists it
-    reopened: Reopened | None = None
+    reopened: Reopened | None = None  # set while a resend or a repair is under way
     setback: Setback | None = None
     attempted_by: str | None = None  # the run that made its last attempt
     tally: Tally = field(default_factory=Tally)
@@ -378,7 +407,7 @@ class RecordState:
         return self.resolve(self.record.new_value) == YES
 
     def resolve(self, value: str | None) -> str | None:
-        """One of the record's values, as Y or N if its keyword is a flag."""
+        """Translates one of the record's values to Y or N, if its keyword is a flag."""
         return self.flag.translate(value) if self.flag else value
 
     def secures(self, call: Instruction) -> bool:
@@ -393,7 +422,10 @@ class RecordState:
 
     @property
     def intended_effects(self) -> list[Effect]:
-        """What the record asks for, whatever has been decided or sent. None has a custom query."""
+        """What the record asks for, whatever has been decided or sent.
+
+        They come from the record alone, without the settings, so they have no custom query.
+        """
         record = self.record
         if record is None or not record.keyword:
             return []
@@ -407,7 +439,7 @@ class RecordState:
         return [Effect.of(record.id, call, record.prior_value) for call in calls]
 
     def past_effects(self) -> Iterator[PastEffect]:
-        """All that a record has done that an older one must respect."""
+        """Yields what the record has sent or left unsent, which older records must not undo."""
         for call in self.calls.entries:
             if call.reached or call.is_unanswered:
                 is_accepted = bool(call.reached) and not call.is_in_doubt
@@ -421,10 +453,10 @@ class RecordState:
                 yield PastEffect(replace(effect, custom_query=None))
 
     def unless_a_repeat(self, call: Instruction, ruling: Ruling | None) -> Ruling | None:
-        """A call that OnBase has accepted before is skipped, if sending it again could do harm.
+        """Turns the ruling into a skip if OnBase already has the call and a repeat could do harm.
 
-        That is so wherever it would be a problem, and for any key change, since another claim
-        may have taken the old number by now.
+        A repeat could do harm if a newer change stands in its way. So could the repeat of any key
+        change, since another claim may have taken the old number by now.
         """
         if not self.calls[call].is_standing or (ruling and ruling.is_skip):
             return ruling
@@ -452,33 +484,34 @@ class RecordState:
 
     @property
     def is_settled(self) -> bool:
-        """Open, with nothing left to send."""
+        """Whether it is open with nothing left to send, so that it can be marked or closed."""
         is_known = self.decision or self.dismissed or self.is_repair or self.marks_have_no_effect
         return self.is_open and bool(is_known) and not self.calls.due
 
     @property
     def is_stopped_by_newer(self) -> bool:
-        """It failed because sending it could undo a newer change."""
+        """Whether it failed because sending it could undo a newer change."""
         return bool(self.is_open and self.setback and self.setback.cause is RecordCause.NEWER_VALUE)
 
     @property
     def is_withdrawn_unsent(self) -> bool:
-        """And no operator has spoken yet."""
+        """Whether Imaging withdrew it before it was sent, and no operator has dismissed it yet."""
         return isinstance(self.ending, Withdrawn) and self.ending.unsent and not self.dismissed
 
     @property
     def instructions(self) -> tuple[Instruction, ...]:
-        """All that the present decision or repair calls for, due or not."""
+        """All the calls of the present decision or repair, whether or not they are still due."""
         if self.reopened and self.reopened.lost:
             return self.reopened.lost
         return self.decision.instructions if self.decision else ()
 
     @property
     def stray_calls(self) -> list[Instruction]:
-        """All that went out and that it no longer asks for, whether or not they are settled."""
+        """The calls that went out and that the record no longer asks for, even settled ones."""
         return [call.instruction for call in self.calls.entries if call.stray]
 
     def _origin_of(self, call: Instruction) -> Origin:
+        """A call that is done belongs to the record as it was then, and a due one as it is now."""
         made = self.calls[call]
         return made.origin if made.origin and not made.due else self._origin
 
@@ -491,7 +524,7 @@ class RecordState:
 
     def evolve(self, event: AnyRecordEvent) -> None:
         was_open = self.is_open
-        self._make_up_for_a_kill(event)
+        self._infer_interruption(event)
         self._apply(event)
         # Imaging can clear a record that it never listed, which then opens and closes at once.
         if not was_open and (self.is_open or isinstance(event, Cleared)):
@@ -499,8 +532,8 @@ class RecordState:
         if self.setback and self._has_overcome(self.setback):
             self.setback = None
 
-    def _make_up_for_a_kill(self, event: AnyRecordEvent) -> None:
-        """Format 1 has no Interrupted. There, an event of a later run shows that one was killed."""
+    def _infer_interruption(self, event: AnyRecordEvent) -> None:
+        """Format 1 has no Interrupted event. A later run's event shows that the attempt died."""
         if self.calls.unanswered and event.run != self.attempted_by and not self.setback:
             self.setback = Setback(RecordCause.IN_DOUBT)
 
@@ -534,9 +567,8 @@ class RecordState:
             case Failed():
                 self._fail(event)
             case Held():
-                if (self.ending and not self.reopened) or not event.record.is_same_change(
-                    self.record
-                ):
+                has_ended = self.ending and not self.reopened
+                if has_ended or not event.record.is_same_change(self.record):
                     self._start_over(event.record, version)
                 self.held_behind = event.behind
                 self.setback = Setback(RecordCause.HELD, f"It follows record {event.behind}.")
@@ -569,11 +601,12 @@ class RecordState:
         self._start_over(record, version, event.flags)
         self.dismissed = is_still_dismissed
         if not is_same:
-            # Release 2 warned of a stray call when it happened, and that stays history.
+            # A listing without flags is release 2's. That release only warned of a stray call,
+            # so an upgrade must not turn its old ones into open problems.
             self._find_strays(is_history=event.flags is None)
 
     def _find_strays(self, *, is_history: bool) -> None:
-        """After a correction: which of the calls that went out does the record still ask for?"""
+        """After a correction, finds the calls that went out and are no longer asked for."""
         made = [call for call in self.calls.entries if (call.reached or 0) > self.appeared]
         asked = {(e.keyword, e.key): e for e in self.intended_effects} if made else {}
         for call in made:
@@ -591,7 +624,11 @@ class RecordState:
         return Stray.OPEN if is_key_keyword(asked.keyword) else Stray.TO_BE_REPLACED
 
     def _start_over(self, record: Record, version: int, flags: Flags | None = None) -> None:
-        """Format 1 has no Listed, so any event that holds a record may be the first to."""
+        """Takes this version of the record, and forgets the decision and failure of the last.
+
+        Format 1 has no Listed event, so any event that holds a record may be the first to do so. An
+        event that stores no flags was made under the default ones.
+        """
         if not record.is_same_change(self.record):
             self.marks = 0
             if self.ending or self.record is None:
@@ -607,7 +644,7 @@ class RecordState:
         version = event.originator_version
         match event:
             case Skipped():
-                if event.reason.is_for_order:
+                if event.reason.is_about_order:
                     self.calls.skip(event.key, event.newer)
                     self.failure = self.held_behind = None
                 elif event.reason is SkipReason.ALREADY_SENT:
@@ -651,12 +688,12 @@ class RecordState:
 
     def _end(self, event: Processed | Cleared | Withdrawn | Closed) -> None:
         if isinstance(event, Closed) and self.ending is None:
-            self.reopened = (
-                None  # it was resent while Imaging still listed it, so it needs its mark
-            )
+            # It was resent while Imaging still listed it, so it stays open for its mark.
+            self.reopened = None
             return
         if isinstance(event, Processed):
-            # One whose marks had no effect is processed only once Imaging has stopped listing it.
+            # A record whose marks were ignored gets here only once Imaging has stopped listing
+            # it, so the count starts again.
             self.marks = 0 if self.marks_have_no_effect else self.marks + 1
             self.calls.forget_acceptances()
         elif (
@@ -693,10 +730,12 @@ def _cause_of(failure: Failed) -> RecordCause:
     return RecordCause.REFUSED if failure.delivery is Delivery.REFUSED else RecordCause.IN_DOUBT
 
 
+# What cannot happen next. Each command asks before it records an event, and so does a replay.
+
 _UNSEEN = "the journal has never seen it"
 
 
-def objection_to(event: AnyRecordEvent, state: RecordState) -> str | None:
+def _objection_to(event: AnyRecordEvent, state: RecordState) -> str | None:
     match event:
         case Attempted():
             is_due = state.calls[event.instruction].due
@@ -704,21 +743,21 @@ def objection_to(event: AnyRecordEvent, state: RecordState) -> str | None:
         case Sent(document_handle=int(handle)) if handle < 1:
             return f"{handle} is no document handle"
         case Sent() | Interrupted() | Failed(step=FailedStep.SEND):
-            return _to_outcome(event.instruction, state)
+            return _objection_to_outcome(event.instruction, state)
         case Processed() | Failed(step=FailedStep.MARK):
-            return _to_mark(state)
+            return _objection_to_mark(state)
         case Skipped():
             return None if _may_skip(event, state) else "no decision calls for that to be skipped"
         case Dismissed():
-            return _unless_open(state) or _to_dismissal(state)
+            return _unless_open(state) or _objection_to_dismissal(state)
         case Withdrawn() | Overtaken():
             return _unless_open(state)
         case Acknowledged():
             return None if state.is_withdrawn_unsent else "it was not withdrawn unsent"
         case StrayReplaced() | StraysDismissed():
-            return _to_settling(event, state)
+            return _objection_to_settling(event, state)
         case Reopened():
-            return objection_to_reopening(state, event.lost)
+            return _objection_to_reopening(state, event.lost)
         case Closed():
             return None if state.reopened and state.is_settled else "no resend of it is complete"
         case Listed() | Decided() | Failed() | Held() | Cleared():
@@ -733,27 +772,27 @@ def _unless_open(state: RecordState) -> str | None:
     return "it is already finished" if state.ending else _UNSEEN
 
 
-def _to_outcome(call: Instruction | None, state: RecordState) -> str | None:
+def _objection_to_outcome(call: Instruction | None, state: RecordState) -> str | None:
     return None if call and state.calls[call].is_unanswered else f"there was no attempt to {call}"
 
 
-def _to_mark(state: RecordState) -> str | None:
+def _objection_to_mark(state: RecordState) -> str | None:
     if state.reopened:
         return "a resend marks nothing"
-    return (
-        None
-        if state.is_settled
-        else "it cannot be marked before OnBase has accepted all of its calls"
-    )
+    if not state.is_settled:
+        return "it cannot be marked before OnBase has accepted all of its calls"
+    return None
 
 
-def _to_dismissal(state: RecordState) -> str | None:
+def _objection_to_dismissal(state: RecordState) -> str | None:
     if state.is_settled:
         return "it has nothing left to send, and the next run marks it"
     return None if state.failure else "it has not failed"
 
 
-def _to_settling(event: StrayReplaced | StraysDismissed, state: RecordState) -> str | None:
+def _objection_to_settling(
+    event: StrayReplaced | StraysDismissed, state: RecordState
+) -> str | None:
     strays = state.calls.open_strays
     if isinstance(event, StraysDismissed):
         return None if strays else "it has no stray call"
@@ -761,7 +800,7 @@ def _to_settling(event: StrayReplaced | StraysDismissed, state: RecordState) -> 
     return None if is_possible else "no newer call can have replaced that one"
 
 
-def objection_to_reopening(state: RecordState, lost: Sequence[Instruction] = ()) -> str | None:
+def _objection_to_reopening(state: RecordState, lost: Sequence[Instruction] = ()) -> str | None:
     """`lost` holds the calls of a repair, and is empty for a resend."""
     may_be_resent = not lost and (state.is_resend or state.is_stopped_by_newer)
     if state.is_open and not may_be_resent:
@@ -776,7 +815,7 @@ def objection_to_reopening(state: RecordState, lost: Sequence[Instruction] = ())
 
 
 def _may_skip(event: Skipped, state: RecordState) -> bool:
-    if event.reason.is_for_order:
+    if event.reason.is_about_order:
         is_newer = event.newer is None or event.newer > event.record_id
         return is_newer and any(call.due for call in state.calls.to(event.key))
     if state.decision is None or not state.is_open:

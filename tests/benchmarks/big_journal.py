@@ -52,7 +52,7 @@ def build(path, start=None, runs=RUNS, records_per_run=RECORDS_PER_RUN):
             ids = range(number * records_per_run, (number + 1) * records_per_run)
             listing = [(KeywordSync(record_id), one_call(record_id)) for record_id in ids]
             for sync, record in listing:
-                sync.note_listed(run.name, record)
+                sync.note_listed(run.name, record, settings.flags)
                 events.append(sync.new_events())
             for sync, record in listing:
                 [instruction] = sync.decide(run.name, record, settings).instructions

@@ -28,8 +28,8 @@ CALL = KeywordSync(1).decide("r", change(1), SETTINGS).instructions[0]
 
 COMMANDS = {
     KeywordSync: {
-        "list": lambda s: s.note_listed("r", change(1)),
-        "list-changed": lambda s: s.note_listed("r", change(1, to="Patel")),
+        "list": lambda s: s.note_listed("r", change(1), flags={}),
+        "list-changed": lambda s: s.note_listed("r", change(1, to="Patel"), flags={}),
         "decide": lambda s: s.decide("r", change(1), SETTINGS),  # as format 1 did, unlisted too
         "skip": lambda s: s.decide("r", change(1, documents=0), SETTINGS),
         "undecidable": lambda s: s.decide("r", change(1, dtg="LEGAL"), SETTINGS),
@@ -42,7 +42,7 @@ COMMANDS = {
         "mark-fails": lambda s: s.fail_mark("r", "no", Delivery.REFUSED),
         "dismiss": lambda s: s.dismiss("r", "operator", "why"),
         "withdraw": lambda s: s.withdraw("r"),
-        "clear": lambda s: s.clear("r", change(1)),
+        "clear": lambda s: s.clear("r", change(1), flags={}),
         "resend": lambda s: s.reopen("r", "operator", "why"),
         "repair": lambda s: s.reopen("r", "operator", "why", [CALL]),
         "close": lambda s: s.close("r"),

@@ -1,1 +1,1 @@
-"""`confirm`: reads accepted calls back from OnBase, and repairs those that it lost."""
+"""`confirm` reads accepted calls back from OnBase, and can repair those that OnBase lost."""

@@ -1,5 +1,8 @@
-"""Looks up what the journal knows about an accepted call: whether it is to be read, under which
-keys, what else may explain its documents, and what could be done if they differ."""
+"""This module looks up what the journal knows about an accepted call, for `confirm`.
+
+It tells whether the call is to be read, under which keys, what else may explain its documents, and
+what could be done if they differ.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,13 +27,13 @@ from domain.keywords.relation import Effect
 from domain.keywords.sync import KeywordSync
 from domain.text import canonical, is_blank
 
-# Of the older records that called by one key, these many give the earlier values. An agency may
-# have thousands. A document whose value is older still is found changed, and a person looks at it.
+# A key's earlier values come from this many older records at most, since an agency may have
+# thousands. A document with a still older value is found changed, and a person looks at it.
 _MOST_OLDER_RECORDS = 50
 
 
-class Lookup:
-    """It remembers what it has read of the journal, until `catch_up` finds that out of date."""
+class CallLookup:
+    """A lookup remembers what it has read of the journal, until `catch_up` finds newer calls."""
 
     def __init__(self, journal: JournalReader) -> None:
         self._journal = journal
@@ -39,7 +42,7 @@ class Lookup:
         self._last_record: KeywordSync | None = None
 
     def catch_up(self) -> bool:
-        """Returns whether the keyword job has done anything meanwhile. It may run beside us."""
+        """Returns whether a keyword run has listed or sent anything since the last look."""
         since = Search(kinds=(Listed, Attempted, Sent), first_position=self._known_up_to + 1)
         self._known_up_to = self._journal.last_position()
         if has_moved_on := any(self._journal.entries(since, limit=1)):
@@ -55,14 +58,14 @@ class Lookup:
         return self.record_of(call).state.effect_of(call.instruction)
 
     def replacement_of(self, call: AcceptedCall) -> int | None:
-        """The newer record whose call for the same target OnBase has accepted."""
+        """Returns the id of a newer record whose call for the same target OnBase has accepted."""
         replacement = self._newer.replacement_of(self.effect_of(call))
         return replacement.record_id if replacement else None
 
     # What bears on the finding
 
     def circumstances(self, call: AcceptedCall, read_back: ReadBack) -> Circumstances:
-        """All that is needed to judge documents that show exactly the call's value."""
+        """Returns enough to judge documents that show exactly the call's value, as most do."""
         effect = self.effect_of(call)
         outdating = self._newer.key_changes.outdating(effect)
         return Circumstances(
@@ -76,7 +79,7 @@ class Lookup:
     def with_other_values(
         self, call: AcceptedCall, reading: Reading, circumstances: Circumstances
     ) -> Circumstances:
-        """Adds the values that other records have given to the documents that show another."""
+        """Adds older and newer records' values, which may explain the documents that differ."""
         effect = self.effect_of(call)
         others = (seen for seen in reading.seen if not seen.shows_exactly(effect.value))
         keys = list(dict.fromkeys([effect.key, *(key for seen in others for key in seen.keys)]))
@@ -88,7 +91,10 @@ class Lookup:
         )
 
     def _further_keys(self, effect: Effect) -> tuple[Key, ...]:
-        """The keys that find the call's documents, after its own key change and each newer one."""
+        """Returns the keys that find the call's documents after its own and newer key changes.
+
+        If claim A became B and then C, a call for A is also read under B and C.
+        """
         keys = {effect.key: None}
         if effect.key_change and (own := _key_after(effect, effect.key)):
             keys[own] = None
@@ -143,7 +149,8 @@ class Lookup:
         if judgement.finding not in (Finding.LOST, Finding.CHANGED):
             return Remedy()
 
-        # The documents can show an overlap that the calls do not, as one of two claims does.
+        # Calls for two claims look independent, but a document can belong to both. So the
+        # documents themselves show which newer values a repair would overwrite.
         overwritten = {
             newer.record_id
             for seen in reading.seen
@@ -172,7 +179,7 @@ class Lookup:
 
 
 def _key_after(change: Effect, key: Key) -> Key | None:
-    """What finds the documents that the change takes from that key, if it takes any.
+    """Returns the key that now finds the documents that the change took from `key`, if any.
 
     A claim that moves to another policy is found by its own number, which leaves out the documents
     that the new policy already had.

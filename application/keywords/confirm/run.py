@@ -1,4 +1,8 @@
-"""One `confirm`: it reads the calls that are due and, if asked, sends the lost ones again."""
+"""This module runs `confirm`: it reads calls back and, if asked, sends the lost ones again.
+
+`DueCalls` finds the calls to read, `CallReader` reads and journals each one, and `Confirm` takes
+them through the run and reports what is left.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
@@ -15,7 +19,7 @@ from application.errors import (
     StoppedError,
     SyncError,
 )
-from application.keywords.confirm.lookup import Lookup
+from application.keywords.confirm.lookup import CallLookup
 from application.keywords.documents import read
 from application.keywords.resend import Resend
 from application.ports.documents import Documents, OpenDocuments
@@ -40,9 +44,10 @@ Due = tuple[AcceptedCall, ReadBack]
 
 
 class DueCalls:
-    """The calls that read-back has left open, and those that it has not taken on yet (OPS-020).
+    """These are the calls that read-back has left open, or has not read yet (OPS-020).
 
-    Only the journal's tail is searched, so the cost does not grow with the journal.
+    Only the journal's tail is searched, so the cost does not grow with the journal. A call that was
+    accepted less than `after` ago is too recent, since OnBase may still be applying it.
     """
 
     def __init__(self, journal: JournalReader, now: datetime, after: timedelta) -> None:
@@ -82,15 +87,18 @@ class DueCalls:
         return min(waiting, default=self._end + 1) - 1
 
 
-class Reader:
-    """Takes calls in the order of their records, so that a key change comes before the calls that
-    depend on it."""
+class CallReader:
+    """This reads one call back at a time, and journals and logs the finding (OPS-020, OPS-025).
+
+    Give it the calls in the order of their records, so that a key change comes before the calls
+    that depend on it.
+    """
 
     def __init__(self, run: ActiveRun, documents: Documents, log: Log) -> None:
         self._run = run
         self._documents = documents
         self._log = log
-        self._lookup = Lookup(run.journal)
+        self._lookup = CallLookup(run.journal)
         self._open_key_changes: defaultdict[Key, list[Effect]] = defaultdict(list)
         self._unsaved = 0
 
@@ -130,7 +138,8 @@ class Reader:
         )
         value = call.instruction.value
         if not reading.seen or not all(seen.shows_exactly(value) for seen in reading.seen):
-            # Whatever OnBase shows was journaled before it was sent, but perhaps only just.
+            # A keyword run may have sent a newer value just now. It journals each call before
+            # sending it, so the journal explains the difference if so.
             if may_start_over and self._lookup.catch_up():
                 return self._examine(call, read_back, may_start_over=False)
             circumstances = self._lookup.with_other_values(call, reading, circumstances)
@@ -177,7 +186,11 @@ class Reader:
 
 @dataclass(frozen=True)
 class Confirm:
-    """Reads under a lock of its own. Only a repair takes the keyword job's, and only to send."""
+    """This is the `confirm` command.
+
+    It reads under a lock of its own, so the keyword job can run meanwhile. Only a repair takes the
+    keyword job's lock, and only to send.
+    """
 
     runs: Runs
     open_journal: OpenReader
@@ -217,7 +230,7 @@ class Confirm:
         """Returns the calls that a repair may send, if one is to follow."""
         lost: list[Due] = []
         with self.open_documents() as documents:
-            reader = Reader(run, documents, self.log)
+            reader = CallReader(run, documents, self.log)
             with self.log.progress("Reading back", len(due.unread)) as advance:
                 while due.unread:
                     if self._is_lost(reader, due.unread[0]) and is_for_repair:
@@ -228,7 +241,7 @@ class Confirm:
             # A long reading leaves people time to change the documents, so look once more.
             return [each[0] for each in lost if self._is_lost(reader, each)]
 
-    def _is_lost(self, reader: Reader, due: Due) -> bool:
+    def _is_lost(self, reader: CallReader, due: Due) -> bool:
         if self.shutdown.requested:
             raise StoppedError
         return reader.read_back(*due)
@@ -238,7 +251,7 @@ class Confirm:
         for call in lost:
             by_record[call.record_id].append(call.instruction)
         try:
-            resend.repair(lambda _: by_record, f"found lost by run {run.name}")
+            resend.repair(by_record, f"found lost by run {run.name}")
         except AlreadyRunningError:
             self.log.warning(
                 "The keyword job has the lock, so the next confirm --repair sends the "
@@ -246,7 +259,7 @@ class Confirm:
             )
 
     def _note_what_was_sent_again(self, run: ActiveRun) -> None:
-        """By this run's repair, or by an earlier repair or resend that is too recent to read."""
+        """Notes the problem calls that a repair or a resend has sent since they were last read."""
         again = [
             (call, read_back)
             for call, read_back in self._due_calls(run)

@@ -1,1 +1,1 @@
-"""`reconcile`: compares a list of wanted values with the documents in OnBase."""
+"""`reconcile` compares a list of wanted values with the documents in OnBase."""

@@ -1,6 +1,6 @@
-"""Reads the documents for each wanted value, and lists the rows that are not right (OPS-026).
+"""This module runs `reconcile`, which lists the rows that the documents do not match (OPS-026).
 
-It uses read-back's reader and judge, writes nothing to OnBase, and needs no journal.
+It reads and judges as read-back does, writes nothing to OnBase, and needs no journal.
 """
 
 from collections import Counter
@@ -37,6 +37,8 @@ HEADINGS = ("Row", "Result", *COLUMNS, "Expected", "Shown", "Documents", "Reason
 
 
 class RowResult(StrEnum):
+    """A row's result says whether its documents show the wanted value."""
+
     RIGHT = "right"
     DIFFERS = "differs"
     NOT_CHECKED = "not checked"
@@ -44,7 +46,7 @@ class RowResult(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """One row of the list, and what its documents showed."""
+    """A comparison is one row of the list, with what its documents showed."""
 
     wanted: Wanted
     result: RowResult
@@ -82,6 +84,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Reconcile:
+    """This is the `reconcile` command."""
+
     read_tables: ReadTables
     create_table: CreateTable
     open_documents: OpenDocuments

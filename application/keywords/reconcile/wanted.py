@@ -1,4 +1,4 @@
-"""Reads the list of values that the documents should have (OPS-026).
+"""This module reads the list of values that the documents should have (OPS-026).
 
 No row is passed over in silence. One that cannot be understood comes back with its fault, so that
 it is listed as not checked, and the rest of the file is still compared.
@@ -44,7 +44,7 @@ Layout = dict[Column, int]  # where each column is
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """One row of the list. It has either the call that would set its value, or a fault."""
+    """This is one row of the list. It has either the call that would set its value, or a fault."""
 
     place: str
     cells: dict[Column, str]
@@ -90,7 +90,7 @@ def _column_named(cell: str) -> Column | None:
 
 
 def _layouts(file: Path, table: Table) -> dict[int, Layout]:
-    """One for each row of headings, by its index. Lists that were pasted together have several."""
+    """Returns a layout for each row of headings, by its index. Pasted lists can have several."""
     layouts = {}
     for index, row in enumerate(table):
         named = list(map(_column_named, row.cells))
@@ -102,6 +102,7 @@ def _layouts(file: Path, table: Table) -> dict[int, Layout]:
 
 
 def _nearest_miss(tables: list[Table]) -> str:
+    """Says what is missing from the row that comes closest to being the headings."""
     rows = ((row, set(map(_column_named, row.cells)) - {None}) for t in tables for row in t)
     row, named = max(rows, key=lambda pair: len(pair[1]), default=(None, set()))
     if row is None or not named:
@@ -152,7 +153,11 @@ def _why_misshapen(row: FileRow, headings: FileRow) -> str | None:
 
 
 def _why_unclear(cells: dict[Column, str], flag: Flag | None) -> str | None:
-    """Any text translates to Y or N, so a flag's code gets a closer look than other values."""
+    """Says why a row's cells cannot be trusted to mean what they say.
+
+    A flag's code gets a closer look than other values, since any mistake in it would still
+    translate to Y or N.
+    """
     value = cells[VALUE]
     if any("\ufffd" in cell for cell in cells.values()):
         return "it has a letter that is not UTF-8. Save the file as CSV UTF-8, or as .xlsx"

@@ -1,7 +1,8 @@
-"""How one call stands after OnBase has accepted it (OPS-020).
+"""This module follows one call after OnBase has accepted it (OPS-020).
 
-An accepted call stays open until the documents show its value, a newer call for the same target is
-accepted, or an operator waives it. Age never closes it.
+OnBase can accept a call and never apply it. So an accepted call stays open until the documents show
+its value, a newer call for the same target is accepted, or an operator waives it. Age never closes
+it.
 """
 
 import json
@@ -40,7 +41,7 @@ _EVENT_OF = {kind.FINDING: kind for kind in get_args(AnyFinding)}
 
 
 class AcceptedCall(NamedTuple):
-    """A call, and the position of the event in which OnBase accepted it."""
+    """This names a call by the journal position of the event in which OnBase accepted it."""
 
     record_id: int
     position: int
@@ -48,6 +49,8 @@ class AcceptedCall(NamedTuple):
 
 
 class ReadBackStatus(StrEnum):
+    """The status says what read-back last learnt of a call, in the words that people are shown."""
+
     NOT_READ = "not read back"
     POSTPONED = "postponed"
     SENT_AGAIN = "sent again"
@@ -63,11 +66,13 @@ class ReadBackStatus(StrEnum):
 
     @property
     def is_wrong(self) -> bool:
-        """Whether the documents were seen not to bear just the call's value."""
+        """Whether some documents were seen to lack the call's value, or to hold another too."""
         return self in (ReadBackStatus.LOST, ReadBackStatus.DOUBLED, ReadBackStatus.CHANGED)
 
 
 class ReadBackCause(Cause):
+    """Each cause is one way in which an accepted call can be a problem."""
+
     LOST = "call-lost", "OnBase accepted the call, and lost it."
     SENT_AGAIN = "call-sent-again", "The call has been sent again, and is not confirmed yet."
     UNREAD = "call-unread", "The call's documents could not all be read."
@@ -98,7 +103,10 @@ _CAUSE_OF_UNKNOWN: dict[Obstacle | None, ReadBackCause] = {
 
 
 class ReadBack(JournaledAggregate):
-    """One record's call for one keyword, custom query and key, however often it is sent."""
+    """A read-back is the history of one record's call for one keyword, custom query and key.
+
+    If the call is sent again, the same history goes on, and follows the newest acceptance.
+    """
 
     KIND = "ReadBack"
 
@@ -108,15 +116,16 @@ class ReadBack(JournaledAggregate):
         self.instruction = instruction
         self.sent_position: int | None = None  # of the accepted call that its status is about
         self.finding: AnyFinding | None = None  # the last one
-        # These three count from when it was last closed. It expects documents once a reading has
-        # shown some, or once it has waited for a key change that was to give it some.
+        # These three start again each time that the call is closed.
         self.has_differed = False
+        # True once a reading has shown documents, or the call has waited for a key change that
+        # was to give it some. From then on, finding no documents does not close it.
         self.expects_documents = False
         self._times_sent_again = 0
         self._status = ReadBackStatus.NOT_READ
         self.cause: ReadBackCause | None = None
-        self._behind: int | None = None
-        self._is_provisional = False
+        self._behind: int | None = None  # the record for which it is postponed
+        self._is_provisional = False  # closed by release 2 without proof, so it may be read again
 
     @staticmethod
     def create_id(record_id: int, instruction: Instruction) -> UUID:
@@ -161,9 +170,9 @@ class ReadBack(JournaledAggregate):
     def bar_to_repair(
         self, call: AcceptedCall, *, unsecures: bool, may_undo_newer: bool, is_given_up: bool
     ) -> RepairBar | None:
-        """Why the call, if it is lost, needs a person (OPS-023)."""
+        """Returns the reason, if any, why a repair may not send this lost call again (OPS-023)."""
         bars = {
-            # A Y that should be N may be a person's doing, and opening documents cannot be undone.
+            # A person may have secured the documents on purpose, and an exposure cannot be undone.
             RepairBar.UNSECURES: unsecures,
             RepairBar.NEWER_CHANGE: may_undo_newer,
             RepairBar.GIVEN_UP: is_given_up,
@@ -183,14 +192,15 @@ class ReadBack(JournaledAggregate):
     ) -> None:
         """Records the finding, unless it is the same as the last.
 
-        A difference still stands after a reading that shows no document at all.
+        A reading that shows no document at all does not replace a difference that was found
+        earlier.
         """
         judgement = judge(call.instruction, reading, circumstances)
         last = self.finding
         if last and self.cause and call.position == last.sent_position == self.sent_position:
             if self.cause.is_a_difference and judgement.is_inconclusive and not reading.seen:
                 return
-            if last.circumstances and _states(last, judgement) and last.remedy == remedy:
+            if last.circumstances and _agrees_with(last, judgement) and last.remedy == remedy:
                 return
         self._note(
             _EVENT_OF[judgement.finding],
@@ -236,13 +246,13 @@ class ReadBack(JournaledAggregate):
             return None if is_later else "no open problem of it has been sent again"
         if isinstance(event, FindingEvent) and event.circumstances:
             judgement = judge(event.instruction, event.reading, event.circumstances)
-            if not _states(event, judgement):
+            if not _agrees_with(event, judgement):
                 return f"by what was seen, the finding is: {judgement.finding}"
         return None
 
     def evolve(self, event: AnyReadBackEvent) -> None:
         if not isinstance(event, Waived) and event.sent_position is not None:
-            self._turn_to(AcceptedCall(self.record_id, event.sent_position, event.instruction))
+            self._follow(AcceptedCall(self.record_id, event.sent_position, event.instruction))
         self.cause, self._behind, self._is_provisional = None, None, False
         match event:
             case Confirmed() | Lost() | Doubled() | Changed() | Unknown() | Uncheckable():
@@ -263,7 +273,7 @@ class ReadBack(JournaledAggregate):
         if not self.is_open:
             self.has_differed = self.expects_documents = False
 
-    def _turn_to(self, call: AcceptedCall) -> None:
+    def _follow(self, call: AcceptedCall) -> None:
         self._times_sent_again = self._times_sent_again_with(call)
         self.sent_position, self.instruction = call.position, call.instruction
 
@@ -278,15 +288,15 @@ class ReadBack(JournaledAggregate):
         if cause and cause.is_a_difference and event.doubt is not Obstacle.KEY_CHANGED_AGAIN:
             self.has_differed = True
         self.expects_documents |= self.has_differed or bool(event.reading.seen)
-        # Release 2 left only a lost call open. Its other findings are history and no problem, but
-        # they are no proof either, so such a call can be read again.
+        # A finding without circumstances is release 2's, which left only a lost call open. An
+        # upgrade does not turn its other findings into problems, but they prove nothing either.
         self._is_provisional = bool(
             cause and not event.circumstances and not isinstance(event, Lost)
         )
         self.cause = None if self._is_provisional else cause
 
 
-def _states(event: FindingEvent, judgement: Judgement) -> bool:
+def _agrees_with(event: FindingEvent, judgement: Judgement) -> bool:
     stated = event.FINDING, event.doubt, event.differing
     return stated == (judgement.finding, judgement.obstacle, judgement.documents)
 

@@ -1,4 +1,4 @@
-"""What can happen to one call after OnBase has accepted it."""
+"""These events are all that can happen to one call after OnBase has accepted it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,7 +12,7 @@ from domain.keywords.readback.reading import Reading
 
 
 class RepairBar(StrEnum):
-    """Why `confirm --repair` may not send a lost call again. The values are stored."""
+    """A bar is a reason why `confirm --repair` may not send a lost call. The values are stored."""
 
     UNSECURES = "a repair never unsecures documents"
     NEWER_CHANGE = "a repair could undo a newer change"
@@ -22,7 +22,7 @@ class RepairBar(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Remedy:
-    """What could be done about a difference, when it was found."""
+    """A remedy says what could be done about a difference, at the time when it was found."""
 
     bar: RepairBar | None = None
     resend: tuple[int, ...] = ()  # the records that one resend must name; none if it cannot go
@@ -30,6 +30,8 @@ class Remedy:
 
 
 class ReadBackEvent(Event):
+    """This is the base of every event in a call's read-back history."""
+
     record_id: int
     instruction: Instruction
 
@@ -41,7 +43,8 @@ class ReadBackEvent(Event):
 class FindingEvent(ReadBackEvent):
     """A finding holds all that `judge` was given, so that the journal alone can judge it again.
 
-    One of format 2 has no circumstances. It was made under earlier rules, and is not judged.
+    A finding of format 2 has no circumstances. It was made under earlier rules, so `replay` does
+    not judge it again.
     """
 
     FINDING: ClassVar[Finding]
@@ -56,39 +59,49 @@ class FindingEvent(ReadBackEvent):
 
 
 class Confirmed(FindingEvent):
-    """The only proof that a call was applied."""
+    """The documents show the call's value. This is the only proof that a call was applied."""
 
     TOPIC = "ReadBack.Confirmed"
     FINDING = Finding.CONFIRMED
 
 
 class Lost(FindingEvent):
+    """Some documents still show an earlier value, or none, where the call's should be."""
+
     TOPIC = "ReadBack.Lost"
     FINDING = Finding.LOST
 
 
 class Doubled(FindingEvent):
+    """Some documents show another value beside the call's."""
+
     TOPIC = "ReadBack.Doubled"
     FINDING = Finding.DOUBLED
 
 
 class Changed(FindingEvent):
+    """Some documents show a value that the journal cannot explain, perhaps set by a person."""
+
     TOPIC = "ReadBack.Changed"
     FINDING = Finding.CHANGED
 
 
 class Unknown(FindingEvent):
+    """The reading did not show whether the call was applied, so the call stays open."""
+
     TOPIC = "ReadBack.Unknown"
     FINDING = Finding.UNKNOWN
 
 
 class Uncheckable(FindingEvent):
+    """There is nothing to read: OnBase masks the keyword, or no documents are expected."""
+
     TOPIC = "ReadBack.Uncheckable"
     FINDING = Finding.CANNOT_BE_CHECKED
 
 
 class Postponed(ReadBackEvent):
-    """It is not read until record `behind` is settled.
+    """The call is not read until record `behind` is settled.
 
     That is an earlier record that changes its key, or its own record after a correction.
     """
@@ -101,7 +114,7 @@ class Postponed(ReadBackEvent):
 
 
 class SentAgain(ReadBackEvent):
-    """OnBase has accepted it again, from a repair or a resend. A later `confirm` reads that."""
+    """OnBase has accepted the call again, in a repair or a resend. A later `confirm` reads it."""
 
     TOPIC = "ReadBack.SentAgain"
     RULES = (rules.REPAIR,)
@@ -120,7 +133,10 @@ class Replaced(ReadBackEvent):
 
 
 class Corrected(ReadBackEvent):
-    """Imaging corrected its record, which no longer asks for it. The record has the problem."""
+    """Imaging corrected the record, which no longer asks for this call.
+
+    Any problem that remains is shown on the record, as a stray call.
+    """
 
     TOPIC = "ReadBack.Corrected"
     RULES = (rules.READ_BACK,)

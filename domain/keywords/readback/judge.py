@@ -1,7 +1,7 @@
-"""Judges whether the documents show what a call set (OPS-021).
+"""This module judges whether the documents show what a call set (OPS-021).
 
-Each document is judged by what it bears now, and nothing is inferred from the order of past
-events. `judge` is pure, and a finding is stored with all of its inputs, so `replay` can repeat it.
+Each document is judged by what it bears now, and nothing is inferred from the order of past events.
+`judge` is pure, and a finding is stored with all of its inputs, so `replay` can repeat it.
 """
 
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from domain.text import canonical
 
 
 class Finding(StrEnum):
+    """A finding is what one reading says about a call. `events` explains each of them."""
+
     CONFIRMED = "confirmed"
     LOST = "lost"
     DOUBLED = "doubled"
@@ -25,7 +27,7 @@ class Finding(StrEnum):
 
 
 class Obstacle(StrEnum):
-    """Why a call's fate is unknown, or cannot be checked. The values are stored."""
+    """An obstacle is why a call's fate is unknown, or cannot be checked. The values are stored."""
 
     # A later reading may overcome these.
     REFUSED = "refused"
@@ -45,10 +47,10 @@ class Obstacle(StrEnum):
 
     @property
     def needs_a_person(self) -> bool:
-        return self not in _PASSING
+        return self not in _TEMPORARY
 
 
-_PASSING = {
+_TEMPORARY = {
     Obstacle.REFUSED,
     Obstacle.MASKED,
     Obstacle.TOO_MANY,
@@ -59,7 +61,7 @@ _PASSING = {
 
 @dataclass(frozen=True, slots=True)
 class NewerValue:
-    """What a newer call, which is not out of date, set with the same keyword and custom query."""
+    """This is the value of a newer, up-to-date call with the same keyword and custom query."""
 
     record_id: int
     key: Key
@@ -68,19 +70,21 @@ class NewerValue:
 
 @dataclass(frozen=True, slots=True)
 class Circumstances:
-    """What the journal knows about a call, apart from the call itself."""
+    """The circumstances are what the journal knows about a call, apart from the call itself."""
 
-    secures: bool = False
+    secures: bool = False  # whether the call secures documents
     key_change: KeyChange | None = None  # if the call is one
     outdated_by: int | None = None  # the record whose key change makes the call out of date
     further_keys: tuple[Key, ...] = ()  # its documents have since been given these
-    earlier_values: tuple[str, ...] = ()
+    earlier_values: tuple[str, ...] = ()  # what its documents may have shown before it
     newer_values: tuple[NewerValue, ...] = ()
-    expects_documents: bool = False  # whatever Imaging counted
+    expects_documents: bool = False  # there should be some, even if Imaging counted none
 
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
+    """A judgement is a finding, with the obstacle or the documents that led to it."""
+
     finding: Finding
     obstacle: Obstacle | None = None
     differing: tuple[Seen, ...] = ()  # the documents that should show the value, and do not
@@ -92,7 +96,7 @@ class Judgement:
 
     @property
     def is_inconclusive(self) -> bool:
-        """The reading showed too little to say anything about the call."""
+        """Whether the reading showed too little to say anything about the call."""
         return self.obstacle is not None and not self.obstacle.needs_a_person
 
 
@@ -121,7 +125,7 @@ def judge(call: Instruction, reading: Reading, circumstances: Circumstances) -> 
 def newer_values_shown(
     seen: Seen, kind: KeywordType, circumstances: Circumstances
 ) -> list[NewerValue]:
-    """The newer calls that reached these documents, and whose value they show."""
+    """Returns the newer calls that reached these documents, and whose value they show."""
     return [
         newer
         for newer in circumstances.newer_values
@@ -138,8 +142,8 @@ def _is_right(
     if _shows_only(seen, value, kind):
         return True
 
-    # A document of two claims may rightly show a value for each. But it is no such document if
-    # its two claim numbers are the old and the new one of a renumbering.
+    # A document that belongs to two claims may rightly show a value for each. That does not
+    # excuse one whose two claim numbers are the old and the new number of a renumbering.
     has_several_keys = len({key.type for key in seen.keys}) < len(seen.keys)
     has_old_key = circumstances.key_change and circumstances.key_change.old in seen.keys
     if not has_several_keys or has_old_key:
@@ -162,7 +166,7 @@ def _judge_difference(
         if any(is_shortened(value, text, kind) for text in others):
             return Judgement(Finding.UNKNOWN, Obstacle.SHORTENED, differing)
 
-    # One such document is enough to call for a person, since a repair would overwrite it too.
+    # One document with an unexplained value calls for a person, since a repair would overwrite it.
     in_its_place = (t for seen in differing if ours.isdisjoint(seen.values) for t in seen.values)
     if not all(_is_among(text, earlier, kind) for text in in_its_place):
         return Judgement(Finding.CHANGED, differing=differing)

@@ -10,6 +10,8 @@ from domain.text import canonical
 
 
 class DataType(StrEnum):
+    """A data type says how a keyword's values are compared."""
+
     TEXT = "text"
     NUMBER = "number"
     DATE = "date"
@@ -18,7 +20,7 @@ class DataType(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class KeywordType:
-    """How OnBase keeps a keyword's values."""
+    """A keyword type describes how OnBase keeps a keyword's values."""
 
     data_type: DataType = DataType.TEXT
     is_masked: bool = False  # OnBase hides its values for security
@@ -28,7 +30,7 @@ class KeywordType:
 
 @dataclass(frozen=True, slots=True)
 class Seen:
-    """Documents that look alike: they show the same values, and bear the same keys."""
+    """This is a group of documents that show the same values, and bear the same keys."""
 
     values: tuple[str, ...]
     documents: tuple[str, ...]
@@ -42,7 +44,7 @@ class Seen:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """The answer to one query, or to several for the same keyword."""
+    """A reading is OnBase's answer to one query, or to several for the same keyword."""
 
     keyword_type: KeywordType = KeywordType()
     seen: tuple[Seen, ...] = ()
@@ -66,7 +68,7 @@ def grouped(sightings: Iterable[Seen]) -> tuple[Seen, ...]:
 
 
 def combined(readings: Sequence[Reading]) -> Reading:
-    """Makes one reading of those for one keyword under several keys."""
+    """Joins the readings of one keyword under several keys into one."""
     return Reading(
         readings[0].keyword_type,
         grouped(seen for reading in readings for seen in reading.seen),

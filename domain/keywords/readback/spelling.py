@@ -1,6 +1,7 @@
-"""Whether OnBase shows a value that it was sent, perhaps in another spelling (OPS-022).
+"""This module tells whether OnBase shows a value that was sent, in any spelling (OPS-022).
 
-Nobody tells us OnBase's regional settings, so `03/04/2026` and `1,250` each have two meanings.
+OnBase reformats dates and numbers, and its regional settings are not known here. So `03/04/2026`
+and `1,250` each have two meanings, and two texts may be the same value if they share a meaning.
 """
 
 import re
@@ -31,7 +32,7 @@ _LONGEST = 64  # of a date or a number
 
 
 def meanings(text: str, kind: KeywordType) -> set[Meaning]:
-    """Empty if it should be a date or a number, and cannot be read as one."""
+    """Returns all that the text can mean: nothing, if it should be a date or number and is not."""
     text = canonical(text)
     if kind.data_type is DataType.TEXT:
         # Nobody can see how an accent is encoded, or that a space is a no-break one.
@@ -51,14 +52,17 @@ def may_be_same(sent: str, shown: str, kind: KeywordType) -> bool:
 
 
 def is_shortened(sent: str, shown: str, kind: KeywordType) -> bool:
-    """Cut to the keyword's length or to the minute, or rounded to its decimal places."""
+    """Whether OnBase may have cut the value to a length or to the minute, or rounded it."""
     if kind.data_type is DataType.TEXT:
         return may_be_same(sent[: kind.max_length], shown, kind)
     return any(starmap(_rounds_to, product(meanings(sent, kind), meanings(shown, kind))))
 
 
 def is_readable(text: str, kind: KeywordType) -> bool:
-    """OnBase keeps no time zone, so it may have moved a time that came with one."""
+    """Whether the text can be compared at all.
+
+    A time with a zone cannot: OnBase keeps no zone, so it may have converted the time.
+    """
     has_zone = kind.data_type is DataType.DATE_TIME and re.search(f":.*{_ZONE}$", canonical(text))
     return bool(meanings(text, kind)) and not has_zone
 
