@@ -52,11 +52,11 @@ class Dispatcher:
             dispatch.drain()
         finally:
             dispatch.shut_down()
-        problems = plan.failures.problems() + (
-            StoppedError().problems if dispatch.was_stopped else []
-        )
-        if problems:
-            raise SyncError(*problems)
+        lines = plan.failures.error_lines()
+        if dispatch.was_stopped:
+            lines += StoppedError().lines
+        if lines:
+            raise SyncError(*lines)
 
 
 class Dispatch:
@@ -257,6 +257,6 @@ class CallsInDoubt:
 def _add_call(call: Effect, calls: Conflicts) -> None:
     """Leaves out the call's policy, which a key change may have put out of date.
 
-    The call then conflicts with more calls than it need, but a needless wait does no harm.
+    The call then conflicts with more calls than it has to, but a needless wait does no harm.
     """
     calls.add(Footprint(call.record_id, (replace(call, policy=None),)), call.record_id)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from application.errors import CallError, LockLostError, SettingsError, UnavailableError
-from application.ports.documents import Documents, OpenDocuments
+from application.ports.remotes import Documents, OpenDocuments
 from application.wording import counted, quoted, sentence
 from domain.keys import QUERY_TYPES, Key, KeyType
 from domain.keywords.decision import DecisionSettings

@@ -40,15 +40,15 @@ class Failures:
         self.keep_going = keep_going
         self._is_dry_run = is_dry_run
         self.blockers = Blockers()
-        self._problems: list[ErrorLine] = []
+        self._lines: list[ErrorLine] = []
         self._held = 0
         self.records: set[int] = set()
 
-    def problems(self) -> list[ErrorLine]:
+    def error_lines(self) -> list[ErrorLine]:
         if not self._held:
-            return [*self._problems]
+            return [*self._lines]
         held = f"{counted(self._held, 'later record')} held behind a failed one."
-        return [*self._problems, ErrorLine(f"{held} onbase-sync status lists them.", "held")]
+        return [*self._lines, ErrorLine(f"{held} onbase-sync status lists them.", "held")]
 
     def hold(self, footprint: Footprint) -> int | None:
         """Holds a record that must wait for a failed or held one, and names the failed one."""
@@ -83,9 +83,9 @@ class Failures:
         self._block(footprint, cause, remedy, error.code)
         self.ends_run |= isinstance(error, ENDS_THE_RUN)
 
-    def left_out(self, problems: Iterable[ErrorLine]) -> None:
+    def left_out(self, lines: Iterable[ErrorLine]) -> None:
         """Adds the errors of records that a resend did not reopen. They hold nothing back."""
-        self._problems += problems
+        self._lines += lines
 
     def mark_failed(self, record_id: int, error: CallError, cause: str) -> None:
         remedy = _MARK_AGAIN + (self._keep_going_hint if isinstance(error, RejectedError) else "")
@@ -98,7 +98,7 @@ class Failures:
 
     def outage(self, system: str, failures: int) -> None:
         text = f"{system} failed {failures} times in a row, so the run ended."
-        self._problems.append(ErrorLine(f"{text} Run again when it is back.", "outage"))
+        self._lines.append(ErrorLine(f"{text} Run again when it is back.", "outage"))
         self.ends_run = True
 
     @property
@@ -113,7 +113,7 @@ class Failures:
 
     def _add(self, record_id: int, cause: str, remedy: str, code: str) -> None:
         text = f"record {record_id}: {sentence(cause)} {remedy}"
-        self._problems.append(ErrorLine(text, code, record=record_id))
+        self._lines.append(ErrorLine(text, code, record=record_id))
         self.records.add(record_id)
         self.ends_run |= not self.keep_going
 

@@ -59,15 +59,12 @@ class Resend:
     log: Log
 
     def __call__(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
-        with self.open_journal() as journal:  # first, so that a mistyped id starts no run
-            self._choose(journal, records, of_run)
-        asked = {"records": list(records), "of_run": of_run, "reason": reason}
-        with self.runs.start(Job.RESEND, self.settings | asked, summary) as run:
+        choose = partial(self._choose, records=records, of_run=of_run)
+        settings = self.settings | {"records": list(records), "of_run": of_run, "reason": reason}
+        with self.runs.start_after_trying(Job.RESEND, choose, settings, summary) as run:
             onbase, pending = self.connect_onbase(), self._pending_records(run)
             failures = Failures(keep_going=True)
-            syncs = self._reopen(
-                self._choose(run.journal, records, of_run), run.name, reason, failures
-            )
+            syncs = self._reopen(choose(run.journal), run.name, reason, failures)
             self._send(run, onbase, pending, syncs, failures)
 
     def preview(self, records: Sequence[int], of_run: str | None, reason: str) -> None:
@@ -85,8 +82,8 @@ class Resend:
             f"Summary: a resend would send {counted(would['send'], 'call')}; "
             f"{would['fail']} would fail."
         )
-        if problems := failures.problems():
-            raise SyncError(*problems)
+        if lines := failures.error_lines():
+            raise SyncError(*lines)
 
     def repair(self, lost_calls: LostCalls, reason: str) -> None:
         """Sends lost calls again, under the keyword job's lock.
@@ -136,10 +133,8 @@ class Resend:
     ) -> list[KeywordSync]:
         for note in choice.notes:
             self.log.info(note)
-        for problem in choice.left_out:
-            self.log.info(
-                f"Leaving out record {problem.record}, which cannot go. The error says why."
-            )
+        for line in choice.left_out:
+            self.log.info(f"Leaving out record {line.record}, which cannot go. The error says why.")
         failures.left_out(choice.left_out)
         for sync in choice.going:
             sync.reopen(run, self.runs.identity.account, reason)

@@ -137,5 +137,5 @@ class PreviewKeywords:
             f"{counted(would['mark'], 'record')}; {would['fail']} would fail. "
             "It would first clear any records of unknown persons."
         )
-        if problems := failures.problems():
-            raise SyncError(*problems)
+        if lines := failures.error_lines():
+            raise SyncError(*lines)

@@ -64,7 +64,7 @@ def test_reading_a_copy_sees_everything_and_changes_nothing(
         sync = KeywordSync(99)
         run, identity = Run("crashed"), Identity("me", "here", "1")
         run.start(Job.KEYWORDS, identity, {})
-        sync.note_listed(run.name, change(99))
+        sync.note_listed(run.name, change(99), flags={})
         journal.append([run.new_events(), sync.new_events()])
         for suffix in {"live": ("", "-wal", "-shm"), "live without -shm": ("", "-wal")}.get(
             copy, ()

@@ -22,8 +22,8 @@ from application.errors import (
 from application.keywords.confirm.lookup import CallLookup
 from application.keywords.documents import read
 from application.keywords.resend import Resend
-from application.ports.documents import Documents, OpenDocuments
 from application.ports.journal import JournalReader, OpenReader
+from application.ports.remotes import Documents, OpenDocuments
 from application.ports.system import Clock, Log, Shutdown
 from application.runs import ActiveRun, Runs
 from application.sentences.readback import describe
@@ -273,7 +273,7 @@ class Confirm:
 def _raise_what_is_left(still_open: list[ReadBack], failure: SyncError | None) -> None:
     if isinstance(failure, StoppedError):
         raise failure
-    lines = list(failure.problems) if failure else []
+    lines = list(failure.lines) if failure else []
     causes = [read_back.cause for read_back in still_open if read_back.cause]
     lost, for_a_person = causes.count(ReadBackCause.LOST), sum(c.needs_person for c in causes)
     if lost or for_a_person:

@@ -19,7 +19,7 @@ from application.errors import (
 )
 from application.keywords.documents import read
 from application.keywords.reconcile.wanted import COLUMNS, Wanted, read_wanted
-from application.ports.documents import Documents, OpenDocuments
+from application.ports.remotes import Documents, OpenDocuments
 from application.ports.system import Log, Shutdown
 from application.ports.tables import CreateTable, ReadTables
 from application.readings import expectation, obstacle_in_words, seen_in_words
