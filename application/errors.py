@@ -35,7 +35,6 @@ class SyncError(Exception):
 
     def __init__(self, *lines: str | ErrorLine) -> None:
         self.lines = [ErrorLine(x, self.code) if isinstance(x, str) else x for x in lines]
-        self.problems = self.lines
         self.messages = [line.text for line in self.lines]
         super().__init__(" ".join(self.messages))
 
