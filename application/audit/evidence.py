@@ -1,4 +1,4 @@
-"""The one reading from which an export or a report is made: it verifies as it goes (AUD-004)."""
+"""Reads the journal once for an export or a report, and verifies it on the way (AUD-004)."""
 
 from array import array
 from bisect import bisect_left
@@ -22,6 +22,8 @@ _NO_OUTSIDE_SEAL = (
 
 
 class UnverifiedError(DifferenceError):
+    """The journal failed verification, so no export or report may be made from it."""
+
     code = "unverified"
 
     def __init__(self, *findings: str) -> None:
@@ -33,10 +35,11 @@ class UnverifiedError(DifferenceError):
 
 
 class Evidence:
-    """What is made from `steps` may be kept only once they have been read to their end.
+    """A verified reading of the journal, from which one export or report is made.
 
-    A row also says things that other events hold, such as its run's account. Look those up in
-    `journal`, and call `require_look_ups_verified` last.
+    A seal comes after the events that it covers, so keep what you make from `steps` only once you
+    have read them to their end. A row also shows things that other events hold, such as its run's
+    account. Look those up in `journal`, and call `require_look_ups_verified` last.
     """
 
     def __init__(self, journal: JournalInspector, anchors: Anchors | None) -> None:
@@ -47,7 +50,7 @@ class Evidence:
         self._has_outside_seal = bool(anchors and anchors.seals)
 
     def steps(self, advance: Advance) -> Iterator[Transition]:
-        """Raises UnverifiedError after the last of them."""
+        """Yields every event. After the last, raises UnverifiedError if any check failed."""
         for step in self._reading.steps(advance):
             self._verified.add(step.stored)
             yield step
@@ -55,6 +58,7 @@ class Evidence:
             raise UnverifiedError(*findings)
 
     def require_look_ups_verified(self) -> None:
+        """Raises UnverifiedError unless each event that was looked up is one that was verified."""
         read, verified = self._look_ups.read, self._verified
         for position, fingerprint in zip(read.positions, read.hashes, strict=True):
             at = bisect_left(verified.positions, position)
@@ -89,7 +93,7 @@ class Evidence:
 
 
 class _LookUps:
-    """The journal as it stood when the reading began. It notes each event that it gives out."""
+    """A reader of the journal as it stood when the reading began, which notes what it gives out."""
 
     # These only say where to look, or which run has a lock. What they find is then read as events.
     _FINDERS = (
@@ -126,7 +130,10 @@ class _LookUps:
 
 
 class _Fingerprints:
-    """Python keys its hash of bytes afresh in each process, so nobody can prepare a match."""
+    """The position and a hash of each event that was read, in 16 bytes for each.
+
+    Python's own hash is enough. It is keyed afresh in each process, so nobody can prepare a match.
+    """
 
     def __init__(self) -> None:
         self.positions, self.hashes = array("q"), array("q")

@@ -1,4 +1,4 @@
-"""An export: the selected events, with what is needed to trust that they are complete."""
+"""An export is the selected events, with a summary that shows that they are complete."""
 
 import hashlib
 import heapq
@@ -26,6 +26,8 @@ from domain.keywords.readback.aggregate import ReadBack
 
 
 class Format(StrEnum):
+    """The kinds of file that an export can be written as."""
+
     CSV = "csv"
     JSONL = "jsonl"
     XLSX = "xlsx"
@@ -33,9 +35,10 @@ class Format(StrEnum):
 
 @dataclass(frozen=True)
 class Sample:
-    """The `size` records and batches whose SHA-256 of "<seed> record 7" or the like is lowest.
+    """A request for a random sample of records and batches, which anyone can draw again.
 
-    So anyone can draw it again.
+    The sample is the `size` of them for which the SHA-256 of "<seed> record 7" or the like is
+    lowest.
     """
 
     size: int
@@ -43,7 +46,7 @@ class Sample:
 
     @staticmethod
     def asked(size: int | None, seed: int | None) -> "Sample | None":
-        """Without a seed, one is drawn. The export records it."""
+        """Returns None if no sample was asked for. A missing seed is chosen at random."""
         if not size and (size, seed) != (None, None):
             raise ArgumentError("a sample needs a size of 1 or more.")
         return Sample(size, secrets.randbelow(10**6) if seed is None else seed) if size else None
@@ -56,7 +59,11 @@ class Sample:
 
 
 class Export:
-    """Read `rows` to its end before the summary. It raises if the journal fails verification."""
+    """One export in the making.
+
+    Read `rows` to its end before you ask for the summary. It raises UnverifiedError if the journal
+    fails verification.
+    """
 
     def __init__(
         self,
@@ -125,7 +132,7 @@ class Export:
 
     @property
     def _kinds(self) -> list[WorkKind]:
-        """One key has no roll-forward, since a record may have sent calls for others alone."""
+        """One key has no roll-forward, since its records may have calls for other keys only."""
         return [] if self._filters.key else list(WorkKind)
 
     def _selected(self, advance: Advance) -> Iterator[Transition]:
@@ -147,10 +154,10 @@ class Export:
 
 
 class _Scope:
-    """What the filters pick out of the verified reading.
+    """Decides which events of the verified reading the filters select.
 
-    The index only says where to look, and the reading checks it. Events that are stored while the
-    export is being made are left out.
+    The index only suggests where to look, and the reading checks the index too. Events that are
+    stored while the export is being made are left out.
     """
 
     def __init__(self, journal: JournalReader, filters: Filters) -> None:
@@ -172,7 +179,7 @@ class _Scope:
             self.period = replace(self.period, first_position=first, last_position=last)
 
     def selects(self, step: Transition) -> bool:
-        """By the event's own time, as `history` does."""
+        """Whether to export the event. Its own time counts, as it does in `history`."""
         position = step.stored.position
         if self.period.place(position, step.event.timestamp) is not Place.WITHIN:
             return False
@@ -188,10 +195,10 @@ class _Scope:
 
 
 class _Draw:
-    """A sample of what a period brought forward or found new, with totals of its own.
+    """The drawing of a sample from the work that a period brought forward or began.
 
-    A history begins before anyone can know that it will be drawn, so the draw takes a reading of
-    its own.
+    It has a roll-forward of its own. The sample is known only once the whole period has been seen,
+    and the export needs each history from its start, so the draw reads the journal beforehand.
     """
 
     def __init__(self, sample: Sample) -> None:

@@ -1,4 +1,4 @@
-"""The files that an auditor takes away."""
+"""The port through which exports and reports are written to files."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -10,8 +10,10 @@ from application.ports.system import Advance
 
 
 class EvidenceFiles(Protocol):
+    """Writes the files that an auditor takes away."""
+
     def create(self, path: Path) -> AbstractContextManager[BinaryIO]:
-        """The file appears whole, for its owner alone; after an error, nothing has changed."""
+        """Opens a file that only its owner can read. It appears whole or, after an error, never."""
 
     def write_export(
         self, export: Export, kind: Format, file: BinaryIO, advance: Advance

@@ -1,4 +1,4 @@
-"""An auditor's question, as typed on the command line or in the console."""
+"""Turns an auditor's question, from the command line or the console, into a search."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -23,6 +23,8 @@ from domain.text import canonical, is_blank
 
 @dataclass(frozen=True)
 class Filters:
+    """The filters of `history`, `export` and the console's search, as they were typed."""
+
     record: int | None = None
     batch: str | None = None
     key: str | None = None
@@ -37,7 +39,7 @@ class Filters:
         return {name: value for name, value in values.items() if value is not None}
 
     def check(self) -> None:
-        """Raises ArgumentError if the question cannot be meant."""
+        """Raises ArgumentError if a filter is blank or malformed, or contradicts another."""
         for name, value in self.given().items():
             if is_blank(str(value)):
                 raise ArgumentError(f"the {name} to look for is blank.")
@@ -48,7 +50,7 @@ class Filters:
         self.period()
 
     def period(self) -> Search:
-        """Only the `since` and `before` are set."""
+        """Returns a search that has the dates alone."""
         since = _stretch_of_time("since", self.since)[0] if self.since else None
         before = _stretch_of_time("until", self.until)[1] if self.until else None
         if since and before and since >= before:
@@ -56,7 +58,7 @@ class Filters:
         return Search(since=since, before=before)
 
     def search(self, journal: JournalReader) -> Search:
-        """Where to look. `matching` then applies what the index cannot tell."""
+        """Returns the filters that the index can apply. `matching` applies the rest."""
         self.check()
         period, claims = self.period(), tuple[str, ...]()
         if self.key:
@@ -97,7 +99,7 @@ class Filters:
 
 
 def keyword_of(step: Transition) -> str | None:
-    """That of the event's own call, or else of its record as it then was."""
+    """Returns the keyword of the event's call or, if it has no call, of its record."""
     view = step.view
     if isinstance(view, KeywordSync | ReadBack) and (call := step.call):
         return call.keyword
@@ -121,7 +123,10 @@ _LENGTH = {
 
 
 def _stretch_of_time(name: str, text: str) -> tuple[datetime, datetime]:
-    """The start and end of the day, minute or second named, so that `until` includes all of it."""
+    """Returns the start and the end of the day, minute or second that the text names.
+
+    So `--until 2026-03-01` includes the whole of that day.
+    """
     match = _TIME.fullmatch(text.strip().removesuffix(" UTC"))
     try:
         start = datetime.fromisoformat(match[0] if match else "")
@@ -140,7 +145,7 @@ def _stretch_of_time(name: str, text: str) -> tuple[datetime, datetime]:
 
 @dataclass(frozen=True)
 class OutcomeFilter:
-    """What an auditor means by an outcome: the events of these kinds that meet a condition."""
+    """The meaning of one `--outcome`: the events of these kinds that meet a condition."""
 
     kinds: tuple[type[Event], ...]
     condition: Callable[[Transition, RunViews], bool] = lambda *_: True

@@ -1,4 +1,4 @@
-"""Events as rows that a person or a spreadsheet can read, and how their subjects then stood."""
+"""Makes a row of each event for people to read, and says how each record or batch stood."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,10 @@ _COLUMNS_OF, _TIME, _RULES = attrgetter(*COLUMNS), COLUMNS.index("time"), COLUMN
 
 @dataclass(slots=True)
 class EventRow:
-    """One event. `document` is a keyword call's handle, or a batch's placeholder."""
+    """One event, as `history`, the exports and the console show it.
+
+    `document` is the handle that OnBase gave for a keyword call, or a batch's placeholder document.
+    """
 
     position: int
     time: datetime
@@ -54,13 +57,13 @@ class EventRow:
     prior_value: str | None = None
     new_value: str | None = None
     document: int | None = None
-    is_interrupted: bool = False  # its run
-    has_several_keys: bool = False  # the claims of a batch
+    is_interrupted: bool = False  # whether its run was interrupted
+    has_several_keys: bool = False  # whether `key` lists several claims of a batch
     brief: str | None = None  # a shorter description, where a page has the rest elsewhere
 
     @property
     def one_key(self) -> str | None:
-        """For a heading: not all the numbers of a batch."""
+        """The key for a heading, which has no room for all the numbers of a batch."""
         return None if self.has_several_keys else self.key
 
     def cells(self) -> list[Any]:
@@ -82,7 +85,7 @@ def answers(journal: JournalReader, filters: Filters) -> Iterator[EventRow]:
 def rows(
     journal: JournalReader, steps: Iterable[Transition], filters: Filters
 ) -> Iterator[EventRow]:
-    """If the filters have a key, only the rows about it, with only what may be shown of them."""
+    """Yields a row for each event. Under a key filter, `OneKey` decides what a row may show."""
     runs = RunViews(journal)
     one_key = filters.key and OneKey.named(filters.key, journal, filters.period())
     for step in steps:
@@ -181,7 +184,7 @@ def standings(journal: JournalReader, filters: Filters) -> Iterator[tuple[str, s
 
 
 def standing_in_words(journal: JournalReader, name: int | str, until: Search) -> tuple[str, bool]:
-    """Of the record with this id, or the batch with this name; and whether it was outstanding."""
+    """Says how a record (by id) or a batch (by name) stood, and whether it was outstanding."""
     if isinstance(name, int):
         found = record_view(journal, name, until)
         views = (found.sync, *found.read_backs.values())

@@ -1,6 +1,7 @@
-"""What the jobs did on each day, and in each run of one day, for the console. Nothing is verified.
+"""Counts what the jobs did on each day, and in each run of one day, for the console.
 
-Both are counted from the same events in the same way, so a day's runs add up to the day.
+Both are counted from the same events in the same way, so a day's runs add up to the day. Unlike a
+report, these counts are not verified.
 """
 
 from collections import Counter, defaultdict
@@ -45,7 +46,7 @@ class _Work:
         self._last_failed: dict[str, date] = {}
 
     def counted_in(self, step: Transition, day: date) -> Iterator[str]:
-        """However often something fails in a day, that counts once."""
+        """Yields the counts that the event adds to. Repeated failures count once a day."""
         if step.has_opened:
             yield NEW
         if ending := step.closed_as:
@@ -59,7 +60,7 @@ class _Work:
 
 
 def _kind_of_run_begun(step: Transition) -> WorkKind | None:
-    """None unless the event starts a run of one of the two jobs."""
+    """Returns the job's kind of work if the event starts a keyword or retention run."""
     run = step.view
     if isinstance(run, Run) and run.started and run.is_open and not step.before.is_open:
         return _KIND_OF.get(run.started.job)
@@ -77,7 +78,7 @@ def _headings(kind: WorkKind, *more: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class JobOutcomes:
-    """`days` has each UTC day on which the job did anything, oldest first."""
+    """One job's counts. `days` has each UTC day on which it did anything, oldest first."""
 
     work: WorkKind
     balance: Balance
@@ -103,7 +104,7 @@ class Outcomes:
         self._purge: Purged | None = None
 
     def is_continued_by(self, journal: JournalReader) -> bool:
-        """Not if the journal was replaced or purged since the last reading."""
+        """Returns False if the journal was replaced or purged since the last reading."""
         if self._last is None:
             return True
         same_place = journal.entries(Search(first_position=self._last.position), limit=1)
@@ -168,7 +169,7 @@ class JobRuns:
 
 @dataclass(frozen=True)
 class Day:
-    """`jobs` has only the kinds of work for which something ran."""
+    """The runs of one day, for each job that ran on it."""
 
     gaps: list[Gap]
     jobs: list[JobRuns]

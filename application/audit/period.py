@@ -16,6 +16,8 @@ from domain.retention.batch import RetentionBatch
 
 
 class Place(Enum):
+    """Where an event lies in relation to a period."""
+
     BEFORE = auto()
     WITHIN = auto()
     AFTER = auto()
@@ -23,7 +25,10 @@ class Place(Enum):
 
 @dataclass(frozen=True)
 class Period:
-    """Bounded by times or, for one run, by positions. With no bounds it is the whole journal."""
+    """A stretch of the journal, between two times or, for one run, between two positions.
+
+    With no bounds it is the whole journal.
+    """
 
     since: datetime | None = None
     before: datetime | None = None
@@ -43,7 +48,7 @@ class Period:
 
 
 class Dated(NamedTuple):
-    """A transition, with the time at which it counts, and where that lies."""
+    """A transition, with the time at which it counts and its place in relation to the period."""
 
     step: Transition
     time: datetime
@@ -51,10 +56,11 @@ class Dated(NamedTuple):
 
 
 class Dating:
-    """Dates each event. None counts earlier than the one before it in its own history.
+    """Gives each event the time at which it counts.
 
-    So even if a clock has stepped back, the end of a period cuts each history in two, and nothing
-    closes before it opened.
+    That is its own time, unless an earlier event of the same history has a later one because a
+    clock stepped back. So a record that opened at 00:01 and "closed" at 23:59 the day before counts
+    as closed at 00:01, and nothing closes before it opened.
     """
 
     def __init__(self, period: Period) -> None:
@@ -71,6 +77,8 @@ class Dating:
 
 
 class WorkKind(StrEnum):
+    """The two things that have a roll-forward."""
+
     RECORDS = "records"
     BATCHES = "batches"
 
@@ -95,7 +103,11 @@ def work_kind_of(step: Transition) -> WorkKind | None:
 
 @dataclass(frozen=True)
 class Balance:
-    """`again` are those of the new that had ended before: listed again, resent or repaired."""
+    """The roll-forward of one kind of work over one period.
+
+    `again` is the part of `new` that had ended once before, and was listed again, resent or
+    repaired.
+    """
 
     brought_forward: int
     new: int
@@ -128,10 +140,11 @@ class Balance:
 
 
 class RollForward:
-    """The two sides of each balance are counted apart, so that a history that is not whole shows.
+    """Counts the work that was open, new and closed in a period.
 
-    What is brought and carried forward is a count of the histories whose status, at that moment,
-    was open. What is new and closed comes from their tallies of opening and closing events.
+    The two sides of a balance come from different sources, so a history that lacks an event shows
+    as a difference. What is brought and carried forward is a count of the histories whose status
+    was open at that moment. What is new and closed comes from their opening and closing events.
     """
 
     def __init__(self) -> None:
@@ -141,7 +154,7 @@ class RollForward:
         self._open_at_end: dict[WorkKind, set[str]] = {kind: set() for kind in WorkKind}
 
     def add(self, dated: Dated) -> None:
-        """Takes each history from its first event."""
+        """Counts one event. Give it each history from the first event on."""
         step, time, place = dated
         before, after = step.before, step.after
         if after.tally is before.tally and after.is_open is before.is_open:
@@ -173,7 +186,7 @@ class RollForward:
         )
 
     def brought_forward(self) -> set[str]:
-        """By name, such as "record 7"."""
+        """Returns the names, such as "record 7", of all that was open when the period began."""
         return set().union(*self._open_at_start.values())
 
     def require_balance(self) -> None:

@@ -31,6 +31,8 @@ from domain.run_review import RunReview
 
 @dataclass(frozen=True)
 class Difference:
+    """An event that could not have happened, or a decision that now comes out differently."""
+
     subject: str
     position: int
     run: str
@@ -41,9 +43,11 @@ class Difference:
 
 
 class Replay:
-    """`changes` replaces fields of each decision's settings, to ask what would have been.
+    """One replay of the journal.
 
-    Every event is read, since any history rests on what came before; only the period's are judged.
+    It reads every event, since any history rests on what came before, and judges only those of the
+    period. `changes` replaces fields of each decision's settings, to ask what would have been
+    decided under them.
     """
 
     def __init__(

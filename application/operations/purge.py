@@ -13,7 +13,7 @@ from application.ports.system import Clock, Log
 from application.retention.brake import brake_counts
 from application.retention.hold_list import HoldFile
 from application.runs import Runs
-from application.sentences.purges import describe_removed
+from application.sentences.runs import describe_removed
 from application.trust.tracing import Tracing
 from application.trust.trust import Trust
 from application.verification.verify import VerifiedReading

@@ -26,12 +26,14 @@ DEFAULT_MAX_AGES = {
 }
 LONGEST_UNSECURED = timedelta(minutes=15)
 
-# An age of None switches the job's off. An age under no job is the keyword job's, or retention's
-# at a site that runs only that.
+# The `--max-age` of each job, where None means "off". An age that names no job is the keyword
+# job's or, at a site that runs only retention, that job's.
 MaxAges = Mapping[Job | None, timedelta | None]
 
 
 class Level(StrEnum):
+    """How urgent a problem, or the whole status, is."""
+
     OK = "ok"
     WARNING = "warning"  # the jobs will try again by themselves
     CRITICAL = "critical"  # a person is needed
@@ -59,6 +61,8 @@ class Alert:
 
 @dataclass(frozen=True)
 class Status:
+    """How everything stands now, for `status`, the monitors and the console's overview."""
+
     now: datetime
     jobs: dict[Job, JobView]
     alerts: list[Alert]  # the critical ones first
@@ -136,7 +140,7 @@ def _alert_of_stop(stop: Stop) -> Alert:
 
 @dataclass(frozen=True)
 class _Clock:
-    """What has gone on for too long."""
+    """Finds what has gone on for too long: a problem that has lasted, or a job that is overdue."""
 
     journal: JournalReader
     runs: RunViews

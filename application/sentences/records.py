@@ -21,7 +21,7 @@ SKIPPED = {
 
 
 def describe_decision(decision: Decision) -> str:
-    """All that a replay compares."""
+    """Puts into words every part of a decision that `replay` compares."""
     parts = [
         f"{decision.verdict} ({', '.join(decision.rules)})",
         f"from {quoted(decision.prior_value)} to {quoted(decision.new_value)}",

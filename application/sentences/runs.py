@@ -1,13 +1,14 @@
-"""A run's events in plain words."""
+"""The journal's own events in plain words: those of runs, seals and purges."""
 
 from collections import Counter
 from collections.abc import Iterable
 from typing import assert_never
 
 from application.views.runs import RunView, RunViews
-from application.wording import counted, sentence
+from application.wording import counted, sentence, utc
 from domain.catalogue import records_counted_as
 from domain.journal.history import Event
+from domain.journal.purge import AnyPurgeEvent, ClaimsRemoved, Purged, Removed, SealsRemoved
 from domain.journal.run import (
     Adopted,
     AnyRunEvent,
@@ -61,7 +62,7 @@ def describe(event: AnyRunEvent | Sealed) -> str:
 
 
 def work_of(end: Finished) -> str:
-    """What a run did, saying of each count whether it is one of calls, records or batches."""
+    """Says what a run did, and whether each count is one of calls, records or batches."""
     counts, parts = Counter(end.counts), list[str]()
     if end.job is Job.RETENTION:
         parts.append(_counts("Batches", counts, ("archived", "failed", "marked", "superseded")))
@@ -90,7 +91,10 @@ def _counts(title: str, counts: Counter[str], names: Iterable[str]) -> str:
 
 
 def remark_on(event: Event, run: RunView, runs: RunViews) -> str:
-    """What an event must not leave unsaid, if its run did not succeed."""
+    """Returns a sentence to add to an event of a run that did not succeed, or an empty string.
+
+    For example, the archive attempt of a run that was killed has no later event to say so.
+    """
     if isinstance(event, Started) and run.end is None:
         return f" The run {run.ending}."
     if isinstance(event, ClearingAsked) and runs.ended_at(event):
@@ -98,3 +102,26 @@ def remark_on(event: Event, run: RunView, runs: RunViews) -> str:
     if isinstance(event, batch.BatchAttempted) and runs.ended_at(event):
         return f" {NO_ANSWER} That left the batch in doubt."
     return ""
+
+
+def describe_purge(event: AnyPurgeEvent) -> str:
+    match event:
+        case SealsRemoved():
+            return f"Kept the digests of {counted(len(event.digests), 'purged seal')}."
+        case ClaimsRemoved():
+            claims = counted(len(event.retention_ids), "purged claim")
+            return f"Kept the retention ids of {claims}, so that none is sent for deletion again."
+        case Purged():
+            return (
+                f"{event.account} purged {describe_removed(event.removed)} that had ended by "
+                f"{utc(event.cut_time)}: {sentence(event.reason)}"
+            )
+        case _:
+            assert_never(event)
+
+
+def describe_removed(removed: Removed) -> str:
+    return (
+        f"{counted(removed.events, 'event')}, the histories of {counted(removed.records, 'record')}"
+        f", {counted(removed.batches, 'batch', 'batches')} and {counted(removed.runs, 'run')}"
+    )

@@ -21,9 +21,9 @@ _ONLY_A_LOG = " Only a log shows whether newer seals were cut off."
 
 @dataclass(frozen=True)
 class Anchors:
-    """Anchors are evidence from outside the journal: seals from logs, and a public key.
+    """The seals and public keys that an auditor brings from outside the journal.
 
-    They are needed because whoever can write a journal can also recompute its chain of seals.
+    Only they can show a rewriting, because whoever can write a journal can also seal it again.
     """
 
     seals: Mapping[str, str] = field(default_factory=dict)  # where each digest was found

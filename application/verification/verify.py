@@ -21,7 +21,7 @@ _REINDEX = "onbase-sync reindex rebuilds it from the events"
 
 @dataclass
 class Verification:
-    """This is the result of `verify`. The journal passes if there are no `findings`."""
+    """The result of verifying a journal. `reach` says how far the seals vouch for it."""
 
     events: int = 0
     seals: int = 0
@@ -32,7 +32,7 @@ class Verification:
     findings: list[str] = field(default_factory=list)
 
     def report(self) -> list[str]:
-        """Returns the lines to show. The caller reports the findings, as errors."""
+        """Returns the lines to print, apart from the findings."""
         lines = [f"Checked {counted(self.events, 'event')} and {counted(self.seals, 'seal')}."]
         if seal := self.last_seal:
             lines.append(f"Last seal: {seal.digest} ({utc(seal.timestamp)})")
@@ -51,10 +51,10 @@ def verify(
 
 
 class VerifiedReading:
-    """This yields each event as it checks it, so that a report is made from the very bytes checked.
+    """One pass over the journal that checks each event and then hands it on.
 
-    A seal comes after the events that it covers, so `result` is valid only once `steps` has been
-    read to its end.
+    So evidence is made of the very bytes that were checked. A seal comes after what it covers, so
+    `result` is complete only once `steps` has been read to its end.
     """
 
     def __init__(

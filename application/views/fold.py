@@ -1,7 +1,7 @@
-"""The one fold: it turns each history into its aggregate, and shows it before and after each event.
+"""Applies each event to its aggregate, and shows how that stood before and after it.
 
-Whatever goes through the journal in order uses this: verification, replay, the roll-forward, the
-report and the rebuilding of the index. None of them works out how anything stands for itself.
+Whatever goes through the journal in order uses this fold: verification, replay, the roll-forward,
+the report and the rebuilding of the index. So they cannot disagree about how anything stands.
 """
 
 from collections import OrderedDict
@@ -45,15 +45,18 @@ class Transition(NamedTuple):
 
 
 class _Remembered(NamedTuple):
+    """An aggregate that the fold keeps, because more of its events are likely to come."""
+
     view: JournaledAggregate
     standing: Standing
     position: int | None  # of the last event that it has been given
 
 
 class Fold:
-    """Takes events in the journal's order. It looks up any earlier ones that it was not given.
+    """Turns events into transitions. Give it them in the journal's order.
 
-    It also takes a doctored history to its end, since `verify` and `replay` must report on one.
+    It looks up any earlier events of a history that it was not given. It does not stop at a history
+    that was tampered with, since `verify` and `replay` must report on one.
     """
 
     def __init__(
@@ -69,7 +72,7 @@ class Fold:
 
     @classmethod
     def keeping_all(cls) -> Self:
-        """For a few whole histories. It forgets none, so it has nothing to look up."""
+        """Makes a fold for a few whole histories, which forgets none and looks nothing up."""
         return cls(lambda _: (), keeps_all=True)
 
     def __call__(
@@ -107,7 +110,7 @@ class Fold:
 
 
 def view_of(journal: JournalReader, blank: A, until: Search) -> A:
-    """The aggregate as it stood then. Only the `before` and `last_position` of `until` count."""
+    """Returns the aggregate as it stood at `until.before` or `until.last_position`."""
     own = Search(history=blank.id, before=until.before, last_position=until.last_position)
     for _, event in journal.entries(own):
         _apply(event, blank)

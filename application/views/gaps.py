@@ -11,7 +11,7 @@ from domain.journal.run import Started
 
 @dataclass(frozen=True)
 class Gap:
-    """From the last run that the restored journal has, until an operator adopted it."""
+    """The time that a restore may have lost: from the backup's last run until the adoption."""
 
     since: datetime | None  # None if the journal that was adopted had no run
     until: datetime
@@ -25,7 +25,7 @@ class Gap:
 
 
 class PurgedGap(Gap):
-    """From the journal's beginning until the cut of its last purge."""
+    """The time that a purge removed: from the journal's beginning until the last purge's cut."""
 
     def __str__(self) -> str:
         return (
@@ -35,7 +35,7 @@ class PurgedGap(Gap):
 
 
 def gaps_in(journal: JournalReader, period: Search) -> list[Gap]:
-    """Those that lie in the period, wholly or in part. Whatever spans one must say so first."""
+    """Returns the gaps that overlap the period. A view of that period must name them first."""
     gaps = [
         Gap(_last_run_before(journal, stored.position), adoption.timestamp)
         for stored, adoption in journal.restores()
@@ -51,7 +51,10 @@ def gaps_in(journal: JournalReader, period: Search) -> list[Gap]:
 
 
 def refuse_a_purged_period(journal: JournalReader, period: Search) -> None:
-    """Its totals would be wrong. A period with no start is taken to begin after the cut."""
+    """Raises ArgumentError if the period begins in what was purged.
+
+    Its totals would be wrong. A period with no start is taken to begin after the cut.
+    """
     purge, start = journal.last_purge(), period.since or period.before
     if purge and start and start <= purge.cut_time:
         raise ArgumentError(

@@ -10,9 +10,10 @@ from domain.retention.holds import AnyHoldEvent, LateHold, LegalHold, LegalHolds
 
 
 class CurrentHolds:
-    """Calling it gives the holds as they are now, with the renumberings of the held claims.
+    """Reads the legal holds as they are now, with the renumberings of the held claims.
 
-    Each call reads only what was stored since the one before. A dry run may have no journal.
+    Call it whenever the holds are needed. Each call reads only what was stored since the one
+    before. The journal is None in a dry run at a site that has none yet.
     """
 
     def __init__(self, journal: JournalReader | None) -> None:
@@ -39,7 +40,7 @@ class CurrentHolds:
         return new
 
     def too_late(self, numbers: Iterable[str]) -> list[LateHold]:
-        """Each held claim that has left for OnBase, if a hold on one of these numbers covers it."""
+        """Finds the claims under these numbers that are held, and have already left for OnBase."""
         holds, numbers = self(), list(numbers)
         if not (self._journal and numbers):
             return []

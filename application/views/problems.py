@@ -39,12 +39,18 @@ class About(StrEnum):
 
 
 class JournalCause(Cause):
+    """The cause of a problem with the journal itself."""
+
     WRONG = "wrong-journal", "The journal may be the wrong one, so the jobs stop.", NEEDS_PERSON
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`cause` has a fixed sentence. `detail` is free text, which may name any key or value."""
+    """One open problem, about one record, batch, date, claim, run or journal.
+
+    Its `cause` has a fixed sentence that is safe to pass on. Its `detail` is free text, which may
+    name any key or value.
+    """
 
     about: About
     name: int | str  # a record's id, a batch's name, a date, a claim's number or a run's name
@@ -100,7 +106,7 @@ def problems_among(
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
-    """Those that need a person come first, and the gravest kinds first among them."""
+    """Sorts first those that need a person, and then by the order of `About`."""
     kinds = list(About)
 
     def place(problem: Problem) -> tuple[bool, int, str]:
@@ -110,9 +116,9 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def problems_of(view: JournaledAggregate, holds: LegalHolds) -> list[Problem]:
-    """The aggregate's own trouble, and for a batch also each legal hold that came too late for it.
+    """Returns the aggregate's own trouble and, for a batch, each legal hold that came too late.
 
-    Some may be in the hands of a run, which the caller must still ask about.
+    A run may still be dealing with some of them. `RunViews.is_in_hand` tells which.
     """
     problems = list(_late_holds(view, holds)) if isinstance(view, RetentionBatch) else []
     trouble = view.trouble

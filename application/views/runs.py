@@ -40,7 +40,7 @@ class RunView:
 
     @property
     def ending(self) -> str:
-        """To follow the words "the run"."""
+        """How the run ended, in words that follow "the run"."""
         if self.end and self.status is RunStatus.FAILED:
             return f"failed with exit code {self.end.exit_code}"
         return {
@@ -66,14 +66,14 @@ class JobView:
 
 
 class InHand(Protocol):
-    """A trouble or a problem."""
+    """Anything that names the run that is dealing with it: a trouble, or a problem."""
 
     @property
     def in_hand_of(self) -> str | None: ...
 
 
 class RunViews:
-    """Answers questions about runs. It remembers its answers, so it serves one reading."""
+    """Answers questions about runs. It remembers its answers, so each reading needs its own."""
 
     def __init__(self, journal: JournalReader) -> None:
         self._journal = journal
@@ -153,7 +153,7 @@ class RunViews:
         return next((event.timestamp for _, event in latest), run.started)
 
     def _holds_its_lock(self, run: Run, job: Job) -> bool:
-        """Not if a later run has started under the same lock."""
+        """Whether the lock is taken, and no later run has started under it."""
         position, rivals = self._position(run), (each for each in Job if each.lock is job.lock)
         if any(next(self._journal.runs_of(rival, after=position), None) for rival in rivals):
             return False

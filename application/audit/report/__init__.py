@@ -1,1 +1,1 @@
-"""The control report of a period (AUD-006). Each module follows the events for one part."""
+"""The control report of a period (AUD-006). `report.py` assembles it from one module a sheet."""

@@ -1,4 +1,4 @@
-"""What each account ran, and each thing that an operator decided."""
+"""The report's Actions sheet: what each account ran, and what each operator decided."""
 
 from collections import Counter
 from dataclasses import fields
@@ -25,6 +25,8 @@ _COLUMNS = ("Account", "Time", "Action", "About", "What and why", "Run")
 
 
 class Actions:
+    """Collects the period's runs by account, and its operators' decisions."""
+
     def __init__(self) -> None:
         self.rows: list[tuple[Cell, ...]] = []
         self._runs: Counter[tuple[str, str, str]] = Counter()

@@ -44,6 +44,8 @@ _COLUMNS = (
 
 
 class _Closing(NamedTuple):
+    """When a problem was closed, by whom, and why."""
+
     time: datetime
     by: str
     why: str
@@ -72,7 +74,10 @@ class _Case:
 
 
 class Exceptions:
-    """Compares each aggregate's problems before and after every event, up to the period's end."""
+    """Follows each problem from the event that opened it to the one that closed it.
+
+    It finds both by comparing an aggregate's problems before and after every event.
+    """
 
     def __init__(self, journal: JournalReader, holds: LegalHolds) -> None:
         """The caller applies the holds' own events to `holds`."""
@@ -143,7 +148,7 @@ class Exceptions:
             self._cases[view.id] = after
 
     def _was_a_problem(self, problem: Problem, dated: Dated) -> bool:
-        """Not if it was still in the hands of its run when this event came."""
+        """Returns False if its run was still dealing with it when this event came."""
         if problem.in_hand_of == dated.step.event.run:
             return False
         return not self._runs.is_in_hand(problem, Search(last_position=dated.step.stored.position))

@@ -1,4 +1,4 @@
-"""The calls that OnBase accepted in the period, by what reading them back had shown at its end."""
+"""The report's Read-back sheet: the period's accepted calls, by what read-back found."""
 
 from array import array
 from bisect import bisect_left
@@ -19,6 +19,8 @@ _NOTE = (
 
 
 class ReadBackCounts:
+    """Follows each call that OnBase accepted in the period, up to the period's end."""
+
     def __init__(self) -> None:
         # One entry in each for every call, in the journal's order.
         self._positions = array("q")

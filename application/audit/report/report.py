@@ -37,7 +37,10 @@ _BATCHES = (
 
 @dataclass(frozen=True)
 class Report:
-    """Show the gaps first, then the verdict and the open problems, and then the rest."""
+    """A finished report, ready to be laid out as a workbook or a page.
+
+    A layout shows the gaps first, then the verdict and the open problems, and then the rest.
+    """
 
     TITLE: ClassVar = "Control report: OnBase keywords and retention"
     SIGNED_BY: ClassVar = ("Prepared by", "Reviewed by")
@@ -68,7 +71,7 @@ def make_report(
     advance: Advance,
     anchors: Anchors | None = None,
 ) -> Report:
-    """Raises UnverifiedError. Only the filters' `since` and `until` count."""
+    """Makes the report of the filters' period. Raises UnverifiedError if a check fails."""
     dates.check()
     try:
         return _read_report(whole, dates, clock, advance, anchors)

@@ -1,4 +1,4 @@
-"""The claims behind the retention batches: those sent for deletion, left out, and under a hold."""
+"""The report's sheets on claims: those sent for deletion, and those under a legal hold."""
 
 from copy import copy
 from datetime import date
@@ -21,6 +21,8 @@ _HOLD_COLUMNS = ("Claim", "Since", "Placed by", "Reason")
 
 
 class Claims:
+    """Follows the retention batches through the period, and counts their claims."""
+
     def __init__(self, holds: LegalHolds) -> None:
         """The caller keeps `holds` up to date."""
         self._holds = holds
@@ -34,7 +36,7 @@ class Claims:
         if isinstance(step.view, Exclusion):
             self._excluded += place is Place.WITHIN
         elif isinstance(step.view, RetentionBatch):
-            batch = copy(step.view)  # or the events after the period would go on changing it
+            batch = copy(step.view)  # events after the period go on changing the original
             if batch.status is BatchStatus.IN_DOUBT:
                 self._sent[batch.name] = batch
             elif step.before.status is BatchStatus.IN_DOUBT:  # the answer, or an operator's word

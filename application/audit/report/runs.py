@@ -1,4 +1,4 @@
-"""Whether the jobs ran throughout the period, and which runs failed or were interrupted."""
+"""The report's Runs sheet: whether the jobs ran throughout, and which runs went wrong."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -52,7 +52,10 @@ class _Starts:
 
 
 class RunCounts:
-    """Takes the events after the period too, since a run that began in it may end there."""
+    """Counts the runs that started in the period.
+
+    Give it the later events too, since a run that began in the period may end after it.
+    """
 
     def __init__(self, journal: JournalReader) -> None:
         self._journal = journal
@@ -97,7 +100,10 @@ class RunCounts:
 
     @cached_property
     def _others(self) -> dict[str, _NotSucceeded]:
-        """Once all events are in. Only the journal knows if an unfinished run is still alive."""
+        """The runs that did not succeed. Read it only after the last event.
+
+        The events cannot show whether an unfinished run is still alive, so this asks the journal.
+        """
         views = RunViews(self._journal)
         for name, run in self._not_succeeded.items():
             if run.status is RunStatus.RUNNING and (view := views.named(name)):
@@ -122,7 +128,10 @@ class RunCounts:
         return Table("By job", _BY_JOB + (_UNANSWERED if +unanswered else ""), columns, rows)
 
     def _streaks(self) -> list[tuple[Cell, ...]]:
-        """One stuck record fails every run, which must not bury the run that was killed."""
+        """Gives one row to each series of runs that ended alike.
+
+        One stuck record fails every run, and all those rows would bury the one run that was killed.
+        """
         streaks: dict[tuple[object, ...], list[tuple[str, _NotSucceeded]]] = {}
         for name, run in self._others.items():
             if run.status.went_wrong:
@@ -131,7 +140,7 @@ class RunCounts:
         return [_row_of(runs) for runs in streaks.values()]
 
     def _gaps(self, job: Job, since: datetime | None, end: datetime) -> list[tuple[Cell, ...]]:
-        """The longest stretch, after the job's first run ever, in which no such run started."""
+        """Finds the longest time with no run, and with no success, since the job's first run."""
         starts, rows = self._starts[job], list[tuple[Cell, ...]]()
         if start := since if starts.has_run_before else min(starts.times, default=None):
             for what, times in (("a run", starts.times), ("a successful run", starts.successes)):

@@ -1,4 +1,4 @@
-"""The settings in force, and each change of settings or release from one run to the next."""
+"""The report's Settings sheet: the settings in force, and each change from run to run."""
 
 import json
 import re
@@ -27,6 +27,8 @@ _SETTINGS_OF = {
 
 
 class SettingsHistory:
+    """Compares each run's recorded settings and release with those of the job's run before it."""
+
     def __init__(self) -> None:
         self.changes: list[tuple[Cell, ...]] = []
         self._releases: dict[Job, str] = {}
@@ -105,6 +107,7 @@ def _differences(name: str, old: Any, new: Any) -> Iterator[str]:
 
 
 def _as_meant(value: Any) -> Any:
+    """Makes equal the spellings of one value: 60 and "60.0", or an empty list and no value."""
     if isinstance(value, str) and _FRACTION.fullmatch(value):
         return int(number) if (number := float(value)).is_integer() else number
     return None if value == [] else value

@@ -28,7 +28,7 @@ Cell = str | int | datetime | timedelta | Reference | None
 
 @dataclass(frozen=True)
 class Table:
-    """`note` tells a reader what the rows are, where the title does not. It may be empty."""
+    """One table of the report. `note` explains the rows where the title does not, or is empty."""
 
     title: str
     note: str

@@ -1,4 +1,4 @@
-"""How long changes took to reach the documents, by keyword, and how long the rest have waited."""
+"""The report's Timeliness sheet: how long changes took to be sent, and the rest have waited."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -26,6 +26,8 @@ _UNTIMED = " Release 1 recorded no listing, so its records are only counted, as 
 
 
 class _Wait(NamedTuple):
+    """How long one record waited, from being queued or listed until it was sent."""
+
     keyword: str
     since: datetime | None
     is_from_queued: bool
@@ -33,7 +35,7 @@ class _Wait(NamedTuple):
 
 
 class Timeliness:
-    """Resends and repairs are not timed as changes of their own."""
+    """Times each record. A resend or a repair is not timed as a change of its own."""
 
     def __init__(self, journal: JournalReader) -> None:
         self._journal = journal

@@ -1,13 +1,13 @@
-"""A retention batch's events in plain words."""
+"""The retention job's events in plain words: those of its batches, its dates and legal holds."""
 
 from typing import assert_never
 
 from application.wording import counted, sentence
 from domain.journal.history import FailedStep
-from domain.retention import batch
+from domain.retention import batch, dates, holds
 
 
-def describe(event: batch.AnyBatchEvent) -> str:
+def describe_batch(event: batch.AnyBatchEvent) -> str:
     match event:
         case batch.Planned():
             claims = ", ".join(
@@ -51,3 +51,49 @@ def _fates(event: batch.Superseded) -> str:
     }
     fates = [text.format(counted(len(ids), "claim")) for text, ids in said.items() if ids]
     return "; ".join(fates) or "a later run listed its claims or its date again, and closed it"
+
+
+def describe_date(event: dates.AnyDateEvent) -> str:
+    match event:
+        case dates.Approved():
+            return f"{event.account} approved up to {counted(event.limit, 'claim')} for this run."
+        case dates.DateListed():
+            return f"The run took on {counted(event.claims, 'claim')} that Imaging listed."
+        case dates.Braked(limit=limit):
+            return (
+                f"The brake stopped the run: {counted(event.claims, 'claim')} to archive, over the "
+                f"limit of {limit.claims:,} ({limit.basis}). Nothing was sent or marked."
+            )
+        case dates.Deferred():
+            return "The run was stopped before it had listed the date, and left it to the next run."
+        case dates.Abandoned():
+            return f"Closed unsent: it was run under a wrong clock, and today is {event.today}."
+        case dates.Missed():
+            claims = counted(event.claims, "claim")
+            return f"No run has completed this date, and Imaging lists {claims} for it alone."
+        case dates.Completed():
+            return "None of its claims is left for a run of this date to archive."
+        case _:
+            assert_never(event)
+
+
+def describe_hold(event: holds.AnyHoldEvent) -> str:
+    match event:
+        case holds.Placed():
+            return f'{event.account} placed it under a legal hold: "{event.reason}".'
+        case holds.Lifted(matter=str() as matter):
+            return f'{event.account} lifted its legal hold for "{matter}": "{event.reason}".'
+        case holds.LatenessAcknowledged(deletion=deletion):
+            return (
+                f"{event.account} acknowledged that the hold came too late for claim "
+                f'{deletion.claim} of batch {deletion.batch}: "{event.reason}".'
+            )
+        case holds.Lifted():
+            return f'{event.account} lifted its legal hold: "{event.reason}".'
+        case holds.Excluded():
+            return (
+                f"Due on {event.day} as retention id {event.retention_id}, but left out: "
+                "it is under a legal hold."
+            )
+        case _:
+            assert_never(event)
