@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli import options
+from adapters.cli.output import require_safe_output
 from adapters.cli.services import Services
 from adapters.cli.session import Session
 from application.audit.export import Export, Format, Sample
@@ -131,16 +132,17 @@ def export(
     kind = kind or _format_of(output)
     filters = Filters(record, batch, key, run, since, until, keyword, outcome)
     drawn = Sample.asked(sample, seed)
-    with session.services(journal) as services, services.journal.read_masked() as reader:
-        _refuse_to_replace(output, services.journal.location(), session.config)
+    with session.services(journal) as services:
+        require_safe_output(output, session, services, [*(logs or ()), *(public_keys or ())])
         anchors = _anchors_of(session, services, seals, logs, public_keys)
         files = services.audit.files()
-        made = Export(reader, filters, drawn, services.process.clock(), anchors)
-        with (
-            files.create(output) as file,
-            session.terminal.progress("Exporting", reader.last_position()) as advance,
-        ):
-            files.write_export(made, kind, file, advance)
+        with services.journal.read_masked() as reader:
+            made = Export(reader, filters, drawn, services.process.clock(), anchors)
+            with (
+                files.create(output) as file,
+                session.terminal.progress("Exporting", reader.last_position()) as advance,
+            ):
+                files.write_export(made, kind, file, advance)
     _show_summary(session, output, made.summary_lines())
     made.roll_forward.require_balance()
 
@@ -160,11 +162,12 @@ def report(
     if output.suffix.lower() != ".xlsx":
         raise ArgumentError(f"the report is a workbook, so --output must end in .xlsx: {output}")
     dates = Filters(since=since, until=until)
-    with session.services(journal) as services, services.journal.read_masked() as reader:
-        _refuse_to_replace(output, services.journal.location(), session.config)
+    with session.services(journal) as services:
+        require_safe_output(output, session, services, [*(logs or ()), *(public_keys or ())])
         anchors = _anchors_of(session, services, seals, logs, public_keys)
         files = services.audit.files()
         with (
+            services.journal.read_masked() as reader,
             files.create(output) as file,
             session.terminal.progress("Reporting", reader.last_position()) as advance,
         ):
@@ -183,18 +186,3 @@ def _format_of(output: Path) -> Format:
         return Format(output.suffix.removeprefix(".").lower())
     except ValueError:
         raise ArgumentError(f"give --format as one of: {', '.join(Format)}.") from None
-
-
-def _refuse_to_replace(output: Path, journal: Path | str, config: Path | None) -> None:
-    protected = [config.resolve()] if config else []
-    if isinstance(journal, Path):
-        protected += [Path(f"{journal.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")]
-    if output.resolve() in protected or _is_a_database(output):
-        raise ArgumentError(f"--output {output} would replace a journal or the settings.")
-
-
-def _is_a_database(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(15) == b"SQLite format 3"

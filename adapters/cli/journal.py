@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli import options
+from adapters.cli.output import require_safe_output
 from adapters.cli.session import Session
 from application.errors import ArgumentError
 from application.operations.backup import back_up
@@ -29,6 +30,8 @@ def backup(
     """Make a verified copy of a SQLite journal. The jobs may go on running."""
     session: Session = ctx.obj
     with session.signals.listening(), session.services(journal) as services:
+        if not file.exists():  # a backup refuses every file that exists, and says so itself
+            require_safe_output(file, session, services)
         back_up(services.journal.store(), file, session.terminal, session.signals)
 
 

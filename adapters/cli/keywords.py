@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli import options
+from adapters.cli.output import require_safe_output
 from adapters.cli.session import Session
 from application.errors import ArgumentError, SettingsError
 from domain.journal.run import Job
@@ -143,4 +144,6 @@ def reconcile(
     """Compare a list of wanted keyword values with OnBase. It changes nothing."""
     session: Session = ctx.obj
     with session.signals.listening(), session.services() as services:
+        if output:
+            require_safe_output(output, session, services, [file])
         services.readback.reconcile()(file, output)

@@ -5,7 +5,7 @@ value that could be a secret.
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
@@ -94,6 +94,16 @@ class Settings:
             raise SettingsError(_not_set("retention", "batch_size"))
         return str(size)
 
+    def possible_files(self) -> list[Path]:
+        """Returns each file that exists and that a setting may name, such as the hold file.
+
+        Every text is tried as a path, so that a section need not be valid to have its files known.
+        """
+        folders = {folder or "" for folder in self._folders.values()}
+        texts = map(os.path.expanduser, _texts_in(self._tables))
+        paths = (Path(folder, text) for text in texts for folder in folders)
+        return list(filter(os.path.isfile, paths))
+
     def _part_of_keywords(self, part: type[S]) -> S:
         """For a command that needs a few of the keyword job's settings, and not the rest."""
         table = self._tables.get(part.NAME, {})
@@ -110,6 +120,14 @@ class Settings:
         except ValidationError as invalid:
             return invalid.errors()
         return []
+
+
+def _texts_in(table: dict[str, Any]) -> Iterator[str]:
+    for value in table.values():
+        if isinstance(value, dict):
+            yield from _texts_in(value)
+        elif isinstance(value, str):
+            yield value
 
 
 def journal_location(option: str | None, settings: Callable[[], Settings]) -> Path | str:

@@ -141,8 +141,13 @@ def is_locked(journal: Path, name: str) -> bool:
 def check_lock_files(journal: Path) -> None:
     """Raises JournalError if another account has left a lock file that this one cannot use."""
     for path in sorted(journal.parent.glob("*.lock")):
-        if path.name.startswith(f"{journal.name}.") and not may_change(path):
+        if is_lock_file(journal, path) and not may_change(path):
             raise _no_access_error(path)
+
+
+def is_lock_file(journal: Path, file: Path) -> bool:
+    is_beside = file.parent == journal.parent and file.name.startswith(f"{journal.name}.")
+    return is_beside and file.suffix == ".lock"
 
 
 def _no_access_error(path: Path) -> JournalError:

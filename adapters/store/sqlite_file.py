@@ -122,7 +122,7 @@ def drafted_copy(journal: Path, file: Path) -> Iterator[Path]:
     A backup that is killed cannot remove its draft. So the draft lies in a folder with a
     recognisable name, and the next backup to the same place removes it.
     """
-    _check_backup_target(journal, file)
+    _check_backup_target(file)
     folder = file.with_name(f"{_DRAFT_FOLDER}{secrets.token_hex(4)}")
     draft = folder / "journal.db"
     try:
@@ -132,7 +132,7 @@ def drafted_copy(journal: Path, file: Path) -> Iterator[Path]:
             draft.touch(mode=0o600)
             copy_database(journal, draft)
             yield draft
-            _check_backup_target(journal, file)
+            _check_backup_target(file)
             draft.replace(file)
     except (OSError, sqlite3.Error) as error:
         raise SyncError(f"{file} cannot be written: {error}.") from error
@@ -148,9 +148,7 @@ def _remove_abandoned_drafts(destination: Path) -> None:
             shutil.rmtree(lock.parent)
 
 
-def _check_backup_target(journal: Path, file: Path) -> None:
-    if str(file.resolve()) in (f"{journal}-{part}" for part in ("wal", "shm", "journal")):
-        raise SyncError(f"SQLite keeps the name {file} for the journal's own use. Name another.")
+def _check_backup_target(file: Path) -> None:
     if file.is_dir():
         raise SyncError(f"{file} is a folder. Name a new file in it.")
     if file.exists():

@@ -14,7 +14,7 @@ from typing import Self
 
 from pydantic import TypeAdapter, ValidationError
 
-from adapters.store.files import create_for_owner_of, is_writable
+from adapters.store.files import create_for_owner_of, is_lock_file, is_writable
 from adapters.store.sqlite_file import uri_of
 from application.errors import TraceError
 from application.ports.journal import TracePlace, TraceUnreachableError
@@ -40,6 +40,13 @@ def further_traces(journal: Path | str, trace_file: Path | None) -> Iterator["Sq
 def trace_beside(journal: Path) -> Path:
     """The name starts with a dot, so that copying or restoring `journal.db*` leaves it alone."""
     return journal.parent / f".{journal.name}.trace"
+
+
+def is_part_of(journal: Path, file: Path) -> bool:
+    """Whether `file` is the journal or is kept beside it. It need not exist yet."""
+    journal, file = journal.resolve(), file.resolve()
+    of_sqlite = (Path(f"{journal}{suffix}") for suffix in ("", "-wal", "-shm", "-journal"))
+    return file in (*of_sqlite, trace_beside(journal)) or is_lock_file(journal, file)
 
 
 class SqliteTraceFile:

@@ -11,7 +11,7 @@ from adapters.settings.settings import journal_location
 from adapters.store.database import LoadKey
 from adapters.store.masked import MaskedReader
 from adapters.store.sqlite import SqliteStore
-from adapters.store.trace_file import further_traces
+from adapters.store.trace_file import further_traces, is_part_of
 from adapters.wiring import ContainerPart
 from adapters.wiring.process import ProcessPart
 from application.errors import SettingsError
@@ -69,6 +69,17 @@ class JournalPart(ContainerPart):
     def trace_file(self) -> Path | None:
         settings = self._process.settings().section(JournalSection) if self._has_settings else None
         return settings.trace_file if settings else None
+
+    def keeps(self, file: Path) -> bool:
+        """Whether the journal uses this name, for itself or for a trace, a lock or SQLite's log."""
+        location = self.location()
+        if isinstance(location, Path) and is_part_of(location, file):
+            return True
+        trace = self.trace_file()
+        return trace is not None and trace.resolve() == file.resolve()
+
+    def files_in_settings(self) -> list[Path]:
+        return self._process.settings().possible_files() if self._has_settings else []
 
     def _traces(self) -> list[TraceFile]:
         return [self.store().trace, *further_traces(self.location(), self.trace_file())]

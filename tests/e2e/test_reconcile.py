@@ -210,7 +210,7 @@ def test_the_output_can_be_reconciled_again(world, reconcile, name):
 @pytest.mark.parametrize(
     ("output", "cause", "exit_code"),
     [
-        ("wanted.csv", "would overwrite", 1),
+        ("wanted.csv", "would replace", 1),
         ("no/out.csv", "cannot be written", 5),
         ("", "folder", 1),
     ],

@@ -245,7 +245,6 @@ def test_a_backup_is_one_private_file_that_a_job_can_run_on(world):
     ("name", "cause"),
     [
         ("journal.db", "already exists"),
-        ("journal.db-wal", "journal's own use"),
         ("nowhere/night.db", "not a folder"),
         (".", "is a folder"),
     ],

@@ -10,13 +10,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from application.errors import (
-    ArgumentError,
-    CallError,
-    DifferenceError,
-    ErrorLine,
-    SyncError,
-)
+from application.errors import CallError, DifferenceError, ErrorLine, SyncError
 from application.keywords.documents import read
 from application.keywords.reconcile.wanted import COLUMNS, Wanted, read_wanted
 from application.ports.remotes import Documents, OpenDocuments
@@ -97,10 +91,6 @@ class Reconcile:
 
     def __call__(self, file: Path, output: Path | None = None) -> None:
         rows = read_wanted(file, self.read_tables, self.settings, self.masking, self.log)
-        if output and output.exists() and output.samefile(file):
-            raise ArgumentError(f"--output would overwrite {file}. Name another file.")
-        if output and output.is_dir():
-            raise ArgumentError(f"--output needs a file's name, and {output} is a folder.")
         self.log.info(f"Rows to check: {len(rows):,}")
 
         counts: Counter[RowResult] = Counter()
