@@ -5,6 +5,7 @@ from datetime import date
 
 ADOPT_COMMAND = 'onbase-sync adopt --reason "..."'
 CHECK_COMMAND = "onbase-sync check"
+CONFIRM_COMMAND = "onbase-sync confirm"
 KEYWORDS_COMMAND = "onbase-sync keywords"
 
 

@@ -146,14 +146,20 @@ class NewerCalls:
         return None
 
     def is_barred_by_restore(self, sync: KeywordSync) -> bool:
-        """Whether calls that the journal lost in a restore may be newer than this record's.
+        """Whether the record's due calls rest on a choice that a restore has put in doubt.
 
-        That is so if the change first appeared before the restore, and has since been corrected or
-        listed again. Any other change was listed all along, so the lost runs kept it in order.
+        That is so for a resend or a repair that began before the restore, and for a change from
+        before it that has since been corrected or listed again. Any other change was listed all
+        along, so the lost runs kept it in order.
         """
         state = sync.state
-        has_come_back = state.listed > state.appeared and not state.reopened
-        return has_come_back and self._is_before_a_restore(sync, state.appeared)
+        if state.reopened:
+            return self._is_before_a_restore(sync, state.reopened.originator_version)
+        return state.listed > state.appeared and self.predates_a_restore(sync)
+
+    def predates_a_restore(self, sync: KeywordSync) -> bool:
+        """Whether calls that the journal lost in a restore may be newer than this record's."""
+        return self._is_before_a_restore(sync, sync.state.appeared)
 
     def is_barred_by_purge(self, record_id: int) -> bool:
         return self._last_purge is not None and self._last_purge.may_have_removed_newer_than(

@@ -38,7 +38,7 @@ class _Choice(NamedTuple):
 
     going: list[KeywordSync]
     left_out: list[ErrorLine]  # those that should have gone, and cannot
-    notes: list[str]  # lines for the log, about those that need no sending
+    notes: list[str]  # lines for the log, about those that need no sending or need care
 
 
 @dataclass(frozen=True)
@@ -162,6 +162,11 @@ class Resend:
                 choice.left_out.append(_left_out(sync, ruling.cause, together))
             else:
                 choice.going.append(sync)
+                if newer.predates_a_restore(sync):
+                    notes.append(
+                        f"Record {sync.record_id} is from before the journal's restore, so the "
+                        "journal may lack a newer value. Check that Imaging still has this one."
+                    )
         if not choice.going:
             nothing = ErrorLine(
                 "none of those records has anything to send again.", "cannot-resend"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from application.keywords.newer_calls import NewerCalls
 from domain.keys import Key
 from domain.keywords.instruction import Instruction
-from domain.keywords.ordering import ReasonNotToSend, Ruling
+from domain.keywords.ordering import AFTER_A_RESTORE, ReasonNotToSend, Ruling
 from domain.keywords.relation import Effect, Relation, relate
 from domain.keywords.sync import KeywordSync
 
@@ -73,6 +73,8 @@ def why_not_resend(
     for call in calls:
         if obstacle := newer.why_never_again(sync.state.effect_of(call)):
             return obstacle
+        if sync.state.unsecures(call) and newer.predates_a_restore(sync):
+            return f"it unsecures documents, and {AFTER_A_RESTORE}"
         ruling = newer.ruling_on(sync, call) if sync.state.ending is None else None
         if ruling and ruling.reason is ReasonNotToSend.LATE_ID:
             return ruling.cause
@@ -91,7 +93,8 @@ def whole_resend(
     """Returns the records that a resend must name for this one to go, or None if none can.
 
     It adds the newer records that are in the way until none is. By default it goes by each record's
-    stored decision, since `status` may have no settings.
+    stored decision, since `status` may have no settings. A record from before a restore is never
+    suggested, because the journal cannot tell whether its value is still the newest.
     """
     records: list[Resending] = []
     joining: list[KeywordSync] = [sync]
@@ -102,6 +105,7 @@ def whole_resend(
             if (
                 not calls
                 or is_given_up
+                or newer.predates_a_restore(each)
                 or each.why_not_reopen()
                 or why_not_resend(newer, each, calls)
             ):

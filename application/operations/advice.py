@@ -1,6 +1,7 @@
 """The adviser tells an operator what to do about each open problem, and which commands to run."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple, assert_never
 
 from application.keywords.newer_calls import NewerCalls
@@ -8,6 +9,7 @@ from application.keywords.resend_plan import whole_resend
 from application.ports.journal import JournalReader
 from application.remedies import (
     CHECK_COMMAND,
+    CONFIRM_COMMAND,
     KEYWORDS_COMMAND,
     dismiss_command,
     named_records,
@@ -26,6 +28,11 @@ from domain.keywords.sync import KeywordSync, RecordCause
 from domain.retention.batch import BatchCause, RetentionBatch
 from domain.retention.dates import Braked, DateCause, RetentionDate
 from domain.retention.holds import HoldCause
+
+_AFTER_A_RESTORE = (
+    "This is from before the journal's restore, so a newer call that the journal lacks may have "
+    "set the documents. First look up today's value in Imaging."
+)
 
 
 class Advice(NamedTuple):
@@ -46,7 +53,7 @@ class Adviser:
             case RecordCause() as cause, KeywordSync() as sync:
                 return self._for_record(cause, sync)
             case ReadBackCause() as cause, ReadBack() as read_back:
-                return _for_read_back(cause, read_back)
+                return self._for_call(cause, read_back)
             case BatchCause() as cause, RetentionBatch() as batch:
                 return self._for_batch(cause, batch)
             case DateCause() as cause, RetentionDate() as date:
@@ -62,6 +69,8 @@ class Adviser:
             text = "Resend it with the newer records. Or set the keyword by hand, and dismiss it."
             return Advice(text, (resend_command(together), dismiss_command(sync.record_id)))
         text, commands = _usual_for_record(cause, sync)
+        if cause is RecordCause.NEWER_VALUE and self._newer.predates_a_restore(sync):
+            text = f"{_AFTER_A_RESTORE} {text}"
         state = sync.state
         effects = [*map(state.effect_of, state.calls.open_strays)] or state.intended_effects
         newer = sorted({i for effect in effects for i in self._newer.records_by_either_key(effect)})
@@ -70,6 +79,15 @@ class Adviser:
         if newer:
             text += f" Check {named_records(newer)}, which may have reached the wrong documents."
         return Advice(text, commands)
+
+    def _for_call(self, cause: ReadBackCause, read_back: ReadBack) -> Advice:
+        """A finding's remedy is stored, so what has happened since then comes first."""
+        sync = self._newer.record(read_back.record_id)
+        remedy = read_back.finding.remedy if read_back.finding else Remedy()
+        if cause.needs_person and self._newer.predates_a_restore(sync):
+            text, commands = _usual_for_call(cause, read_back, replace(remedy, resend=()))
+            return Advice(f"{_AFTER_A_RESTORE} {text}", commands)
+        return _usual_for_call(cause, read_back, remedy)
 
     def _for_run(self, problem: Problem) -> Advice:
         command, ending = f"onbase-sync {problem.job}", "This ends when the job next succeeds."
@@ -161,10 +179,9 @@ def _usual_for_record(cause: RecordCause, sync: KeywordSync) -> Advice:
             assert_never(cause)
 
 
-def _for_read_back(cause: ReadBackCause, read_back: ReadBack) -> Advice:
-    confirm = "onbase-sync confirm"
+def _usual_for_call(cause: ReadBackCause, read_back: ReadBack, remedy: Remedy) -> Advice:
+    confirm = CONFIRM_COMMAND
     waive = f'onbase-sync waive {read_back.record_id} --reason "..."'
-    remedy = read_back.finding.remedy if read_back.finding else Remedy()
     match cause:
         case ReadBackCause.LOST:
             text = "A repair sends it again, once the keyword job has finished the record."
@@ -181,7 +198,7 @@ def _for_read_back(cause: ReadBackCause, read_back: ReadBack) -> Advice:
             text = "If the call's value is still right, resend it and confirm. If not, waive it."
             return Advice(text, (resend_command(remedy.resend), confirm, waive))
         case ReadBackCause.BEYOND_REPAIR | ReadBackCause.CHANGED:
-            text = "No resend can go. Set the value by hand where it is still right, and confirm."
+            text = "Do not resend it. Set the value by hand where it is still right, and confirm."
             if remedy.newer_records:
                 text += f" Do not undo {named_records(remedy.newer_records)}."
         case ReadBackCause.DOUBLED:

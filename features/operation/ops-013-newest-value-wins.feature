@@ -18,8 +18,8 @@ Feature: The newest value always wins
     not independent of it.
   - Its record first appeared after the newer one had finished. Imaging may have restarted its ids,
     and a silent skip would lose updates. If it has, start a new journal.
-  - Its record is from before a restore, and has since been corrected or listed again. The journal
-    may lack newer calls.
+  - Its record is from before a restore, and has since been corrected or listed again, or was being
+    resent or repaired when the backup was made. The journal may lack newer calls.
 
   Where a resend (OPS-015) would put everything in order, the status gives that command. Otherwise
   set the keyword by hand where it is still right, and dismiss the record.

@@ -19,6 +19,10 @@ Feature: Finished records can be sent again, under today's settings
   unfinished records. Whatever a failure leaves unsent is a problem until the next keyword run or
   resend finishes it.
 
+  The exception is a restored journal, which may lack newer calls. The status never suggests
+  resending a record from before the restore. An operator who has checked its value in Imaging may
+  still resend it, unless it unsecures documents.
+
   Background:
     Given document counting is on
     And the custom queries are "CLAIMS|Wrong Query"

@@ -9,6 +9,7 @@ Feature: A repair sends a lost call again, and nothing else
 
   - it unsecures documents, since someone may have secured them on purpose;
   - it could undo a newer change, even one that was set by hand and dismissed;
+  - it was sent before a restore, in which the journal may have lost a newer call;
   - its record was dismissed, cleared or withdrawn; or
   - it has already been sent again three times.
 
