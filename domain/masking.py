@@ -5,6 +5,7 @@ before any view sees it, so a view needs no code of its own for this. A command 
 the real values, such as a job or `replay`, masks what it is about to print.
 """
 
+import calendar
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
@@ -22,7 +23,13 @@ ALWAYS_SENSITIVE = ("SSN", "SOCIAL SECURITY", "TAX ID", "BIRTH", "DOB")
 # The fields that hold a keyword's values, and those that hold free text, which may quote them.
 _VALUE_FIELD = re.compile(r"(\w+_)?values?|received")
 _TEXT_FIELDS = {"cause", "detail", "error", "problem", "reason", "refusal", "text"}
-_SHORT = 4  # a value with fewer letters and digits is recognised only as a whole word
+_SHORT = 4  # fewer letters and digits than this may be in a text by chance
+_PUNCTUATION = r"[\W_]{0,3}"
+_CAMEL_CASE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?=[A-Z][a-z]{2})")
+_MONTH_NAMES = {
+    str(n): rf"(?<![a-z])(?:{calendar.month_name[n]}|{calendar.month_abbr[n]})(?![a-z])"
+    for n in range(1, 13)
+}
 
 
 class Masked(str):
@@ -61,18 +68,24 @@ class Masking:
     """This knows the sensitive keywords, both the usual ones and a site's own, and masks them."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        self._phrases = [_words_of(name) for name in (*ALWAYS_SENSITIVE, *names)]
+        phrases = map(_words_of, (*ALWAYS_SENSITIVE, *names))
+        self._phrases = [f" {phrase}{plural} " for phrase in phrases for plural in ("", "S")]
         self._covers = lru_cache(maxsize=1000)(self.covers)  # it is asked for every event
 
     def covers(self, keyword: str | None) -> bool:
-        """Matches whole words: SSN covers CLAIMANT_SSN, and DOB does not cover ADOBE VERSION."""
-        words = _words_of(keyword)
+        """Matches whole words: SSN covers CLAIMANT_SSN, ClaimantSSN and CLAIMANT SSNS.
+
+        DOB does not cover ADOBE VERSION. A missing keyword is covered, since it could be any.
+        """
+        if keyword is None or is_blank(keyword):
+            return True
+        words = f" {_words_of(keyword)} / {_words_of(_CAMEL_CASE_BREAK.sub(' ', keyword))} "
         return any(phrase in words for phrase in self._phrases)
 
     def covers_change(self, change: Any) -> bool:
         """Whether a record or a call is sensitive.
 
-        A malformed record's keyword may not have been read, so its text as received counts too.
+        A malformed record's keyword may have been misread, so its text as received counts too.
         """
         if change is None:
             return False
@@ -112,10 +125,9 @@ def _text_fields_of(kind: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind) if field.name in _TEXT_FIELDS)
 
 
-def _words_of(name: str | None) -> str:
-    """Gives " TAX ID 2 " for "Tax_ID2", so that one phrase is found in another by `in`."""
-    words = re.findall(r"[^\W\d_]+|\d+", canonical(name))
-    return f" {' '.join(words)} "
+def _words_of(name: str) -> str:
+    """Gives "TAX ID 2" for "Tax_ID2"."""
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", canonical(name)))
 
 
 def _masked(item: Any, field: str, values: frozenset[str]) -> Any:
@@ -123,7 +135,7 @@ def _masked(item: Any, field: str, values: frozenset[str]) -> Any:
     if type(item) is str and not is_blank(item):  # a blank value is a deletion, which is no secret
         if _VALUE_FIELD.fullmatch(field):
             return Masked(item)
-        return _quotations_of(values).sub(MASK, item) if field in _TEXT_FIELDS else item
+        return _struck_out(item, values) if field in _TEXT_FIELDS else item
     if type(item) in (tuple, list, frozenset):
         return type(item)(_masked(each, field, values) for each in item)
     if type(item) is dict:
@@ -134,12 +146,35 @@ def _masked(item: Any, field: str, values: frozenset[str]) -> Any:
     return item
 
 
+def _struck_out(text: str, values: frozenset[str]) -> str:
+    """Masks each of the values in free text, and each number that is made of their parts."""
+
+    def mask_unless_short(found: re.Match[str]) -> str:
+        return MASK if sum(map(str.isdigit, found[0])) >= _SHORT else found[0]
+
+    return _numbers_made_of(values).sub(mask_unless_short, _quotations_of(values).sub(MASK, text))
+
+
+def _numbers_made_of(values: frozenset[str]) -> re.Pattern[str]:
+    """Returns a pattern that finds any of the values' groups of digits, in any order.
+
+    So "1962-05-18T00:00:00" is found in "5/18/62" and in "May 18, 1962", and "123-45-6789" in
+    "ends in 6789".
+    """
+    parts: set[str] = set()
+    for group in re.findall(r"\d+", " ".join(values)):
+        if number := group.lstrip("0"):
+            parts |= {group, number, number.zfill(2), group[-2:], _MONTH_NAMES.get(number, number)}
+    part = f"(?>{'|'.join(sorted(parts, key=len, reverse=True))})"
+    return re.compile(rf"(?<!\d){part}(?:{_PUNCTUATION}{part})*(?!\d)", re.IGNORECASE)
+
+
 def _quotations_of(values: frozenset[str]) -> re.Pattern[str]:
     """Returns a pattern that finds the values in any letter case, and with any punctuation."""
     patterns = [re.escape(MASK)]  # first, so that no value is found inside an earlier mask
     for value in sorted(values, key=len, reverse=True):
         characters = [c for c in value if c.isalnum()]
-        pattern = r"[\W_]{0,3}".join(characters)
+        pattern = _PUNCTUATION.join(characters)
         pattern = pattern if len(characters) >= _SHORT else rf"\b{pattern}\b"
         patterns += [pattern] if characters else []
     return re.compile("|".join(patterns), re.IGNORECASE)

@@ -6,8 +6,9 @@ Views, exports and the console read through it, so none of them ever holds a sen
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
-from typing import get_args
+from typing import Any, get_args
 from uuid import UUID
 
 from adapters.store.database import Database
@@ -18,13 +19,16 @@ from application.ports.journal import Entry, Inspected, JournalInspector, Search
 from domain.catalogue import AnyEvent
 from domain.journal.run import Finished, Started
 from domain.journal.seal import Stored
-from domain.keywords.events import HoldsRecord
+from domain.keywords.events import Acknowledged, Dismissed, Reopened, StraysDismissed
 from domain.keywords.instruction import Instruction
+from domain.keywords.readback.events import Waived
 from domain.keywords.records import Record
-from domain.keywords.sync import KeywordSync, RecordState
+from domain.keywords.sync import RecordState
 from domain.masking import Masking, changes_in, has_free_text
 
 _ABOUT_A_RECORD = re.compile(r"\brecord (\d{1,18})")  # in a run's error
+_GivesUp = Dismissed | Acknowledged | StraysDismissed | Waived
+_HasReason = _GivesUp | Reopened
 
 
 class MaskedReader(SqlInspector):
@@ -36,7 +40,8 @@ class MaskedReader(SqlInspector):
         self._real = real
         self._masking = masking
         self._histories = _MaskedHistories(self._database, masking, self._masked_event)
-        self._versions_of = lru_cache(maxsize=5_000)(self._read_versions_of)
+        self._versions_of = lru_cache(maxsize=5_000)(real.versions_of)
+        self._reason_as_shown = lru_cache(maxsize=5_000)(self._masked_reason)
 
     def entries(
         self, search: Search, *, newest_first: bool = False, limit: int | None = None
@@ -60,23 +65,22 @@ class MaskedReader(SqlInspector):
         return Entry(stored._replace(state=self._mapper.to_stored_event(masked).state), masked)
 
     def _masked_event(self, event: AnyEvent) -> AnyEvent:
+        if isinstance(event, _HasReason):
+            shown: dict[str, Any] = {"reason": self._reason_as_shown(event.run, event.reason)}
+            event = event if shown["reason"] == event.reason else replace(event, **shown)
         changes = changes_in(event)
         for record_id in _records_that_it_may_quote(event):
             changes += self._versions_of(record_id)
         return self._masking.mask(event, *changes)
 
-    def _read_versions_of(self, record_id: int) -> set[Record]:
-        """Returns each version of a record that Imaging has listed.
-
-        An error or an operator's reason may quote a value that its own event does not hold.
-        """
-        search = Search(history=KeywordSync.create_id(record_id), kinds=get_args(HoldsRecord))
-        versions = set()
+    def _masked_reason(self, run: str, reason: str) -> str:
+        """A command stores its one reason under each record, so it may quote any that it named."""
+        named: set[int] = set()
+        search = Search(run=run, kinds=(Started, *get_args(_GivesUp)))
         with suppress(DamagedJournalError):  # whoever reads that event reports it
             for _, event in self._real.entries(search):
-                if isinstance(event, HoldsRecord) and event.record:
-                    versions.add(event.record)
-        return versions
+                named.update(_records_that_it_may_quote(event))
+        return self._masking.mask(reason, *(v for each in named for v in self._versions_of(each)))
 
 
 class _MaskedHistories(Histories):

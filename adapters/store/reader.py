@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from itertools import chain
-from typing import Any
+from typing import Any, get_args
 
 from adapters.store import index
 from adapters.store.database import Transaction, select_among
@@ -22,7 +22,9 @@ from domain.journal.run import Job, ReadUpTo, Run, Started
 from domain.journal.seal import Sealed
 from domain.journal.standing import Wait
 from domain.keys import Key
+from domain.keywords.events import HoldsRecord
 from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.records import Record
 from domain.keywords.relation import Family
 from domain.keywords.sync import KeywordSync
 from domain.renumberings import claims_renumbered_by
@@ -101,6 +103,15 @@ class SqlReader(SqlEvents):
     def highest_record(self) -> int | None:
         highest: int | None = self._rows("SELECT MAX(record) FROM record_changes")[0][0]
         return highest
+
+    def versions_of(self, record_id: int) -> set[Record]:
+        search = Search(history=KeywordSync.create_id(record_id), kinds=get_args(HoldsRecord))
+        versions = set()
+        with suppress(DamagedJournalError):  # whoever reads that event reports it
+            for _, event in self.entries(search):
+                if isinstance(event, HoldsRecord) and event.record:
+                    versions.add(event.record)
+        return versions
 
     def callers(self, among: Key | Family) -> Iterator[int]:
         return self._records_with(index.call_trait(among))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from application.errors import StoppedError, SyncError
+from application.errors import CallError, StoppedError, SyncError
 from application.keywords.failures import OUTAGE, OutageWatch
 from application.keywords.lanes import Attempt, CallLane, Mark, MarkLane, Pacing
 from application.keywords.plan import KeywordPlan, Work
@@ -18,6 +18,7 @@ from application.ports.remotes import KeywordQueue, KeywordService
 from application.ports.system import Clock, Shutdown
 from application.runs import ActiveRun
 from domain.journal.history import Delivery
+from domain.keywords.instruction import Instruction
 from domain.keywords.overtaking import Conflicts, Footprint
 from domain.keywords.relation import Effect, KeyChanges
 
@@ -159,7 +160,7 @@ class Dispatch:
         work, call, error, run = attempt.work, attempt.instruction, attempt.error, self._run.name
         if error:
             delivery = Delivery.IN_DOUBT if attempt.was_in_doubt else error.delivery
-            cause = self._run.masking.mask(str(error), work.record, call)
+            cause = self._masked(error, work, call)
             self._log.call_failed(work.record.id, call, cause)
             self._failures.call_failed(work.footprint, call, error, cause)
             work.sync.fail_call(run, call, str(error), delivery, is_outage=error.is_outage)
@@ -173,6 +174,11 @@ class Dispatch:
         if attempt.was_in_doubt:
             self._doubts.add(attempt.effect)
         self._watch(self._onbase_watch, attempt)
+
+    def _masked(self, error: CallError, work: Work, call: Instruction | None = None) -> str:
+        """Returns the error's text as `history` will show it."""
+        versions = self._run.journal.versions_of(work.record.id)
+        return self._run.masking.mask(str(error), work.record, call, *versions)
 
     def _finish(self, work: Work) -> None:
         """Marks or closes a record once OnBase has answered all of its calls, if none is left."""
@@ -194,7 +200,7 @@ class Dispatch:
         elif mark.work.has_failed:
             pass  # Imaging has been ignoring its marks, so only the next listing can tell
         elif mark.error:
-            cause = self._run.masking.mask(str(mark.error), mark.work.record)
+            cause = self._masked(mark.error, mark.work)
             self._failures.mark_failed(sync.record_id, mark.error, cause)
             sync.fail_mark(run, str(mark.error), mark.error.delivery)
         else:

@@ -24,6 +24,7 @@ from domain.journal.standing import Wait
 from domain.journal.trust import Trace
 from domain.keys import Key
 from domain.keywords.readback.aggregate import ReadBack
+from domain.keywords.records import Record
 from domain.keywords.relation import Family
 from domain.keywords.sync import KeywordSync
 from domain.retention.batch import RetentionBatch
@@ -153,6 +154,9 @@ class KeywordQuestions(Protocol):
 
     def highest_record(self) -> int | None:
         """The highest id of a record whose calls could conflict with an older record's."""
+
+    def versions_of(self, record_id: int) -> set[Record]:
+        """Each version of a record that Imaging has listed. An error may quote any of them."""
 
     def callers(self, among: Key | Family) -> Iterator[int]:
         """Yields the ids of records that tried a call by that key or of that family, highest first.

@@ -304,3 +304,46 @@ def test_a_record_that_has_failed_often_is_masked_from_its_snapshot_too(world):
     assert f"said no to {MASK}" in world.status_text()
     assert MARK not in world.status_text().lower()
     world.read("export", "--output", world.folder / "evidence.csv").ok()
+
+
+def histories(world):
+    """What an auditor reads about records 1 to 3."""
+    options = [(), ("--json",), *(("--key", f"700000{n}A") for n in (1, 2, 3))]
+    return {each: world.read("history", *each).ok().stdout for each in options}
+
+
+def test_a_record_that_names_no_keyword_is_masked(world):
+    world.queue(secret(1, None))
+    outcomes = [world.run("keywords", *options) for options in (["--dry-run"], [])]
+    world.queue(secret(1))
+    outcomes.append(world.run("keywords").ok())
+
+    assert all(f"New value: {MASK}" in outcome.stdout for outcome in outcomes)
+    assert leaks({n: o.stdout + o.stderr for n, o in enumerate(outcomes)} | histories(world)) == {}
+
+
+@pytest.mark.parametrize(("step", "target"), [("before call", "7000001A"), ("before mark", 1)])
+def test_the_log_masks_the_values_that_a_record_had_before_it_was_corrected(world, step, target):
+    world.faults.add(step, quoting(f"{MARK}-new-1"), target)
+    world.queue(secret(1))
+    world.run("keywords").failed(f"said no to {MASK}")
+    world.queue(secret(1, to="corrected"))
+
+    outcome = world.run("keywords").failed(f"said no to {MASK}")
+
+    assert MARK not in (outcome.stdout + outcome.stderr).lower()
+
+
+@pytest.mark.parametrize("command", ["dismiss 1 2 3", "resend --record 1 --record 2 --record 3"])
+def test_a_reason_loses_the_values_of_every_record_that_the_command_named(world, command):
+    world.queue(secret(1), secret(2), change(3))
+    if command.startswith("dismiss"):
+        world.faults.add("before call", quoting("that"))
+    world.run("keywords", "--keep-going")
+
+    world.run(*command.split(), "--reason", f"Set {MARK}-new-1 and {MARK}-new-2").ok()
+
+    said = histories(world)
+    assert leaks(said) == {}
+    assert said[()].count(f'"Set {MASK} and {MASK}"') >= 3
+    assert change(3).new_value in said["--key", "7000003A"]

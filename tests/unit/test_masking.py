@@ -25,6 +25,12 @@ GOLDEN = sorted(Path(__file__).parents[1].glob("golden/*.db"))
         ("CLAIMANT SSN", True),
         ("claimant_ssn", True),
         ("SSN2", True),
+        ("ClaimantSSN", True),
+        ("SSNNumber", True),
+        ("dateOfBirth", True),
+        ("DoB", True),
+        ("CLAIMANT SSNS", True),
+        ("ClaimantSSNs", True),
         ("Social  Security #", True),
         ("EMPLOYER TAX-ID", True),
         ("DATE OF BIRTH", True),
@@ -34,7 +40,10 @@ GOLDEN = sorted(Path(__file__).parents[1].glob("golden/*.db"))
         ("CLASSNAME", False),
         ("TAX YEAR ID", False),
         ("CLAIMANT NAME", False),
-        (None, False),
+        ("AdobeVersion", False),
+        ("DOBSON FILE", False),
+        (None, True),
+        (" ", True),
     ],
 )
 def test_a_keyword_is_matched_by_whole_words(keyword, is_sensitive):
@@ -57,6 +66,29 @@ def test_an_error_loses_only_its_own_records_two_values(value, error, shown):
     assert Masking().mask(error, change(1, "ADJUSTER", to=value)) == error
 
 
+@pytest.mark.parametrize(
+    ("value", "quoted"),
+    [
+        *(
+            ("1962-05-18T00:00:00", quoted)
+            for quoted in (
+                *("1962-05-18", "05/18/1962", "5/18/62", "18.05.1962", "05181962", "19620518"),
+                *("May 18, 1962", "18-MAY-62", "1962"),
+            )
+        ),
+        ("9/3/1961", "1961-09-03"),
+        ("9/3/1961", "3 September 1961"),
+        ("123-45-6789", "6789"),
+    ],
+)
+def test_a_value_is_recognised_by_its_parts_in_any_order(value, quoted):
+    error = "record 5: 400 Bad Request: {} is wrong for claim 7000005A"
+
+    shown = Masking().mask(error.format(quoted), change(5, "DOB", to=value))
+
+    assert shown == error.format(MASK)
+
+
 def test_a_masked_value_prints_the_mask_and_compares_as_itself():
     value = Masked("Lee")
 
@@ -76,9 +108,9 @@ def test_a_record_keeps_its_keys_and_a_deletion_stays_visible():
     assert str(masked.keys.claim) == "7000001A"
 
 
-def test_a_record_whose_keyword_could_not_be_read_is_judged_by_its_text():
+def test_a_malformed_record_is_judged_by_its_text_too():
     received = '{"Keyword": "CLAIMANT SSN", "NewValue": "123-45-6789"}'
-    record = replace(change(1, None, to="123-45-6789"), defect=Defect("it is odd", received))
+    record = replace(change(1, "ADJUSTER", to="123-45-6789"), defect=Defect("it is odd", received))
 
     assert "6789" not in repr(Masking().mask_change(record))
 
