@@ -74,8 +74,11 @@ class Adviser:
         state = sync.state
         effects = [*map(state.effect_of, state.calls.open_strays)] or state.intended_effects
         newer = sorted({i for effect in effects for i in self._newer.records_by_either_key(effect)})
-        if cause.needs_person and any(effect.key_change for effect in effects):
-            text += " It changes a key, so check the other keywords of its documents too."
+        if dismiss_command(sync.record_id) in commands and any(e.key_change for e in effects):
+            text += (
+                " It changes a key. If you dismiss it, give the documents their right key by hand "
+                "first, and check their other keywords too."
+            )
         if newer:
             text += f" Check {named_records(newer)}, which may have reached the wrong documents."
         return Advice(text, commands)
@@ -190,8 +193,9 @@ def _usual_for_call(cause: ReadBackCause, read_back: ReadBack, remedy: Remedy) -
             return Advice("The next confirm reads it, after readback.after_s.", (confirm,))
         case ReadBackCause.UNREAD:
             text = (
-                "The next confirm reads it again. If this lasts, see to the account's rights or "
-                "readback.max_documents; or check the documents by hand, and waive the call."
+                "The next confirm reads it again. If this lasts, see to the account's rights, "
+                "readback.max_documents, or a change to this key that was never made. Or check "
+                "the documents by hand, and waive the call."
             )
             return Advice(text, (confirm, CHECK_COMMAND, waive))
         case ReadBackCause.BEYOND_REPAIR | ReadBackCause.CHANGED if remedy.resend:

@@ -80,6 +80,11 @@ class Decision:
     def keys_without_documents(self) -> frozenset[Key | None]:
         return frozenset(self.without_documents)
 
+    @property
+    def lacks_documents(self) -> bool:
+        """Whether any update is left unsent because Imaging counted no documents for it."""
+        return self.verdict is Verdict.NO_DOCUMENTS or bool(self.without_documents)
+
 
 def decide(record: Record, settings: DecisionSettings) -> Decision:
     """Raises RuleError, rather than give some of a record's instructions and not others."""

@@ -445,12 +445,17 @@ class RecordState:
                 is_accepted = bool(call.reached) and not call.is_in_doubt
                 effect = self.effect_of(call.instruction)
                 yield PastEffect(effect, is_accepted, call.is_unanswered, call.finished)
+        if self.dismissed or (self.decision and self.decision.lacks_documents):
+            for effect in self.intended_effects:
+                if self.dismissed or self.has_no_documents_for(effect.key):
+                    yield PastEffect(replace(effect, custom_query=None))
+
+    def has_no_documents_for(self, key: Key) -> bool:
+        """Whether the decision sends nothing by this key because Imaging counted no documents."""
         decision = self.decision
-        unsent: frozenset[Key | None] = decision.keys_without_documents if decision else frozenset()
-        is_all_unsent = self.dismissed or (decision and decision.verdict is Verdict.NO_DOCUMENTS)
-        for effect in self.intended_effects if is_all_unsent or unsent else ():
-            if is_all_unsent or effect.key in unsent:
-                yield PastEffect(replace(effect, custom_query=None))
+        return decision is not None and (
+            decision.verdict is Verdict.NO_DOCUMENTS or key in decision.keys_without_documents
+        )
 
     def unless_a_repeat(self, call: Instruction, ruling: Ruling | None) -> Ruling | None:
         """Turns the ruling into a skip if OnBase already has the call and a repeat could do harm.

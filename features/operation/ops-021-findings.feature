@@ -17,7 +17,7 @@ Feature: Read-back judges a call by what each of its documents shows
     than Imaging counted.
   - Cannot be checked, which closes the call: OnBase masks the keyword, or there is no document and
     Imaging counted none. This never applies to a call that has shown documents, or has waited for a
-    key change.
+    key change, or follows one that was never made (OPS-025).
   - Confirmed: they all show the value, or none is left to judge.
 
   Values match in any letter case, and without the spaces around them. A finding is journaled when

@@ -12,6 +12,9 @@ Feature: Around a key change, read-back accepts only plain proof
     under any key that those documents have since been given. If the documents that differ are the
     call's, set the value by hand. If they are another claim's, waive the call.
   - A later call by A or B is postponed until the renumbering is confirmed or waived.
+  - If the renumbering was waived, dismissed, withdrawn or never sent, a later call by B that finds
+    no document stays open. Once the documents have been given B by hand, it is repaired. A claim
+    for which Imaging counted no documents under either number is no problem.
 
   Scenario Outline: A claim is secured, and then renumbered
     Given the site reads OnBase back

@@ -12,8 +12,9 @@ from application.keywords.newer_calls import NewerCalls
 from application.keywords.resend_plan import whole_resend
 from application.ports.journal import JournalReader, Search
 from domain.keys import Key, KeyType
+from domain.keywords.calls import CallStatus
 from domain.keywords.events import Attempted, Listed, Sent
-from domain.keywords.readback.aggregate import AcceptedCall, ReadBack
+from domain.keywords.readback.aggregate import AcceptedCall, ReadBack, ReadBackStatus
 from domain.keywords.readback.events import Remedy
 from domain.keywords.readback.judge import (
     Circumstances,
@@ -73,7 +74,7 @@ class CallLookup:
             key_change=effect.key_change,
             outdated_by=outdating.record_id if outdating else None,
             further_keys=self._further_keys(effect),
-            expects_documents=read_back.expects_documents,
+            expects_documents=read_back.expects_documents or self._follows_a_missed_change(effect),
         )
 
     def with_other_values(
@@ -89,6 +90,34 @@ class CallLookup:
             earlier_values=tuple(sorted(earlier - {canonical(effect.value)})),
             newer_values=tuple(value for key in keys for value in self._newer_values(effect, key)),
         )
+
+    def _follows_a_missed_change(self, effect: Effect) -> bool:
+        """Whether an earlier record was to give documents the call's key, and may not have.
+
+        The documents then exist under another key, so finding none does not close the call.
+        """
+        return any(
+            change.record_id < effect.record_id and self._was_missed(change)
+            for change in self._newer.key_changes.of(effect.key)
+            if change.key_change and change.key_change.new == effect.key
+        )
+
+    def _was_missed(self, change: Effect) -> bool:
+        """Whether the key change may have left documents under another key.
+
+        One that read-back still has open needs no answer here, since later calls wait for it.
+        """
+        state = self._newer.record(change.record_id).state
+        statuses = {
+            self._journal.load(ReadBack(change.record_id, call.instruction)).status
+            for call in state.calls.to(change.key)
+            if call.status is CallStatus.ACCEPTED and call.instruction.value == change.value
+        }
+        if ReadBackStatus.CONFIRMED in statuses:
+            return False
+        is_unsent = not statuses and not state.has_no_documents_for(change.key)
+        # A stray call may have taken the documents elsewhere, so that none was left to move.
+        return is_unsent or ReadBackStatus.WAIVED in statuses or bool(state.stray_calls)
 
     def _further_keys(self, effect: Effect) -> tuple[Key, ...]:
         """Returns the keys that find the call's documents after its own and newer key changes.
