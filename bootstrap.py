@@ -109,6 +109,7 @@ def wire(session: Session, journal: str | None) -> Iterator[Container]:
 
 def main() -> None:
     gc.freeze()  # the collector would spend a tenth of a second on the modules imported so far
+    gc.set_threshold(20_000)  # events are read by the page, and few of them form cycles
     sys.exit(run(sys.argv[1:], Session(VERSION, wire, SignalShutdown())))
 
 

@@ -1,8 +1,9 @@
 """A key says what a change is about: a claim, person, policy, agency or group (BR-OBKS-006)."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from operator import attrgetter
 
 from domain.text import canonical, is_blank, outside_xml
@@ -86,23 +87,24 @@ class Keys:
     def of(values: Mapping[KeyType, str | None]) -> "Keys":
         return Keys(**{kind.name.lower(): value for kind, value in values.items()})
 
-    def by_precedence(self) -> list[Key]:
-        return list(self._given())
+    def by_precedence(self) -> tuple[Key, ...]:
+        return _keys_among(_values_of(self))
 
     @property
     def trigger(self) -> Key | None:
         """The first key by precedence, which the legacy job calls the record's trigger."""
-        return next(self._given(), None)
+        return next(iter(self.by_precedence()), None)
 
     @property
     def query(self) -> Key | None:
         """The key that finds the documents. A person id never does (INF-002)."""
-        return next((key for key in self._given() if key.type in QUERY_TYPES), None)
+        return next((key for key in self.by_precedence() if key.type in QUERY_TYPES), None)
 
-    def _given(self) -> Iterator[Key]:
-        for kind, value in zip(_PRECEDENCE, _values_of(self), strict=True):
-            if value and not is_blank(value):
-                yield Key(kind, value)
+
+@lru_cache(maxsize=64)  # a record's keys are asked for several times in each of its events
+def _keys_among(values: tuple[str | None, ...]) -> tuple[Key, ...]:
+    given = zip(_PRECEDENCE, values, strict=True)
+    return tuple(Key(kind, value) for kind, value in given if value and not is_blank(value))
 
 
 def danger_in(key: str) -> str | None:

@@ -18,7 +18,7 @@ from domain.text import canonical, is_blank, upper
 T = TypeVar("T")
 
 MASK = "[masked]"
-ALWAYS_SENSITIVE = ("SSN", "SOCIAL SECURITY", "TAX ID", "BIRTH", "DOB")
+ALWAYS_SENSITIVE = ("SSN", "SOCIAL SECURITY", "TAX ID", "BIRTH", "BIRTHDATE", "DOB")
 
 # The fields that hold a keyword's values, and those that hold free text, which may quote them.
 _VALUE_FIELD = re.compile(r"(\w+_)?values?|received")

@@ -23,6 +23,7 @@ from application.ports.system import Log
 from application.verification import verify as verification
 from application.verification.seal_lines import GivenSeal, seals_in_log, seals_in_pasted_text
 from application.verification.seals import Anchors
+from application.views.gaps import OpenGap
 
 Seals = Annotated[
     list[str] | None,
@@ -72,6 +73,8 @@ def verify(
             session.terminal.progress("Verifying", reader.last_position()) as advance,
         ):
             result = verification.verify(reader, anchors, advance)
+        if not result.findings and services.journal.trust().is_behind():
+            session.terminal.warning(str(OpenGap(None, None)))
     session.terminal.show(*result.report())
     if result.findings:
         raise DifferenceError(*result.findings)

@@ -36,7 +36,7 @@ def history(
     filters = Filters(record, batch, key, run, since, until, keyword, outcome)
     filters.check()  # a mistyped question is refused before the journal is opened
     with session.services(journal) as services, services.journal.read_masked() as reader:
-        gaps = [str(gap) for gap in gaps_in(reader, filters.period())]
+        gaps = [str(gap) for gap in gaps_in(reader, filters.period_that_matters())]
         if as_json:
             for gap in gaps:
                 session.terminal.aside(gap)

@@ -53,7 +53,7 @@ class HistoryPages:
                     standing=standing,
                     chapters=[_newest_first(chapter) for chapter in reversed(standing.chapters)],
                 )
-            gaps = gaps_in(journal, filters.period())
+            gaps = gaps_in(journal, filters.period_that_matters())
         nothing = filters.why_nothing_matches()
         return render_template("search.html", typed=typed, page=page, gaps=gaps, nothing=nothing)
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, get_args
 from uuid import UUID
 
@@ -34,10 +34,13 @@ _HasReason = _GivesUp | Reopened
 class MaskedReader(SqlInspector):
     """This answers the same questions as the reader that it wraps, with sensitive values masked."""
 
-    def __init__(self, real: JournalInspector, masking: Masking) -> None:
+    def __init__(
+        self, real: JournalInspector, masking: Masking, is_behind: Callable[[], bool]
+    ) -> None:
         assert isinstance(real, SqlInspector)
         super().__init__(real._database, is_locked=real._is_locked)
         self._real = real
+        self._is_behind = cache(is_behind)
         self._masking = masking
         self._histories = _MaskedHistories(self._database, masking, self._masked_event)
         self._versions_of = lru_cache(maxsize=5_000)(real.versions_of)
@@ -54,6 +57,9 @@ class MaskedReader(SqlInspector):
         for inspected in self._real.inspect(last_position, on_orphan):
             masked = inspected.event and self._mask(inspected.stored, inspected.event)
             yield inspected._replace(masked=masked) if masked else inspected
+
+    def is_behind_a_trace(self) -> bool:
+        return self._is_behind()
 
     def wrong_snapshots(self) -> int:
         return self._real.wrong_snapshots()

@@ -56,6 +56,9 @@ class SqlReader(SqlEvents):
     def restores(self) -> list[Entry]:
         return list(self.entries(TagSearch(tag=index.RESTORE_TAG)))
 
+    def is_behind_a_trace(self) -> bool:
+        return False
+
     def sensitive_keywords(self) -> frozenset[str]:
         """Each run stores all the names so far, so the last run of each job has them."""
         names: set[str] = set()

@@ -56,7 +56,7 @@ class JournalPart(ContainerPart):
     def read_masked(self) -> Iterator[JournalInspector]:
         """Opens the journal for anything that shows it to people."""
         with self.store().read() as journal:
-            yield MaskedReader(journal, self.masking_for(journal))
+            yield MaskedReader(journal, self.masking_for(journal), self.trust().is_behind)
 
     def masking_for(self, journal: JournalReader | None) -> Masking:
         """Masks the keywords that the settings call sensitive now, or did in any earlier run."""

@@ -101,6 +101,7 @@ class _LookUps:
         "is_locked",
         "runs_of",
         "restores",
+        "is_behind_a_trace",
         "last_purge",
         "connected_numbers",
         "batches_with_claims",

@@ -89,7 +89,7 @@ class Export:
             for row in rows(journal, self._selected(advance), self._filters):
                 self._rows += 1
                 yield row
-            self._gaps = gaps_in(journal, self._filters.period())
+            self._gaps = gaps_in(journal, self._filters.period_that_matters())
             self._standing = standing_of_key(journal, self._filters)
         except DamagedJournalError as damage:
             raise UnverifiedError(str(damage)) from damage

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime, timedelta
 
 from application.errors import ArgumentError
@@ -57,6 +57,10 @@ class Filters:
             raise ArgumentError(f"since ({self.since}) is later than until ({self.until}).")
         return Search(since=since, before=before)
 
+    def period_that_matters(self) -> Search:
+        """Returns the dates whose gaps must be stated. A key stands by all that came before."""
+        return replace(self.period(), since=None) if self.key else self.period()
+
     def search(self, journal: JournalReader) -> Search:
         """Returns the filters that the index can apply. `matching` applies the rest."""
         self.check()
@@ -94,7 +98,9 @@ class Filters:
                 "its batch, so one that a run listed and never reached is not found."
             )
         if self.keyword:
-            hints.append("A keyword's name must be given in full, such as CLAIM SECURED FLAG.")
+            hints.append(
+                "The search for a keyword is by its whole name, such as CLAIM SECURED FLAG."
+            )
         return " ".join(["No events match.", *hints])
 
 

@@ -190,7 +190,8 @@ def standing_in_words(journal: JournalReader, name: int | str, until: Search) ->
         views = (found.sync, *found.read_backs.values())
         return found.in_words(), any(view.standing.is_outstanding for view in views)
     its = view_of(journal, RetentionBatch(name), until)
-    why = f" ({its.trouble.detail})" if its.trouble and its.trouble.detail else ""
+    detail = its.trouble.detail if its.trouble else None
+    why = f" ({detail.removesuffix('.')})" if detail else ""
     is_on_its_way = its.trouble and RunViews(journal).is_in_hand(its.trouble, until)
     return "on its way to OnBase" if is_on_its_way else f"{its.status}{why}", its.is_open
 

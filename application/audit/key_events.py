@@ -62,6 +62,11 @@ class Share(NamedTuple):
     own_keys: list[Key | None]  # the keys of the updates that are this key's own, if any
     shows_values: bool
 
+    @property
+    def has_other_types(self) -> bool:
+        """Whether some of its own calls go by another type of key, as a person's go by claim."""
+        return any(key and key.type is not self.key.type for key in self.own_keys)
+
 
 @dataclass
 class OneKey:
@@ -106,9 +111,11 @@ class OneKey:
         keys = list(dict.fromkeys(update.keys.query for update in change.updates))
         own = [each for each in keys if self._reaches(each, renamed_by(change))]
         is_trigger = self.is_asked(change.keys.trigger)
-        # No call goes by a person's id, so all of a person's change is their own.
-        if is_trigger and not own and (key.type is KeyType.PERSON or not any(keys)):
-            own = keys or [None]
+        if is_trigger:
+            # A person's or a policy's change may be made claim by claim, and is still its own.
+            own += [each for each in keys if each and each.type is not key.type and each not in own]
+            if not own and (key.type is KeyType.PERSON or not any(keys)):
+                own = keys or [None]
         return Share(key, own, is_trigger or bool(own))
 
     def _reaches(self, key: Key | None, old_and_new: list[Key]) -> bool:

@@ -16,12 +16,13 @@ from application.sentences.records import quoted
 from application.views.fold import Fold, Transition, view_of
 from application.views.gaps import Gap, gaps_in
 from application.views.problems import About, Problem, problems_among
-from application.views.records import RecordView, Result
+from application.views.records import RecordView, Result, record_view
 from application.views.runs import RunViews
 from application.wording import counted, utc
 from domain.journal.history import JournaledAggregate
 from domain.keys import Key, KeyType
 from domain.keywords.calls import CallStatus
+from domain.keywords.instruction import Instruction
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.records import Record
 from domain.keywords.sync import KeywordSync, RecordStatus
@@ -98,6 +99,8 @@ def _last_of(name: str, lines: list[KeyChangeLine]) -> KeywordStanding:
 
 @dataclass(frozen=True)
 class KeyStanding:
+    """What `history --key` and the console's page of a key show above its events."""
+
     name: str  # the key with its type, as in "claim number 7000001A"
     gaps: list[Gap]
     problems: list[Problem]  # of which only the subject, keyword and cause may be shown
@@ -185,16 +188,22 @@ def _chapters(
         is_leaving = canonical(line.renumbers_to) != one_key.value
         if is_leaving:
             lines.append(line)
-        end_chapter(f"Until {_renumbering(line)} (record {line.record}):")
+        end_chapter(f"Until {_renumbering_in_words(line)}:")
         if not is_leaving:
             lines.append(line)
         last = line
-    end_chapter(f"Since {_renumbering(last)} (record {last.record}):" if last else None)
+    end_chapter(f"Since {_renumbering_in_words(last)}:" if last else None)
     return chapters
 
 
 def _renumbering(line: KeyChangeLine) -> str | None:
     return line.renumbers_to and f"{line.renumbers_from} was renumbered to {line.renumbers_to}"
+
+
+def _renumbering_in_words(line: KeyChangeLine) -> str:
+    """Unless OnBase took the call, its documents may still have the old number."""
+    where = "" if line.accepted_at else " in Imaging"
+    return f"{_renumbering(line)}{where} (record {line.record})"
 
 
 @dataclass
@@ -225,7 +234,14 @@ class _KeyHistories:
         story.holds.connected = journal.connected_numbers([one_key.value], search.before)
         for step in map(Fold.keeping_all(), journal.entries(search)):
             story._add(step)
+        story._add_read_backs_by_other_keys()
         return story
+
+    def _add_read_backs_by_other_keys(self) -> None:
+        """A search by key finds only the read-backs of the calls that go by that key."""
+        for record_id, changes in self.changes_of.items():
+            if any(change.share and change.share.has_other_types for change in changes):
+                self.views.update(record_view(self.journal, record_id, self.until).read_backs)
 
     def _add(self, step: Transition) -> None:
         view = self.views[step.view.id] = step.view
@@ -268,8 +284,9 @@ class _KeyHistories:
             results = [_REPLACED if r.status is CallStatus.DUE else r for r in results]
         counts, statuses = Counter(r.words for r in results), {r.status for r in results}
         words = "; ".join(f"{n:,} {w}" if len(counts) > 1 else w for w, n in counts.items())
-        if share.key.type is KeyType.PERSON and any(share.own_keys):
-            words = f"for {counted(len(results), 'other key')}: {words}"
+        if share.has_other_types:
+            types = Counter(key.type.lower() for key in share.own_keys if key)
+            words = f"for {' and '.join(counted(n, type_) for type_, n in types.items())}: {words}"
         return KeyChangeLine(
             record.id,
             change.listed,
@@ -299,11 +316,12 @@ class _KeyHistories:
         lines = [f"{self._fate(b)} (batch {b.name}, due on {b.day})." for b in telling]
         if not lines and (days := self.holds.exclusions_of(self.one_key.value).values()):
             lines.append(f"never archived: a legal hold kept it when due on {max(days)}.")
+        late = " The hold came too late." if any(b.is_archived for b in batches) else ""
         for hold in self.holds.covering(self.one_key.value):
             placed = hold.placements[0]
             on = "" if hold.number == self.one_key.value else f" on {hold.number}"
             lines.append(
-                f"under a legal hold{on} since {utc(placed.timestamp)}, by {placed.account}."
+                f"under a legal hold{on} since {utc(placed.timestamp)}, by {placed.account}.{late}"
             )
         return lines or ["in no batch, and under no legal hold."]
 
@@ -337,13 +355,20 @@ class _KeyHistories:
         ]
 
     def _is_own(self, view: JournaledAggregate) -> bool:
-        """For a record or a read-back."""
+        """Whether a record's or a read-back's problem is this key's."""
         if isinstance(view, ReadBack):
-            return self.one_key.key_of_call(view.instruction) is not None
+            return self._is_own_call(view.record_id, view.instruction)
         if isinstance(view, KeywordSync) and (strays := view.state.calls.open_strays):
-            return any(map(self.one_key.key_of_call, strays))  # its problem is about their keys
+            # Its problem is about those calls, whatever the record says now.
+            return any(self._is_own_call(view.record_id, call) for call in strays)
         changes = self.changes_of.get(view.record_id) if isinstance(view, KeywordSync) else None
         return bool(changes and changes[-1].share and changes[-1].share.shows_values)
+
+    def _is_own_call(self, record_id: int, call: Instruction) -> bool:
+        shares = (change.share for change in self.changes_of.get(record_id, ()))
+        return self.one_key.key_of_call(call) is not None or any(
+            share and call.key in share.own_keys for share in shares
+        )
 
 
 def _old_and_new_number(record: Record, share: Share) -> tuple[str | None, str | None]:

@@ -125,6 +125,12 @@ class RunQuestions(Protocol):
     def restores(self) -> list[Entry]:
         """Each adoption of a journal that may lack events, oldest first."""
 
+    def is_behind_a_trace(self) -> bool:
+        """Whether this host knows of events that the journal lacks, as after a restore.
+
+        Only a reader that was opened for people is told. A job asks `Trust`, and stops.
+        """
+
     def sensitive_keywords(self) -> frozenset[str]:
         """The keywords that the settings of any run so far have named as sensitive."""
 

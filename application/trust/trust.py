@@ -83,6 +83,10 @@ class Trust:
             raise lost.error()
         return stops
 
+    def is_behind(self) -> bool:
+        """Whether a trace names an event that the journal lacks."""
+        return any(Mismatch.BEHIND in stop.mismatches for stop in self._stops(as_last_run=True))
+
     def _stops(self, *, as_last_run: bool) -> list[Stop]:
         traces, stops = self._read_traces(), list[Stop]()
         own = traces.read[self.store.trace.name]

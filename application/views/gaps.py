@@ -14,9 +14,10 @@ class Gap:
     """The time that a restore may have lost: from the backup's last run until the adoption."""
 
     since: datetime | None  # None if the journal that was adopted had no run
-    until: datetime
+    until: datetime | None  # None if it has not ended
 
     def __str__(self) -> str:
+        assert self.until
         when = f"between {utc(self.since)} and" if self.since else "before"
         return (
             f"The journal was restored or replaced, so it may lack what happened {when} "
@@ -24,10 +25,22 @@ class Gap:
         )
 
 
+class OpenGap(Gap):
+    """The time since the last run of a restored journal that nobody has adopted yet."""
+
+    def __str__(self) -> str:
+        when = f" since {utc(self.since)}" if self.since else ""
+        return (
+            "The journal was restored or replaced, and has not been adopted. It lacks some of what "
+            f"happened{when}. Changes, deletions and legal holds of that time may be missing."
+        )
+
+
 class PurgedGap(Gap):
     """The time that a purge removed: from the journal's beginning until the last purge's cut."""
 
     def __str__(self) -> str:
+        assert self.until
         return (
             f"The journal was purged, so it lacks most of what happened up to {utc(self.until)}. "
             "Changes, deletions and lifted legal holds of that time may be missing."
@@ -42,10 +55,12 @@ def gaps_in(journal: JournalReader, period: Search) -> list[Gap]:
     ]
     if purge := journal.last_purge():
         gaps.insert(0, PurgedGap(None, purge.cut_time))
+    if journal.is_behind_a_trace():
+        gaps.append(OpenGap(_last_run_before(journal, journal.last_position()), None))
     return [
         gap
         for gap in gaps
-        if not (period.since and gap.until < period.since)
+        if not (period.since and gap.until and gap.until < period.since)
         and not (period.before and gap.since and period.before <= gap.since)
     ]
 

@@ -34,6 +34,10 @@ _READ_BACK = {
     ReadBackStatus.REPLACED: "accepted by OnBase but not confirmed, and replaced by a newer value",
     ReadBackStatus.WAIVED: "accepted by OnBase but not confirmed, and an operator waived it",
 }
+_GIVEN_UP = {
+    ReadBackStatus.REPLACED: "a newer value then replaced it",
+    ReadBackStatus.WAIVED: "an operator then waived it",
+}
 
 
 class Result(NamedTuple):
@@ -57,7 +61,8 @@ class RecordView:
         if call is None or call.status in (CallStatus.DUE, CallStatus.SKIPPED):
             return self._unsent(key, call)
         if call.status is CallStatus.IN_DOUBT:
-            return Result(call.status, "in doubt: OnBase may or may not have received the call")
+            words = "in doubt: OnBase may or may not have received the call"
+            return Result(call.status, words + self._dismissal)
 
         accepted = self._accepted(call) if self._was_accepted(call) else None
         if call.status is CallStatus.ACCEPTED:
@@ -65,6 +70,7 @@ class RecordView:
         setback = self.sync.state.setback
         is_outage = setback is not None and setback.cause is RecordCause.OUTAGE
         words = "OnBase was unavailable" if is_outage else "OnBase refused the call"
+        words += self._dismissal
         if accepted:
             words = f"not sent again: {words}. The first time, it was {accepted.words}"
             return Result(call.status, words, accepted.accepted_at)
@@ -84,6 +90,10 @@ class RecordView:
         )
         found = " and ".join(f"{counted(n, 'call')} {status}" for status, n in wrong.items())
         return f"{self._progress()}, but after read-back, {found}" if found else self._progress()
+
+    @property
+    def _dismissal(self) -> str:
+        return ", and an operator dismissed the record" if self.sync.state.dismissed else ""
 
     def _progress(self) -> str:
         state, status = self.sync.state, self.sync.status
@@ -149,9 +159,11 @@ class RecordView:
         if read_back is None:
             return Result(CallStatus.ACCEPTED, "accepted by OnBase, and not read back", position)
         words = _READ_BACK[read_back.status]
+        if wrong := found_wrong_and_given_up(read_back):
+            words = f"{_READ_BACK[wrong]}, and {_GIVEN_UP[read_back.status]}"
         if read_back.status is ReadBackStatus.CONFIRMED:
             return Result(CallStatus.CONFIRMED, words, position)
-        is_missing = read_back.status is ReadBackStatus.LOST or _was_given_up(read_back)
+        is_missing = read_back.status is ReadBackStatus.LOST or read_back.status in _GIVEN_UP
         return Result(CallStatus.NOT_CONFIRMED, words, None if is_missing else position)
 
     def _read_back_of(self, call: Call) -> ReadBack | None:
@@ -190,8 +202,16 @@ class RecordView:
         return frozenset(self.sync.state.instructions)
 
 
-def _was_given_up(read_back: ReadBack) -> bool:
-    return read_back.status in (ReadBackStatus.REPLACED, ReadBackStatus.WAIVED)
+def found_wrong_and_given_up(read_back: ReadBack) -> ReadBackStatus | None:
+    """Returns what was wrong with a call that was then waived or replaced, if anything was.
+
+    Giving a call up closes its problem, and must not hide that OnBase lost it.
+    """
+    finding = read_back.finding
+    if not (finding and finding.sent_position == read_back.sent_position):
+        return None
+    found = ReadBackStatus(finding.FINDING)
+    return found if found.is_wrong and read_back.status in _GIVEN_UP else None
 
 
 def record_view(journal: JournalReader, record_id: int, until: Search) -> RecordView:

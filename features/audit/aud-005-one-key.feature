@@ -8,8 +8,8 @@ Feature: The history of one key shows that key alone
     number that was used again belongs to another claim.
   - Retention and legal holds cover every spelling of a claim's number, and every number that
     renumberings connect with it.
-  - A record that names the key but updates only other keys is only counted. A person's changes are
-    that person's own.
+  - A change of a person or a policy is its own, even where OnBase is called claim by claim. Any
+    other record that names the key, and updates only other keys, is only counted.
   - A due claim is found only once it is in a batch or under a legal hold.
 
   Background:

@@ -2,9 +2,10 @@
 Feature: A sensitive value goes to OnBase, and is shown to nobody
   The legacy job logged every value, even those that OnBase itself masks. Here a sensitive value
   reads "[masked]" in every log, history, page, export and report. The journal holds the real value.
-  A keyword is sensitive if its name has the whole words SSN, SOCIAL SECURITY, TAX ID, BIRTH or DOB,
-  or the words of an entry in keywords.sensitive. A plural counts, and so does a word that begins
-  at a capital letter, as in ClaimantSSN. A record that names no keyword is sensitive too.
+  A keyword is sensitive if its name has the whole words SSN, SOCIAL SECURITY, TAX ID, BIRTH,
+  BIRTHDATE or DOB, or the words of an entry in keywords.sensitive. A plural counts, and so does a
+  word that begins at a capital letter, as in ClaimantSSN. A record that names no keyword is
+  sensitive too.
 
   Each run stores those names in the journal. So an auditor's copy is masked too, older events
   included, and a keyword stays masked after it is taken off the list. An empty value is shown. In

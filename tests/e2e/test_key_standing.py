@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from adapters.console import paging
+from domain.keywords.records import Keys, KeywordUpdate
 from tests import fakes
 from tests.doctor import sql
 from tests.fake_documents import read_back_settings
 from tests.pages import pages
-from tests.world import World, change, due
+from tests.world import World, change, due, renumbering
 
 CLAIM = "7000001A"
 GOLDEN = Path(__file__).parents[1] / "golden" / "format-1.db"
@@ -77,6 +78,55 @@ def test_only_a_confirmed_call_is_called_applied(world):
     assert fate(world) == "accepted by OnBase, and not read back."
     world.run("confirm").ok()
     assert fate(world).startswith("applied")
+
+
+def lose_and_find(world, record):
+    world.settings["readback"] = read_back_settings(world.folder)
+    world.queue(record)
+    world.documents.lose(CLAIM)
+    world.run("keywords").ok()
+    world.run("confirm")
+
+
+@pytest.mark.parametrize("trigger", [Keys(person="42"), Keys(policy="42"), Keys(agency="42")])
+def test_a_change_that_is_made_claim_by_claim_shows_what_read_back_found(world, trigger):
+    updates = tuple(KeywordUpdate(Keys(claim=claim), 2) for claim in (CLAIM, "7000002A"))
+    lose_and_find(world, replace(change(1), keys=trigger, updates=updates))
+    problem, keyword = standing(world, "42")
+    assert problem.startswith("Open problem (record 1, ADJUSTER)")
+    assert "for 2 claim numbers: 1 accepted by OnBase, but lost" in keyword
+    assert "1 applied" in keyword
+    assert CLAIM not in world.read("history", "--key", "42").stdout
+
+
+def test_a_lost_call_still_reads_as_lost_once_it_is_given_up(world):
+    lose_and_find(world, change(1))
+    world.run("waive", 1, "--reason", "Not needed").ok()
+    assert fate(world).endswith(
+        "lost: the documents did not show it, and an operator then waived it."
+    )
+    report = world.read("report", "--output", world.folder / "r.xlsx").ok()
+    assert "1 accepted by OnBase: 1 lost and waived" in report.stdout
+
+
+def test_a_dismissed_renumbering_is_not_stated_as_done(world):
+    world.queue(renumbering(1, CLAIM, "7000055A"))
+    world.faults.add("before call", fakes.refuse("OnBase"))
+    world.run("keywords")
+    world.run("dismiss", 1, "--reason", "Done by hand").ok()
+    _, heading, keyword, *_ = standing(world)
+    assert heading == f"Until {CLAIM} was renumbered to 7000055A in Imaging (record 1):"
+    assert keyword.endswith("OnBase refused the call, and an operator dismissed the record.")
+
+
+def test_a_hold_that_came_too_late_is_said_even_once_it_is_acknowledged(world):
+    world.imaging.claims = due(CLAIM)
+    world.run("retention").ok()
+    world.run("legal-hold", "add", CLAIM, "--reason", "Suit")
+    world.run("legal-hold", "acknowledge", CLAIM, "--reason", "Counsel knows").ok()
+    assert standing(world)[-1].endswith("The hold came too late.")
+    report = world.read("report", "--output", world.folder / "r.xlsx").ok()
+    assert "A hold came too late for 1 claim sent in the period" in report.stdout
 
 
 def test_a_record_id_that_goes_to_another_claim_leaves_this_one(world):
@@ -187,10 +237,6 @@ def test_a_search_by_keyword_that_pauses_says_so_and_goes_on(world, monkeypatch)
     assert ("So far the search has reached" in first, "No events match" in first) == (True, False)
     assert 'href="?keyword=STATUS&after=101#events"' in first
     assert "record 120" in rest
-
-
-def renumbering(record_id, old, new):
-    return replace(change(record_id, "CLAIM NUMBER", new, claim=old), prior_value=old)
 
 
 def test_a_hold_in_another_spelling_finds_the_archive_that_it_came_too_late_for(world):

@@ -51,6 +51,31 @@ def test_evidence_says_so_first_if_its_period_touches_the_gap(restored, command)
     assert has_note == [False, True, True, True, False, False]
 
 
+def test_a_later_period_is_told_that_holds_may_be_missing(restored):
+    since = "--since", restored.days[4]
+    report = restored.read("report", "--output", restored.folder / "r.xlsx", *since).ok()
+    assert "held at the end. A restore before" in report.stdout
+    assert restored.read("history", "--key", "05000009B", *since).ok().lines[0].startswith(NOTE)
+
+
+def test_a_restore_shows_before_anyone_has_adopted_it(world):
+    world.queue(change(1))
+    world.run("keywords").ok()
+    backup = journals.back_up(world.journal)
+    world.imaging.claims = due("05000003B")
+    world.run("retention").ok()
+    note = "The journal was restored or replaced, and has not been adopted."
+    assert note not in world.read("verify").ok().stdout
+
+    journals.restore(world.journal, backup)
+    assert world.read("history", "--key", "05000003B").ok().lines[0].startswith(note)
+    assert note in world.read("verify").ok().stdout
+    report = world.read("report", "--output", world.folder / "r.xlsx").ok()
+    assert report.lines[1].startswith(f"  Note: {note}")
+    assert "1 problem was open at the period's end, of which 1 needed a person" in report.stdout
+    assert note in world.read("export", "--output", world.folder / "e.csv").ok().stdout
+
+
 def test_a_script_finds_it_in_the_summary(restored):
     file = restored.folder / "e.jsonl"
     restored.read("export", "--output", file).ok()

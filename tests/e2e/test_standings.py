@@ -102,7 +102,7 @@ def test_a_persons_change_is_their_own(world):
     world.queue(replace(change(1), keys=Keys(person="40017")))
     world.run("keywords").ok()
     [line] = standing(world, "40017")
-    assert line.startswith('ADJUSTER: "OKAFOR" (record 1), for 1 other key: accepted')
+    assert line.startswith('ADJUSTER: "OKAFOR" (record 1), for 1 claim number: accepted')
 
 
 @pytest.mark.parametrize(

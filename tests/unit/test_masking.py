@@ -26,6 +26,7 @@ GOLDEN = sorted(Path(__file__).parents[1].glob("golden/*.db"))
         ("claimant_ssn", True),
         ("SSN2", True),
         ("ClaimantSSN", True),
+        ("Birthdate", True),
         ("SSNNumber", True),
         ("dateOfBirth", True),
         ("DoB", True),
@@ -126,7 +127,7 @@ def test_masking_changes_how_nothing_stands(golden, tmp_path):
         return [(s.view.status, s.after.tally, s.after.is_outstanding, s.stored) for s in found]
 
     with SqliteStore(Path(shutil.copy(golden, tmp_path))).read() as journal:
-        real, masked = steps(journal), steps(MaskedReader(journal, Everything()))
+        real, masked = steps(journal), steps(MaskedReader(journal, Everything(), lambda: False))
 
     assert [step[:3] for step in masked] == [step[:3] for step in real]
     assert any(MASK.encode() in step[3].state for step in masked)

@@ -104,6 +104,10 @@ class Exceptions:
         elif step.after.trouble:  # the same trouble, though its record or status may have changed
             self._compare(view, dated)
 
+    def add_open(self, problem: Problem) -> None:
+        """Adds a problem of which the events themselves know nothing."""
+        self._cases[problem.subject] = {problem.subject: _Case(problem, problem.in_full)}
+
     def open_problems(self, end: Search) -> list[Problem]:
         """Call it once, after the last event. `end` is the period's end, as a moment."""
         for job, name in self._unfinished_run.items():

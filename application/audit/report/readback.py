@@ -7,6 +7,7 @@ from sys import intern
 
 from application.audit.period import Dated, Place
 from application.audit.report.tables import Cell, Section, Table
+from application.views.records import found_wrong_and_given_up
 from domain.catalogue import outcome_of
 from domain.keywords.readback.aggregate import ReadBack, ReadBackStatus
 from domain.text import canonical
@@ -25,14 +26,16 @@ class ReadBackCounts:
         # One entry in each for every call, in the journal's order.
         self._positions = array("q")
         self._keywords: list[str] = []
-        self._statuses: list[ReadBackStatus] = []
+        self._statuses: list[str] = []
 
     def add(self, dated: Dated) -> None:
         step = dated.step
         if isinstance(read_back := step.view, ReadBack):
             at = bisect_left(self._positions, read_back.sent_position or 0)
             if at < len(self._positions) and self._positions[at] == read_back.sent_position:
-                self._statuses[at] = read_back.status
+                wrong = found_wrong_and_given_up(read_back)
+                status = read_back.status
+                self._statuses[at] = intern(f"{wrong} and {status}") if wrong else status
         elif dated.place is Place.WITHIN and step.call and outcome_of(step.event) == "sent":
             self._positions.append(step.stored.position)
             self._keywords.append(intern(canonical(step.call.keyword)))
@@ -46,7 +49,9 @@ class ReadBackCounts:
     def part(self) -> Section:
         counts = Counter(zip(self._keywords, self._statuses, strict=True))
         always = ReadBackStatus.CONFIRMED, ReadBackStatus.NOT_READ
-        shown = [s for s in ReadBackStatus if s in always or any(s is of for _, of in counts)]
+        found = {status for _, status in counts}
+        shown: list[str] = [s for s in ReadBackStatus if s in always or s in found]
+        shown += sorted(found.difference(shown))
         rows: list[tuple[Cell, ...]] = [
             (keyword, accepted, *(counts[keyword, status] for status in shown))
             for keyword, accepted in sorted(Counter(self._keywords).items())

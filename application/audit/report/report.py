@@ -19,8 +19,8 @@ from application.errors import DamagedJournalError
 from application.ports.journal import JournalInspector, Search
 from application.ports.system import Advance, Clock
 from application.verification.seals import Anchors
-from application.views.gaps import Gap, gaps_in, refuse_a_purged_period
-from application.views.problems import Problem
+from application.views.gaps import Gap, OpenGap, PurgedGap, gaps_in, refuse_a_purged_period
+from application.views.problems import Problem, problem_of_journal
 from application.wording import counted, utc
 from domain.keywords.sync import KeywordSync
 from domain.retention.holds import AnyHoldEvent, LegalHolds
@@ -109,12 +109,17 @@ def _read_report(
                 add(dated)
 
     end = min(period.before or now, now)
+    gaps = gaps_in(journal, period)
+    if any(isinstance(gap, OpenGap) for gap in gaps):
+        why = "it lacks what this host last wrote, and nobody has adopted it"
+        exceptions.add_open(problem_of_journal("not adopted", why, last or end))
     problems = exceptions.open_problems(Search(before=period.before))
+    holds_caveat = _caveat_on_holds(gaps_in(journal, Search(before=period.before)))
     facts = [
         *((kind.title(), str(roll_forward.balance(kind))) for kind in WorkKind),
         ("Keyword calls", read_back.in_words()),
         ("Claims", claims.in_words()),
-        ("Legal holds", f"{counted(len(holds.in_force()), 'claim')} held at the end"),
+        ("Legal holds", ". ".join(filter(None, (claims.holds_in_words(), holds_caveat)))),
         ("Exceptions", f"{len(problems):,} open at the end, {exceptions.closed:,} closed"),
         ("Runs", runs.in_words()),
         ("Settings", counted(len(settings.changes), "change")),
@@ -129,15 +134,25 @@ def _read_report(
         timeliness.part(end),
         read_back.part(),
         claims.sent_for_deletion(),
-        claims.legal_holds(),
+        claims.legal_holds(holds_caveat),
         runs.part(period.since, end),
         settings.part(),
         actions.part(),
     ]
-    gaps, verdict = gaps_in(journal, period), _verdict(problems, roll_forward)
+    verdict = _verdict(problems, roll_forward)
     evidence.require_look_ups_verified()
     in_words = _period_in_words(start, dates.until, is_over=end < now)
     return Report(in_words, gaps, verdict, problems, facts, parts, roll_forward)
+
+
+def _caveat_on_holds(gaps: list[Gap]) -> str:
+    """Holds build up over the whole journal, so a restore before the period matters too."""
+    restores = [gap for gap in gaps if not isinstance(gap, PurgedGap)]
+    if not restores:
+        return ""
+    until = restores[-1].until
+    when = f" before {utc(until)}" if until else ""
+    return f"A restore{when} may have lost a hold, unless it was placed again."
 
 
 def _verdict(problems: list[Problem], roll_forward: RollForward) -> str:

@@ -1,10 +1,12 @@
 """The report's sheets on claims: those sent for deletion, and those under a legal hold."""
 
+from collections.abc import Iterator
 from copy import copy
 from datetime import date
 
 from application.audit.period import Dated, Place
 from application.audit.report.tables import Cell, Reference, Section, Table
+from application.wording import counted
 from domain.retention import dates
 from domain.retention.batch import BatchStatus, RetentionBatch
 from domain.retention.holds import Exclusion, LegalHolds
@@ -14,7 +16,8 @@ _TOTALS = (
     "that no run has reached, the journal has only how many there are."
 )
 _SENT = (
-    "Each claim that OnBase took for deletion in the period, and each still in doubt at its end."
+    "Each claim that became known in the period to have gone for deletion, and each that was still "
+    "in doubt at its end."
 )
 _SENT_COLUMNS = ("Claim", "Retention id", "Closed", "Due", "Sent", "Status", "Document", "Batch")
 _HOLD_COLUMNS = ("Claim", "Since", "Placed by", "Reason")
@@ -48,8 +51,16 @@ class Claims:
 
     def in_words(self) -> str:
         in_doubt = self._count(is_archived=False)
-        more = f", and {in_doubt:,} in doubt" if in_doubt else ""
+        others = {"in doubt": in_doubt, "listed but in no batch": self._unbatched.total}
+        more = "".join(f", and {count:,} {what}" for what, count in others.items() if count)
         return f"{self._count(is_archived=True):,} sent for deletion{more}"
+
+    def holds_in_words(self) -> str:
+        held = f"{counted(len(self._holds.in_force()), 'claim')} held at the end"
+        late = sum(self._is_held(number) for b in self._sent.values() for number in b.numbers)
+        if not late:
+            return held
+        return f"{held}. A hold came too late for {counted(late, 'claim')} sent in the period"
 
     def totals(self) -> Table:
         rows = [
@@ -61,27 +72,31 @@ class Claims:
         return Table("Claims", _TOTALS, ("In the period", "Claims"), rows)
 
     def sent_for_deletion(self) -> Section:
-        rows = [row for batch in self._sent.values() for row in _rows_of(batch)]
+        rows = [row for batch in self._sent.values() for row in self._rows_of(batch)]
         return Section("Deletions", [Table("Claims sent for deletion", _SENT, _SENT_COLUMNS, rows)])
 
-    def legal_holds(self) -> Section:
+    def legal_holds(self, caveat: str) -> Section:
         rows: list[tuple[Cell, ...]] = [
             (Reference("key", hold.number), placed.timestamp, placed.account, placed.reason)
             for hold in self._holds.in_force()
             for placed in hold.placements
         ]
-        table = Table("Legal holds in force at the end", "", _HOLD_COLUMNS, rows)
+        table = Table("Legal holds in force at the end", caveat, _HOLD_COLUMNS, rows)
         return Section("Legal holds", [table])
 
     def _count(self, *, is_archived: bool) -> int:
         return sum(len(b.claims) for b in self._sent.values() if b.is_archived is is_archived)
 
+    def _is_held(self, number: str) -> bool:
+        return bool(self._holds.covering(number))
 
-def _rows_of(batch: RetentionBatch) -> list[tuple[Cell, ...]]:
-    sent = batch.attempted.timestamp if batch.attempted else None
-    of_batch = str(batch.day), sent, batch.status.value, batch.document_id
-    name = Reference("batch", batch.name)
-    return [(Reference("key", c.number), c.id, c.close_date, *of_batch, name) for c in batch.claims]
+    def _rows_of(self, batch: RetentionBatch) -> Iterator[tuple[Cell, ...]]:
+        sent = batch.attempted.timestamp if batch.attempted else None
+        for claim in batch.claims:
+            late = ", though under a legal hold" if self._is_held(claim.number) else ""
+            of_claim = Reference("key", claim.number), claim.id, claim.close_date
+            of_batch = str(batch.day), sent, f"{batch.status}{late}", batch.document_id
+            yield (*of_claim, *of_batch, Reference("batch", batch.name))
 
 
 class _Unbatched:
