@@ -7,6 +7,7 @@ the question is answered here, above them both.
 from domain.journal.history import Event
 from domain.keys import KeyType
 from domain.keywords.events import HoldsRecord
+from domain.keywords.records import Record
 from domain.keywords.relation import renamed_by
 from domain.text import canonical
 
@@ -14,7 +15,12 @@ from domain.text import canonical
 def claims_renumbered_by(event: Event) -> list[str]:
     """Returns the old and new numbers, if the event holds a record that renumbers a claim."""
     record = event.record if isinstance(event, HoldsRecord) else None
-    if record is None or canonical(record.keyword) != KeyType.CLAIM:
+    return claims_renumbered_in(record) if record else []
+
+
+def claims_renumbered_in(record: Record) -> list[str]:
+    """Returns the old and new numbers, if the record renumbers a claim."""
+    if canonical(record.keyword) != KeyType.CLAIM:
         return []
     keys = (*record.all_keys(), *renamed_by(record))
     return [key.value for key in keys if key.type is KeyType.CLAIM]

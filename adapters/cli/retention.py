@@ -165,7 +165,7 @@ def legal_hold(
     numbers = typed_numbers(claims or ())
     with session.services() as services:
         for listed in map(services.retention.hold_list, files or ()):
-            numbers += listed.numbers
+            numbers += listed.to_hold if action is HoldAction.ADD else listed.numbers
             for warning in listed.warnings:
                 session.terminal.warning(warning)
         if not numbers:
@@ -216,7 +216,7 @@ def _in_the_hold_file(services: Services) -> tuple[ClaimNumbers | None, str | No
     """Returns the hold file's claims, or else why it cannot be read, which stops no listing."""
     try:
         hold_file = services.retention.hold_file()
-        return (ClaimNumbers(hold_file.read().numbers) if hold_file else None), None
+        return (ClaimNumbers(hold_file.read().to_hold) if hold_file else None), None
     except SyncError as error:
         return None, error.messages[0]
 

@@ -18,6 +18,7 @@ from application.ports.remotes import ArchiveService
 from application.retention.hold_list import HoldFile, HoldList, read_hold_list
 from application.retention.plan import Planner
 from application.retention.preview import PreviewRetention
+from application.retention.queued_renumberings import QueuedRenumberings
 from application.retention.run import ProcessRetention
 
 
@@ -35,7 +36,13 @@ class RetentionPart(ContainerPart):
             lambda: connect(remote_of(self.settings()))
         )
         self.onbase = Factory(self._onbase)
-        self.planner = Factory(lambda: Planner(self.settings().max_claims, process.shutdown()))
+        self.planner = Factory(
+            lambda: Planner(
+                self.settings().max_claims,
+                QueuedRenumberings(imaging.api(), self._has_keyword_job, process.retries()),
+                process.shutdown(),
+            )
+        )
         self.legal_holds = Factory(
             lambda: ChangeLegalHolds(journal.runs(), self.hold_file, journal.trust(), process.log())
         )
@@ -88,6 +95,9 @@ class RetentionPart(ContainerPart):
 
     def batch_size(self) -> str:
         return self._process.settings().batch_size(self._process.ask_environment)
+
+    def _has_keyword_job(self) -> bool:
+        return self._process.settings().has_keyword_job(self._process.ask_environment)
 
     def _onbase(self) -> ArchiveService:
         from adapters.onbase.archive import OnBaseArchive

@@ -97,7 +97,7 @@ class ChangeLegalHolds:
 
     def _require_gone_from_the_file(self, numbers: Sequence[str]) -> None:
         if hold_file := self.hold_file():
-            listed = ClaimNumbers(hold_file.read().numbers)
+            listed = ClaimNumbers(hold_file.read().to_hold)
             if errors := [
                 f"claim {number} is still in {hold_file.path}, so the next run would hold it "
                 "again. Take it out of the file first. No hold was lifted."

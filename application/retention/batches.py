@@ -46,6 +46,7 @@ class Archiver:
 
     run: ActiveRun
     plan: RetentionPlan
+    place_file_holds: Callable[[], None]  # raises SyncError if the hold file cannot be read
     connect_onbase: Callable[[], ArchiveService]
     log: Log
     _onbase: ArchiveService | None = None
@@ -82,6 +83,7 @@ class Archiver:
         return batch
 
     def _without_legal_holds(self, claims: list[DueClaim], day: date) -> list[DueClaim]:
+        self.place_file_holds()
         holds = self.plan.holds()
         if held := [claim for claim in claims if holds.covering(claim.number)]:
             self.log.info(*(messages.left_out(claim, holds) for claim in held))

@@ -6,7 +6,7 @@ read, above the heading too, and the whole file is refused if one row is unclear
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,10 +69,19 @@ def typed_numbers(arguments: Iterable[str]) -> list[str]:
 
 @dataclass
 class HoldList:
-    """This has the claim numbers in a file, and warnings about how it was read."""
+    """This has the claim numbers in a file, and warnings about how it was read.
 
-    numbers: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    `others` are the values in other columns, such as "Related Claim", that look like its claim
+    numbers. They are held too, since holding too much costs little, but a list never lifts them.
+    """
+
+    numbers: list[str]
+    others: list[str]
+    warnings: list[str]
+
+    @property
+    def to_hold(self) -> list[str]:
+        return [*self.numbers, *self.others]
 
 
 def read_hold_list(file: Path, read_tables: ReadTables, *, may_be_empty: bool = False) -> HoldList:
@@ -92,7 +101,8 @@ def read_hold_list(file: Path, read_tables: ReadTables, *, may_be_empty: bool = 
             shown.append(f"{file} has {counted(more, 'more such row')}.")
         raise ArgumentError(*shown)
     if not numbers and not (may_be_empty and any(table.headings for table in tables)):
-        raise ArgumentError(f"{file} holds no claim number.")
+        advice = ' If no claim is held, leave the heading "Claim Number" in it.'
+        raise ArgumentError(f"{file} holds no claim number.{advice if may_be_empty else ''}")
 
     warnings = [f"{file}, {warning}." for table in tables for warning in table.warnings]
     if bare := [number for number in numbers if number.isdigit() and number[0] != "0"]:
@@ -101,7 +111,7 @@ def read_hold_list(file: Path, read_tables: ReadTables, *, may_be_empty: bool = 
             "which a spreadsheet may have dropped a leading zero. Such a hold covers those digits "
             "with any leading zeros and any letters."
         )
-    return HoldList(numbers, warnings)
+    return HoldList(numbers, [other for table in tables for other in table.others], warnings)
 
 
 class _Heading(NamedTuple):
@@ -119,6 +129,7 @@ class _TableReading:
     def __init__(self, table: Table) -> None:
         self.headings = _headings(table)
         self.numbers: list[str] = []
+        self.others: list[str] = []
         self.faults: list[str] = []
         self.warnings: list[str] = []
         self._taken: list[tuple[FileRow, str]] = []
@@ -174,29 +185,36 @@ class _TableReading:
                     'ditto mark (") began it, write the value out',
                 )
         if [heading.row.cells for heading in self.headings.values()] != [LIST_HEADINGS]:
-            self._look_in_other_columns(held)  # in our own list, a reason may look like a claim
+            self._look_in_other_columns(held, shapes)  # in our list, a reason may look like one
 
-    def _look_in_other_columns(self, held: set[str]) -> None:
-        """Two lists that were pasted together may have their columns in different orders."""
-        shape = _shape(self._sample)
+    def _look_in_other_columns(self, held: set[str], shapes: set[str]) -> None:
+        """Takes each value that has the shape of one of the list's claim numbers.
+
+        A row is refused if that value seems to be its real claim. Two lists that were pasted
+        together may have their columns in different orders.
+        """
+        usual, lengths = _shape(self._sample), set(map(len, shapes))
         others = [
             (row, number, cell)
             for row, number in self._taken
             for cell in row.cells
-            if cell and len(cell) == len(shape) and cell not in held and _shape(cell) == shape
+            if len(cell) in lengths and cell not in held and _shape(cell) in shapes
+            if not _why_not_a_claim(cell)
         ]
         for row, number, cell in others:
-            if _shape(number) != shape:
+            if _shape(cell) == usual != _shape(number):
                 self._refuse(
                     row,
                     f'"{cell}" looks more like a claim number than "{number}", which is in the '
                     "claims' column. Move it there, or remove the other columns",
                 )
+        self.others = [cell for _, _, cell in others]
         if others:
             row, _, cell = others[0]
             self.warnings.append(
-                f'{row.place}: "{cell}" looks like a claim number, but is NOT held, since it is '
-                f"in another column. The list has {counted(len(others), 'such value')}"
+                f'{row.place}: "{cell}" looks like a claim number, though it is in another column. '
+                "Such a value is held too, and no list lifts its hold. The list has "
+                f"{len(others):,} of them"
             )
 
     def _take_from_column(self, row: FileRow, heading: _Heading) -> None:
@@ -264,11 +282,11 @@ def _quoted(text: str) -> str:
 
 @dataclass(frozen=True)
 class HoldFile:
-    """This is `retention.legal_hold_file`: a list whose claims are held before every run.
+    """This is `retention.legal_hold_file`: a list whose claims every run holds.
 
     It brings back the holds that a restore or a rollback has lost. It only ever adds holds, since a
-    row that has gone from a spreadsheet may have gone by mistake. Each method reads the file anew,
-    and raises SyncError if it is missing or refused.
+    row that has gone from a spreadsheet may have gone by mistake. `read` and `place` read the file
+    anew, and raise SyncError if it is missing or refused.
     """
 
     path: Path
@@ -281,9 +299,17 @@ class HoldFile:
             lines = (f"retention.legal_hold_file: {message}" for message in error.messages)
             raise SyncError(*(ErrorLine(line, "legal-hold-file") for line in lines)) from error
 
+    def version(self) -> tuple[int, int, int] | None:
+        """Returns a value that changes whenever the file is saved, or None if it is missing."""
+        try:
+            found = self.path.stat()
+        except OSError:
+            return None
+        return found.st_ino, found.st_size, found.st_mtime_ns
+
     def place(self, holds: CurrentHolds, run: str, account: str, log: Log) -> list[LegalHold]:
         """Returns the new holds. A run saves them, and a dry run does not."""
         listed = self.read()
         for warning in listed.warnings:
             log.warning(warning)
-        return holds.place(listed.numbers, run, account, FILE_REASON)
+        return holds.place(listed.to_hold, run, account, FILE_REASON)

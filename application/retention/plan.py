@@ -15,6 +15,7 @@ from application.ports.system import Log, Shutdown
 from application.remedies import retention_command
 from application.retention import messages
 from application.retention.brake import read_brake
+from application.retention.queued_renumberings import QueuedRenumberings
 from application.views.holds import CurrentHolds
 from application.wording import counted
 from domain.errors import RuleError
@@ -175,6 +176,7 @@ class Planner:
     """The planner makes the plan. `journal` is None for a dry run before the first real run."""
 
     max_claims: int | None
+    queued_renumberings: QueuedRenumberings
     shutdown: Shutdown
 
     def __call__(
@@ -204,11 +206,14 @@ class Planner:
         batches = list({batch.name: batch for batch in (*open_batches, *with_listed_ids)}.values())
         purged = journal.purged_retention_ids(listings.listed.day_of) if journal else ()
         brake, begun = read_brake(journal, self.max_claims, run), dates.that_are(DateStatus.BEGUN)
+        selected = select(request, listings.by_date, begun, batches, purged, holds(), brake)
+        to_send = [claim for due in selected.to_run for claim in due.waiting]
+        self.queued_renumberings.require_none_held(to_send, holds(), journal)
         return RetentionPlan(
             request,
             dates,
             listings,
-            select(request, listings.by_date, begun, batches, purged, holds(), brake),
+            selected,
             brake,
             holds,
             owed_marks(batches, listings.listed),

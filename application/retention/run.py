@@ -2,7 +2,8 @@
 
 A run holds the claims in the hold file, makes its plan, and journals the dates that it takes on.
 Unless the brake stops it, it then makes the marks that are owed, and archives and marks each batch
-in turn. Last, it closes the dates and the earlier batches that have nothing left.
+in turn, looking at the holds again before each. Last, it closes the dates and the earlier batches
+that have nothing left.
 """
 
 from collections import Counter
@@ -60,23 +61,37 @@ class ProcessRetention:
             "keep_going": request.keep_going,
         }
         with self.runs.start(Job.RETENTION, settings, _summary) as run:
-            plan = self._plan(run, request, self._holds(run))
+            holds = CurrentHolds(run.journal)
+            place_file_holds = self._watch_hold_file(run, holds)
+            place_file_holds()
+            plan = self._plan(run, request, holds)
             plan.tell(self.log)
             _record_dates(run, plan, self.runs.identity.account)
             done: Counter[date] = Counter()  # the waiting claims that were archived, or newly held
-            failures = [] if plan.selected.is_braked else self._carry_out(run, plan, done)
+            archiver = Archiver(run, plan, place_file_holds, self.connect_onbase, self.log)
+            failures = [] if plan.selected.is_braked else self._carry_out(run, plan, archiver, done)
             if errors := [*failures, *plan.standing_errors(done)]:
                 raise SyncError(*errors)
 
-    def _holds(self, run: ActiveRun) -> CurrentHolds:
-        holds = CurrentHolds(run.journal)
-        if self.hold_file:
+    def _watch_hold_file(self, run: ActiveRun, holds: CurrentHolds) -> Callable[[], None]:
+        """Returns a function that holds the file's claims. It skips a file that has not changed."""
+        last_read = None
+
+        def place_file_holds() -> None:
+            nonlocal last_read
+            if self.hold_file is None:
+                return
+            version = self.hold_file.version()  # taken first, so that a save while we read counts
+            if version and version == last_read:
+                return
             new = self.hold_file.place(holds, run.name, self.runs.identity.account, self.log)
+            last_read = version
             run.save(*new)
             self.log.info(*(messages.placed(hold) for hold in new))
             for late in holds.too_late(hold.number for hold in new):
                 self.log.warning(messages.too_late(late).text, batch=late.batch.name)
-        return holds
+
+        return place_file_holds
 
     def _plan(
         self, run: ActiveRun, request: RetentionRequest, holds: CurrentHolds
@@ -93,11 +108,11 @@ class ProcessRetention:
             raise
 
     def _carry_out(
-        self, run: ActiveRun, plan: RetentionPlan, done: Counter[date]
+        self, run: ActiveRun, plan: RetentionPlan, archiver: Archiver, done: Counter[date]
     ) -> list[ErrorLine]:
         failures = _Failures(plan.request.keep_going)
         try:
-            self._mark_and_archive(run, plan, failures, done)
+            self._mark_and_archive(run, plan, archiver, failures, done)
         except BatchError as error:  # BR-OB3P-007: the later batches are left alone
             failures.lines += error.lines
         except SyncError as error:
@@ -113,7 +128,12 @@ class ProcessRetention:
         return failures.lines
 
     def _mark_and_archive(
-        self, run: ActiveRun, plan: RetentionPlan, failures: "_Failures", done: Counter[date]
+        self,
+        run: ActiveRun,
+        plan: RetentionPlan,
+        archiver: Archiver,
+        failures: "_Failures",
+        done: Counter[date],
     ) -> None:
         marker = Marker(run, self.imaging, self.audit_user, self.log)
         for owed in plan.owed:
@@ -121,7 +141,6 @@ class ProcessRetention:
             with failures.of_one_batch():
                 marker.settle(owed)
 
-        archiver = Archiver(run, plan, self.connect_onbase, self.log)
         batches = plan.batches(self.batch_size, self.log)
         with self.log.progress("Batches", len(batches)) as advance:
             for next_batch in batches:

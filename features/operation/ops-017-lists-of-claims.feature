@@ -17,7 +17,8 @@ Feature: A list of claims for a legal hold is taken whole, or refused
 
   Only a title is passed over, with a warning. That is several words alone on a row above a heading,
   or opening rows with no digit. A title that may name a claim refuses the file. A value in another
-  column that looks like a claim number is not held, and gets a warning.
+  column, such as Related Claim, is held too if its digits and letters are laid out like those of a
+  claim in the list. It gets a warning. Lifting the holds of a list leaves such a hold in place.
 
   A list may have 100,000 rows, 1,000,000 cells and 10 MB, and a workbook may unpack to 50 MB.
 

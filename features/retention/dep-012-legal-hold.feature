@@ -13,6 +13,11 @@ Feature: A claim under a legal hold is never archived
     lists the change of CLAIM NUMBER. So both jobs need the same journal. If a claim was renumbered
     in any other way, hold each of its numbers.
 
+  While any hold is in force, a run that has the keyword job's settings also reads the keyword
+  queue. It sends nothing if it cannot, or if a renumbering that still waits there connects a due
+  claim with a hold. It can go on once the keyword job has listed that change, or the claim is held
+  under its other number too.
+
   A claim has one hold for each reason given, and is free once all are lifted. To lift one of
   several, name it with --matter, or give --all. Lifting a hold names the dates to run again. The
   jobs cannot notice a hold on a mistyped number.
@@ -25,9 +30,9 @@ Feature: A claim under a legal hold is never archived
 
   Holds can be added from a list, which is taken whole or refused (OPS-017). The setting
   retention.legal_hold_file names a list that every run holds first, so that holds survive a
-  rollback of the machine. If that file is missing or refused, the run stops. A claim that leaves
-  the file stays held until its hold is lifted, and that hold cannot be lifted while the claim is in
-  the file.
+  rollback of the machine. The run reads it again before a batch if it has changed. If that file is
+  missing or refused, the run stops. A claim that leaves the file stays held until its hold is
+  lifted, and that hold cannot be lifted while the claim is in the file.
 
   Background:
     Given today is 2025-03-03

@@ -121,9 +121,14 @@ def test_a_title_is_passed_over_with_a_warning(world):
     assert in_force(world) == ["05000001B"]
 
 
-def test_a_claim_in_another_column_gets_a_warning(world):
+def test_a_claim_in_another_column_is_held_and_is_not_lifted_by_the_list(world):
     outcome = add(world, "Claim Number,Related\n05000001B,05000002B\n").ok()
-    assert 'line 2: "05000002B" looks like a claim number, but is NOT held' in outcome.stdout
+    assert 'line 2: "05000002B" looks like a claim number' in outcome.stdout
+    assert in_force(world) == CLAIMS
+
+    file = world.folder / "holds.csv"
+    world.run("legal-hold", "remove", "--file", file, "--reason", "Settled").ok()
+    assert in_force(world) == ["05000002B"]
 
 
 def hide_all_but_the_first_claim(book):

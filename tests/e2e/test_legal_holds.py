@@ -258,6 +258,54 @@ def test_a_doubt_that_was_acknowledged_is_a_problem_again_once_it_is_certain(wor
     assert len(late_holds(world)) == 1
 
 
+# A renumbering that the keyword job has not listed yet
+
+
+@pytest.mark.parametrize(
+    ("listed", "queued"),
+    [([], [(A, B)]), ([], [(B, A)]), ([], [(A, D), (D, B)]), ([(A, D)], [(D, B)])],
+)
+def test_retention_waits_for_a_held_claims_queued_renumbering(world, listed, queued):
+    hold(world, A).ok()
+    renumber(world, *listed).ok()
+    world.queue(*(renumbering(n, *pair) for n, pair in enumerate(queued, start=10)))
+    world.imaging.claims = due(B, C)
+
+    world.run("retention", "--dry-run").failed(f"claim {B} is due")
+    world.run("retention").failed(f"legal hold on {A}")
+    assert archived(world) == []
+
+    world.run("keywords").ok()
+    world.run("retention").ok()
+    assert archived(world) == [C]
+
+
+def test_holding_the_new_number_lets_retention_go_on_without_the_keyword_job(world):
+    hold(world, A, B).ok()
+    world.queue(renumbering(1, A, B), renumbering(2, D, C))
+    world.imaging.claims = due(B, C)
+    world.run("retention").ok()
+    assert archived(world) == [C]
+
+
+def test_nothing_is_sent_while_the_keyword_queue_cannot_be_read(world):
+    hold(world, A).ok()
+    world.imaging.claims = due(B)
+    world.faults.add("before list", fakes.refuse("Imaging"), skip=1)
+    assert "keyword queue" in world.run("retention").failed("Imaging said no").error
+    assert archived(world) == []
+
+
+@pytest.mark.parametrize("lacks", ["holds", "the keyword job"])
+def test_the_keyword_queue_is_not_read_at_a_site_that_lacks(world, lacks):
+    if lacks == "the keyword job":
+        del world.settings["keywords"]
+        hold(world, A).ok()
+    world.imaging.claims = due(B)
+    world.run("retention").ok()
+    assert (world.last_trace.count("list"), archived(world)) == (1, [B])
+
+
 # The hold file
 
 
@@ -275,6 +323,45 @@ def test_the_files_claims_are_held_before_every_run(world, hold_file):
     assert "legal hold file" not in world.run("retention").ok().stdout
     assert (archived(world), in_force(world)) == ([C], [(A, "legal hold file")])
     world.read("replay").ok()
+
+
+def test_a_claim_that_is_added_to_the_file_during_a_run_is_held(world, hold_file):
+    world.settings["retention"]["batch_size"] = 1
+    world.imaging.claims = due(B, C, D)
+    world.faults.add("after call", lambda: hold_file.write_text(f"{A}\n{B}\n{C}\n"), B)
+    assert f"claim {B} was ALREADY ARCHIVED" in world.run("retention").ok().stdout
+    assert archived(world) == [B, D]
+    assert (C, "legal hold file") in in_force(world)
+    world.read("replay").ok()
+
+
+def test_a_file_that_goes_away_during_a_run_stops_it_between_batches(world, hold_file):
+    world.settings["retention"]["batch_size"] = 1
+    world.imaging.claims = due(B, C)
+    world.faults.add("after call", hold_file.unlink, B)
+    world.run("retention").failed("cannot be read")
+    assert (archived(world), world.imaging.retained) == ([B], [1])
+
+    hold_file.write_text(A)
+    world.run("retention").ok()
+    assert archived(world) == [B, C]
+
+
+def test_a_file_that_does_not_change_is_read_once(world, hold_file):
+    world.settings["retention"]["batch_size"] = 1
+    world.imaging.claims = due(B, C, D)
+    hold_file.write_text(f"Legal holds\nClaim Number\n{A}\n")
+    assert world.run("retention").ok().stdout.count("is taken for a title") == 1
+
+
+@pytest.mark.parametrize("first_row", ["", "5000012,\n"])
+def test_a_claim_in_another_column_of_the_file_is_held(world, hold_file, first_row):
+    hold_file.write_text(f"Claim Number,Related Claim\n{first_row}{A},{B}\n")
+    world.imaging.claims = due(A, B, C)
+    world.run("retention").ok()
+    assert archived(world) == [C]
+    lift(world, B).failed("is still in", exit_code=1)
+    assert "no longer in the file" not in world.run("legal-hold", "list").ok().stdout
 
 
 def test_a_dry_run_and_check_apply_the_file_and_write_nothing(world, hold_file):
