@@ -13,6 +13,7 @@ from application.ports.journal import JournalReader
 from application.ports.system import Log
 from application.remedies import retention_command
 from application.runs import Runs
+from application.trust.stop import LOST_HOLDS_ADVICE
 from application.trust.trust import Trust
 from domain.errors import ImpossibleHistoryError
 from domain.journal.run import Job
@@ -185,3 +186,8 @@ class Adopt:
             self.log.info(f"Adopted although {cause}.")
         onbase = f" and OnBase at {addresses.onbase}" if addresses.onbase else ""
         self.log.info(f"The journal is adopted for Imaging at {addresses.imaging}{onbase}.")
+        if stops and not has_only_moved:
+            self.log.warning(
+                "The journal may lack some runs, so see to this before retention next runs. "
+                f"{LOST_HOLDS_ADVICE}"
+            )

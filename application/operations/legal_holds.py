@@ -55,8 +55,9 @@ class ChangeLegalHolds:
                 )
             # The attempts are read after the holds are stored. A retention run stores its attempt
             # and then reads the holds, so at least one of the two sees the other.
-            if too_late := holds.too_late(numbers):
-                raise SyncError(*map(messages.too_late, too_late))
+            too_late = holds.too_late(numbers)
+        if too_late:  # the holds are placed, so the journal records a run that succeeded
+            raise SyncError(*map(messages.too_late, too_late))
 
     def remove(
         self, numbers: Sequence[str], reason: str, matter: str | None = None, *, all_: bool = False

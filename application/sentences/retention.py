@@ -72,7 +72,10 @@ def describe_date(event: dates.AnyDateEvent) -> str:
             claims = counted(event.claims, "claim")
             return f"No run has completed this date, and Imaging lists {claims} for it alone."
         case dates.Completed():
-            return "None of its claims is left for a run of this date to archive."
+            return (
+                "The date is complete: each claim that was due has been sent for deletion, is "
+                "under a legal hold, or is listed for another date too."
+            )
         case _:
             assert_never(event)
 

@@ -9,6 +9,10 @@ from application.remedies import ADOPT_COMMAND, CHECK_COMMAND
 from application.wording import utc
 from domain.journal.trust import Addresses, JournalFacts, Mismatch, StoppedRun, Trace
 
+LOST_HOLDS_ADVICE = (
+    "Place again any legal holds that it lacks, and hold the new number of any held claim that was "
+    "renumbered in those runs."
+)
 _OTHER_SYSTEM = (Mismatch.OTHER_IMAGING, Mismatch.OTHER_ONBASE)
 
 
@@ -117,7 +121,6 @@ class Stop:
         return (
             "If the right journal still exists, put it back. If not, read the logs of the runs "
             f"that this one lacks. Look for batches that were archived and not marked{last}, and "
-            "have their ids marked in Imaging, or they will be archived again. Place again any "
-            "legal holds that it lacks, and hold the new number of any held claim that was "
-            f"renumbered in those runs.{other_hosts}"
+            "have their ids marked in Imaging, or they will be archived again. "
+            f"{LOST_HOLDS_ADVICE}{other_hosts}"
         )

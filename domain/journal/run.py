@@ -197,6 +197,11 @@ class RunCause(Cause):
     INTERRUPTED = "run-interrupted", "The last run never finished, and is not running."
     UNAVAILABLE = "run-unavailable", "The last run failed: Imaging or OnBase was unavailable."
     SETTINGS = "run-settings", "The last run failed: its settings are wrong.", NEEDS_PERSON
+    HOLD_FILE = (
+        "run-hold-file",
+        "The last run failed: the legal hold file is missing or was refused.",
+        NEEDS_PERSON,
+    )
     FAILED = "run-failed", "The last run failed."
 
 
@@ -207,6 +212,7 @@ _CAUSE_OF_CODE = {
     "no-reply": RunCause.UNAVAILABLE,
     "outage": RunCause.UNAVAILABLE,
     "settings": RunCause.SETTINGS,
+    "legal-hold-file": RunCause.HOLD_FILE,
 }
 
 

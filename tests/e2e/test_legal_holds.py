@@ -258,6 +258,16 @@ def test_a_doubt_that_was_acknowledged_is_a_problem_again_once_it_is_certain(wor
     assert len(late_holds(world)) == 1
 
 
+def test_a_hold_that_was_placed_too_late_is_no_failed_run(world):
+    world.imaging.claims = due(A)
+    world.run("retention").ok()
+    hold(world, A).failed("ALREADY ARCHIVED")
+    world.read("report", "--output", report := world.folder / "report.xlsx").ok()
+    cells = [cell for row in load_workbook(report)["Summary"].values for cell in row]
+    assert any("legal-hold: 1 succeeded" in str(cell) for cell in cells)
+    assert len(late_holds(world)) == 1
+
+
 # A renumbering that the keyword job has not listed yet
 
 
@@ -406,6 +416,25 @@ def test_a_file_that_cannot_be_read_stops_the_run(world, hold_file, text, cause)
     assert cause in world.run("check").stdout
     assert (world.faults.trace.count("call"), world.imaging.retained) == (0, [])
     assert not world.status()["healthy"]
+
+
+def test_an_empty_file_needs_a_person_who_is_told_how_to_list_no_claims(world, hold_file):
+    hold_file.write_text("")
+    world.run("retention").failed('leave the heading "Claim Number" in it')
+    assert world.status()["level"] == "critical"
+    assert "the legal hold file is missing or was refused" in world.status_text()
+
+
+def test_a_restore_that_lost_a_renumbering_is_told_at_every_step(world, hold_file):
+    world.run("retention").ok()
+    world.run("backup", backup := world.folder / "backup.db").ok()
+    renumber(world, (A, B)).ok()
+    journals.restore(world.journal, backup)
+
+    advice = "hold the new number of any held claim that was renumbered"
+    world.run("retention").failed(advice)
+    assert advice in " ".join(world.run("status").stdout.split())
+    assert advice in world.run("adopt", "--reason", "Restored").ok().stdout
 
 
 def test_a_claim_that_leaves_the_file_stays_held_until_it_is_removed(world, hold_file):

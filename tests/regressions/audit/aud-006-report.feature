@@ -108,7 +108,7 @@ Feature: Further cases of AUD-006
     Then the report's table "Exceptions" is:
       | About     | Closed by      | Why                                     |
       | run ...   | a run...       | Run ... succeeded.                      |
-      | date ...  | a run...       | None of its claims is left...           |
+      | date ...  | a run...       | The date is complete...                 |
       | batch ... | night_operator | ...archived, document 5001: "Found it". |
 
   Scenario: A batch that proves not to be archived stays an exception until another replaces it
