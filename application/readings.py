@@ -18,7 +18,7 @@ _OBSTACLES = {
     Obstacle.NO_DOCUMENT: "the read-back account sees no document for that key",
     Obstacle.TOO_FEW: "the read-back account sees fewer documents than Imaging counted",
     Obstacle.KEY_CHANGED_AGAIN: "a newer record has changed one of those keys again",
-    Obstacle.KEY_CHANGE_DIFFERS: "some documents do not show the new key alone",
+    Obstacle.KEY_CHANGE_DIFFERS: "some documents still show the old key, or another",
     Obstacle.OUT_OF_DATE: "a key has changed since, so the documents that differ may be others",
     Obstacle.SPELLING: "the spelling of the date or number leaves it open",
     Obstacle.SHORTENED: "OnBase seems to have cut or rounded the value",

@@ -183,7 +183,9 @@ def summary(counts: Counter[str]) -> str:
     ]
     marked = f"{counted(counts['processed'], 'record')} marked"
     endings = {
-        e: counts[records_counted_as(e)] for e in (Ending.SENT, Ending.SKIPPED, Ending.DISMISSED)
+        "sent now or earlier": counts[records_counted_as(Ending.SENT)],
+        "skipped": counts[records_counted_as(Ending.SKIPPED)],
+        "dismissed": counts[records_counted_as(Ending.DISMISSED)],
     }
     # A resend or a repair also ends records, and does not mark them.
     if counts["processed"] and counts["processed"] == sum(endings.values()):

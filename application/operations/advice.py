@@ -21,6 +21,7 @@ from application.retention.brake import Reruns
 from application.retention.messages import brake_advice, brake_cause, brake_commands
 from application.views.problems import About, Problem
 from domain.journal.run import RunCause
+from domain.keywords.calls import CallStatus
 from domain.keywords.readback.aggregate import ReadBack, ReadBackCause
 from domain.keywords.readback.events import Remedy
 from domain.keywords.readback.judge import Obstacle
@@ -45,6 +46,7 @@ class Adviser:
 
     def __init__(self, journal: JournalReader, problems: Iterable[Problem]) -> None:
         self._jobs_with_stuck_work = {p.job for p in problems if p.about is not About.RUN}
+        self._journal = journal
         self._reruns = Reruns(journal)
         self._newer = NewerCalls(journal)
 
@@ -86,11 +88,24 @@ class Adviser:
     def _for_call(self, cause: ReadBackCause, read_back: ReadBack) -> Advice:
         """A finding's remedy is stored, so what has happened since then comes first."""
         sync = self._newer.record(read_back.record_id)
+        if self._was_sent_again(sync, read_back):
+            return Advice(
+                "It has been sent again since this was found. The next confirm reads it, after "
+                "readback.after_s.",
+                (CONFIRM_COMMAND,),
+            )
         remedy = read_back.finding.remedy if read_back.finding else Remedy()
         if cause.needs_person and self._newer.predates_a_restore(sync):
             text, commands = _usual_for_call(cause, read_back, replace(remedy, resend=()))
             return Advice(f"{_AFTER_A_RESTORE} {text}", commands)
         return _usual_for_call(cause, read_back, remedy)
+
+    def _was_sent_again(self, sync: KeywordSync, read_back: ReadBack) -> bool:
+        """Whether OnBase has accepted the call again since read-back last looked at it."""
+        call = sync.state.calls[read_back.instruction]
+        if call.status is not CallStatus.ACCEPTED or call.reached is None:
+            return False
+        return (self._journal.position_of(sync, call.reached) or 0) > read_back.call.position
 
     def _for_run(self, problem: Problem) -> Advice:
         command, ending = f"onbase-sync {problem.job}", "This ends when the job next succeeds."

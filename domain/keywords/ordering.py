@@ -63,6 +63,7 @@ class Ruling:
     reason: ReasonNotToSend
     call: Instruction
     newer: Effect | None = None
+    relation: Relation | None = None
 
     @property
     def is_skip(self) -> bool:
@@ -74,21 +75,26 @@ class Ruling:
 
     @property
     def cause(self) -> str:
-        newer, own = self.newer, f"its call for {self.call.key}"
-        if newer is None:
-            return f"OnBase has already accepted {own}"
+        if self.newer is None:
+            return f"OnBase has already accepted its call for {self.call.key}"
+        risk = f"its call for {self.call.key} {self._risk_from(self.newer)}"
+        if self.reason is not ReasonNotToSend.LATE_ID:
+            return risk
+        return (
+            f"{risk}. Its change first appeared after that record had finished, so Imaging may "
+            "have restarted its ids"
+        )
+
+    def _risk_from(self, newer: Effect) -> str:
         did = "sent" if newer.custom_query else "left unsent"
         theirs = f"the newer {newer.keyword} that record {newer.record_id} {did} for {newer.key}"
-        if self.reason is ReasonNotToSend.LATE_ID:
-            return (
-                f"{own} could overwrite {theirs}. Its change first appeared after that record had "
-                "finished, so Imaging may have restarted its ids"
-            )
-        if self.reason is not ReasonNotToSend.KEY_CHANGE:
-            return f"{own} could overwrite {theirs}"
-        if newer.changes_what_is_found_by(self.call.key):
-            return f"{own} could find other documents than it was meant for, after {theirs}"
-        return f"{own} would change the key of documents too late for {theirs}"
+        if self.relation is not Relation.KEY_CHANGE:
+            return f"could overwrite {theirs}"
+        if not newer.changes_what_is_found_by(self.call.key):
+            return f"would change the key of documents too late for {theirs}"
+        new_key = newer.key_change.new if newer.key_change else None
+        gives = f", which gives its documents {new_key}" if new_key else ""
+        return f"could find other documents than it was meant for, after {theirs}{gives}"
 
 
 def rule_on(call: Instruction, newer: Effect, relation: Relation, *, is_late: bool) -> Ruling:
@@ -98,4 +104,5 @@ def rule_on(call: Instruction, newer: Effect, relation: Relation, *, is_late: bo
     appeared. Imaging may then have restarted its ids, so that the lower id is really the newer
     change. Skipping it in silence would lose that change.
     """
-    return Ruling(ReasonNotToSend.LATE_ID if is_late else _REASONS[relation], call, newer)
+    reason = ReasonNotToSend.LATE_ID if is_late else _REASONS[relation]
+    return Ruling(reason, call, newer, relation)

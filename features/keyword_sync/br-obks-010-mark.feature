@@ -15,7 +15,7 @@ Feature: Every record is marked processed once its updates are done
     When the keyword job runs
     Then only records 1, 2 are marked
     And the history of record 1 is "Listed, Decided, Attempted, Sent, Processed"
-    And the log has the line "Summary: 1 call sent, 1 skipped (no documents: 1), 0 failed; 2 records marked (1 sent, 1 skipped)"
+    And the log has the line "Summary: 1 call sent, 1 skipped (no documents: 1), 0 failed; 2 records marked (1 sent now or earlier, 1 skipped)"
 
   Scenario: A record is not marked if OnBase refuses one of its calls
     Given person "40017" is on these claims:

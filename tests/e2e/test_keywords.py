@@ -78,7 +78,7 @@ def test_the_log_has_a_block_for_each_record(start_site):
         "Update: CLAIM NUMBER 7000001A, documents: 2",
         "Update sent to OnBase - update doc handle: 900001",
         "",
-        "Summary: 1 call sent, 0 skipped, 0 failed; 1 record marked (1 sent)",
+        "Summary: 1 call sent, 0 skipped, 0 failed; 1 record marked (1 sent now or earlier)",
     ]
 
 

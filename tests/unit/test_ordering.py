@@ -132,6 +132,16 @@ def test_a_value_that_its_own_record_has_since_overwritten_is_no_repeat(world):
     world.run("keywords").failed("could overwrite the newer ADJUSTER that record 2 sent")
 
 
+def test_a_late_call_by_a_renumbered_claim_is_told_the_new_number(world):
+    world.queue(renumbering(2, "C1", "C2"))
+    world.run("keywords").ok()
+    world.queue(record(1, "C1", "Old"))
+
+    error = world.run("keywords").failed("could find other documents than it was meant for").error
+    assert "gives its documents claim number C2" in error
+    assert "restarted its ids" in error
+
+
 def test_a_new_id_is_not_late_while_the_newer_record_is_unfinished(world):
     world.queue(record(2, "C1", "New"))
     world.faults.add("before mark", fakes.refuse("Imaging"), times=1)

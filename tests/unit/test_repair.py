@@ -8,6 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.fake_documents import read_back_settings
+from tests.orders import SECURED, record
 from tests.world import World, change
 
 CLAIM = "7000001A"
@@ -66,3 +67,19 @@ def test_the_documents_end_with_the_last_word(steps):
         world.run("confirm").ok()
         assert world.status()["healthy"]
         world.read("replay").ok()
+
+
+def test_after_the_advised_resend_only_confirm_is_advised(world):
+    world.settings["readback"] = read_back_settings(world.folder)
+    world.documents.add(2, {SECURED: "Y"}, claim="C1")
+    world.documents.lose("C1")
+    world.queue(record(1, "C1", "O", SECURED, prior="R"))
+    world.run("keywords").ok()
+    world.run("confirm", "--repair")
+    assert "onbase-sync resend --record 1" in world.status_text()
+
+    world.run("resend", "--record", 1, "--reason", "Lost").ok()
+    assert "It has been sent again since" in " ".join(world.status_text().split())
+    assert "onbase-sync resend" not in world.status_text()
+    world.run("confirm").ok()
+    assert world.status()["healthy"]

@@ -61,7 +61,7 @@ class ReadBackStatus(StrEnum):
     CONFIRMED = "confirmed"
     CANNOT_BE_CHECKED = "cannot be checked"
     REPLACED = "replaced"
-    CORRECTED = "corrected"
+    CORRECTED = "no longer asked for"
     WAIVED = "waived"
 
     @property
