@@ -187,7 +187,7 @@ class Adopt:
         onbase = f" and OnBase at {addresses.onbase}" if addresses.onbase else ""
         self.log.info(f"The journal is adopted for Imaging at {addresses.imaging}{onbase}.")
         if stops and not has_only_moved:
-            self.log.warning(
+            self.log.info(
                 "The journal may lack some runs, so see to this before retention next runs. "
                 f"{LOST_HOLDS_ADVICE}"
             )
