@@ -233,19 +233,26 @@ class Insurer:
         calls = (*hits[number, keyword][-1:], *hits[number, CLAIM], *hits[number, POLICY])
         return ids.union(*map(self._askers, calls)) - {0}
 
-    def set_by_hand(self, record_id, *, every_keyword=False):
-        """Puts right the keyword of each document that the record reached, or should have."""
+    def set_by_hand(self, record_id, problem_id, *, every_keyword=False):
+        """Puts right the keyword of each document that the record reached, or should have.
+
+        A change that is newer than the problem's record, and still to be sent, is left to the job.
+        """
         self.documents.catch_up()
-        unsent = {i for i in self.world.imaging.records if i > record_id}
+        queued = set(self.world.imaging.records)
         for number, wanted in enumerate(self.truth.documents):
-            own = [keyword for keyword in _KEYWORDS if self._concerns(record_id, number, keyword)]
+            own = [
+                keyword
+                for keyword in _KEYWORDS
+                if record_id in {*self._writers(number, keyword), *dict(wanted[keyword])}
+            ]
             for keyword in _KEYWORDS if own and every_keyword else own:
-                *_, value = (value for i, value in wanted[keyword] if i not in unsent)
+                to_come = {i for i in queued - self._writers(number, keyword) if i > problem_id}
+                *_, value = (value for i, value in wanted[keyword] if i not in to_come)
                 self.documents.all[number][keyword] = [value] if value else []
 
-    def _concerns(self, record_id, number, keyword):
-        did = any(record_id in self._askers(call) for call in self.documents.hits[number, keyword])
-        return did or record_id in dict(self.truth.documents[number][keyword])
+    def _writers(self, number, keyword):
+        return set().union(*map(self._askers, self.documents.hits[number, keyword]))
 
     def _askers(self, call):
         return self.asked[call.custom_query, call.keyword, call.key.value, call.value]
@@ -377,7 +384,7 @@ class Operator:
         if command[0] != "resend":
             for record_id in sorted(self.records_named_by(problem)):
                 is_told_to = record_id == problem["id"] and "other keywords" in problem["advice"]
-                self._insurer.set_by_hand(record_id, every_keyword=is_told_to)
+                self._insurer.set_by_hand(record_id, problem["id"], every_keyword=is_told_to)
         self._run(*command)
 
     @staticmethod
