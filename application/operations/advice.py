@@ -111,6 +111,9 @@ class Adviser:
         command, ending = f"onbase-sync {problem.job}", "This ends when the job next succeeds."
         if problem.cause is RunCause.SETTINGS:
             return Advice("Correct the settings, and run again.", (CHECK_COMMAND, command))
+        if problem.cause is RunCause.HOLD_FILE:
+            text = "Retention sends nothing until that file is back, or corrected. Then run again."
+            return Advice(text, (CHECK_COMMAND, command))
         if problem.job in self._jobs_with_stuck_work:
             return Advice(f"See to the job's other problems. {ending}", ())
         return Advice(ending, (command,))

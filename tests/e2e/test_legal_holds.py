@@ -422,7 +422,9 @@ def test_an_empty_file_needs_a_person_who_is_told_how_to_list_no_claims(world, h
     hold_file.write_text("")
     world.run("retention").failed('leave the heading "Claim Number" in it')
     assert world.status()["level"] == "critical"
-    assert "the legal hold file is missing or was refused" in world.status_text()
+    text = " ".join(world.status_text().split())
+    assert "the legal hold file is missing or was refused" in text
+    assert "Retention sends nothing until that file is back" in text
 
 
 def test_a_restore_that_lost_a_renumbering_is_told_at_every_step(world, hold_file):
