@@ -40,7 +40,8 @@ class ClaimNumbers:
     """A set of claim numbers. A number is `in` it if it may be the same claim as one of them."""
 
     def __init__(self, numbers: Iterable[str] = ()) -> None:
-        self._by_digits: dict[str, dict[str, str]] = {}  # then by normalised number
+        # From a claim's digits to {normalised number: the spelling first added}.
+        self._by_digits: dict[str, dict[str, str]] = {}
         for number in numbers:
             self.add(number)
 

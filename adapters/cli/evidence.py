@@ -96,7 +96,7 @@ def _seals_in_file(file: Path, log: Log) -> list[GivenSeal]:
 
 
 def _log_lines(file: Path) -> Iterator[str]:
-    """Only ASCII matters. Without its NULs, PowerShell's UTF-16 reads like any other log."""
+    """Yields a log's lines without NULs, so that seals are found in PowerShell's UTF-16 too."""
     with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as lines:
         for line in lines:
             yield line.replace(b"\0", b"").decode("latin-1")

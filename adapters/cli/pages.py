@@ -1,4 +1,4 @@
-"""These commands show pages: `rules` has the business rules, and `console` the journal."""
+"""`rules` shows the business rules, and `console` serves the journal as web pages."""
 
 import textwrap
 from collections.abc import Iterator
@@ -29,7 +29,8 @@ def rules(
     html: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write all rules as web pages.")
     ] = None,
-    journal: Annotated[str | None, typer.Option(hidden=True)] = None,  # as other readers take it
+    # Accepted so that the same --journal can be given to every read-only command.
+    journal: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """List the business rules, search them, or show one with its examples."""
     session: Session = ctx.obj
@@ -55,7 +56,8 @@ def console(
     """Serve read-only web pages over the journal, to this computer alone."""
     session: Session = ctx.obj
     with session.services(journal) as services:
-        is_live = journal is None  # the settings name it; --journal may name an old copy
+        # Only the journal in the settings is known to be live. --journal may name an old copy.
+        is_live = journal is None
         reads_back = services.process.reads_back() if is_live else None
         server = services.audit.console(port, is_live=is_live, reads_back=reads_back)
         session.terminal.info(f"Console: {server.url}")

@@ -243,7 +243,7 @@ class _TextFormatter(Formatter):
 
 
 class _PathFormatter(_TextFormatter):
-    """Also percent-encodes each value."""
+    """Formats as `_TextFormatter` does, and then percent-encodes each value."""
 
     def format_field(self, value: Any, format_spec: str) -> str:
         return quote(super().format_field(value, format_spec), safe=",")

@@ -73,7 +73,7 @@ class Auth(SettingsSection):
     allow_cleartext: Boolean = False
 
     def for_journal(self) -> dict[str, Any]:
-        """Leaves out the variable or file, where people put the secret itself by mistake."""
+        """Omits the `_env` and `_file` settings, in case someone typed the secret itself there."""
         return {"type": self.type, "username": self.username}
 
     @model_validator(mode="after")
@@ -192,7 +192,7 @@ class FlagsSection(SettingsSection):
 
     @property
     def own_flags(self) -> Flags:
-        """An entry for a secured flag, such as one that adds a code, leaves it a secured flag."""
+        """The site's flags. One that overrides a default keeps its `secures`, unless it sets it."""
         secured = {name for name, flag in default_flags().items() if flag.secures}
         return {
             name: Flag(e.yes, e.no, name in secured if e.secures is None else e.secures)
@@ -249,7 +249,7 @@ class RetentionSection(OnBaseSection):
 
     NAME = "retention"
 
-    batch_size: Any = None  # anything at all: nonsense means 100 (BR-OB3P-002)
+    batch_size: Any = None  # not validated: an unusable value means 100 (BR-OB3P-002)
     max_claims: Annotated[Integer, Field(ge=0)] | None = None
     legal_hold_file: OnlyFilePath | None = None
     audit_user: Text
@@ -302,7 +302,7 @@ class HylandAuth(SettingsSection):
     allow_cleartext: Boolean = False
 
     def for_journal(self) -> dict[str, Any]:
-        """Leaves out the variables and files, as `Auth` does."""
+        """Omits the `_env` and `_file` settings, in case someone typed a secret itself there."""
         return {"type": self.type, "token_url": shown(self.token_url), "username": self.username}
 
     @model_validator(mode="after")
@@ -314,7 +314,7 @@ class HylandAuth(SettingsSection):
 
 
 def _licence_type(value: str) -> str:
-    """It is sent as a header, so it must be one plain word."""
+    """Requires one plain word, since the licence type is sent in an HTTP header."""
     if not (value.isascii() and value.isalnum()):
         raise ValueError('must be one word of letters and digits, such as "QueryMetering"')
     return value

@@ -40,7 +40,7 @@ else:
         return os.access(path, right)
 
 
-_WAIT_S = 0.3  # `is_locked` takes the lock for a moment, and a run must outwait that
+_WAIT_S = 0.3  # `is_locked` holds the lock briefly, so a run waits this long before giving up
 _REMEDY = "Give it the journal's owner and permissions; do not delete it while a job may be running"
 
 
@@ -57,12 +57,12 @@ def is_writable(file: Path) -> bool:
 
 
 def may_change(file: Path) -> bool:
-    """Whether an existing file can be opened for reading and writing, whatever its folder."""
+    """Whether this account may read and write an existing file. Its folder may be read-only."""
     return _has_right(file, _READ) and _has_right(file, _WRITE)
 
 
 def create_for_owner_of(file: Path, journal: Path | None) -> None:
-    """Creates an empty file, unless it exists, for whoever may use the journal.
+    """Creates an empty file, unless it exists, that the journal's users can also use.
 
     The file gets the journal's owner, group and mode. Otherwise, one command under `sudo` would
     leave a file that shuts the jobs' own account out. Where there is no journal file, it is private

@@ -27,8 +27,8 @@ _JSON = TypeAdapter(Trace)
 def further_traces(journal: Path | str, trace_file: Path | None) -> Iterator["SqliteTraceFile"]:
     """Yields the traces that are kept in addition to the store's own.
 
-    One is the `journal.trace_file` of the settings. The other lies beside `journal.db` if that is a
-    link, since a restore may replace the link or point it elsewhere.
+    One is the `journal.trace_file` of the settings. If the journal's path is a symbolic link,
+    another lies beside the link itself, since a restore may replace it or point it elsewhere.
     """
     file = Path(os.path.realpath(journal)) if isinstance(journal, Path) else None
     if isinstance(journal, Path) and os.path.islink(journal):  # noqa: PTH114  (see `read`)
@@ -43,14 +43,17 @@ def trace_beside(journal: Path) -> Path:
 
 
 def is_part_of(journal: Path, file: Path) -> bool:
-    """Whether `file` is the journal or is kept beside it. It need not exist yet."""
+    """Whether `file` names the journal, or one of its SQLite, trace or lock files.
+
+    The file need not exist yet.
+    """
     journal, file = journal.resolve(), file.resolve()
     of_sqlite = (Path(f"{journal}{suffix}") for suffix in ("", "-wal", "-shm", "-journal"))
     return file in (*of_sqlite, trace_beside(journal)) or is_lock_file(journal, file)
 
 
 class SqliteTraceFile:
-    """This is the `TraceFile` port. Whoever may use the `journal` file may use its trace."""
+    """This is the `TraceFile` port. A new trace gets the `journal` file's owner and permissions."""
 
     def __init__(
         self, path: Path, place: TracePlace = TracePlace.ON_THIS_HOST, journal: Path | None = None
@@ -66,7 +69,7 @@ class SqliteTraceFile:
 
     def read(self) -> Trace:
         self._require_folder()
-        if not os.path.exists(self._path):  # noqa: PTH110  (Path raises in a forbidden folder)
+        if not os.path.exists(self._path):  # noqa: PTH110  (Path.exists raises if denied)
             return Trace()
         with self._connect("rw" if is_writable(self._path) else "ro") as connection:
             return _stored(connection)
@@ -91,14 +94,18 @@ class SqliteTraceFile:
 
     def discard(self) -> None:
         if self.place is TracePlace.ON_ANOTHER_MACHINE:
-            # A mistyped setting could name any file, so only what is a trace is wiped.
+            # A mistyped setting could name any file, so do not delete it. `change` blanks a
+            # trace, and fails on a file that holds anything else.
             self.change(lambda _: Trace())
             return
         with self._failing_clearly():
             self._path.unlink(missing_ok=True)
 
     def _require_folder(self) -> None:
-        """It is never created, or a share that is down would look as if it had no trace yet."""
+        """Raises if the trace is on another machine, and its folder cannot be reached.
+
+        We never create that folder: a share that is down would then seem to have no trace yet.
+        """
         is_there = os.path.exists(os.path.join(self._path.parent, "."))  # noqa: PTH110, PTH118
         if self.place is TracePlace.ON_ANOTHER_MACHINE and not is_there:
             raise TraceUnreachableError(
@@ -126,6 +133,6 @@ class SqliteTraceFile:
 
 def _stored(connection: sqlite3.Connection) -> Trace:
     if not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-        return Trace()  # its first change has not been made
+        return Trace()  # the file exists, but no trace has been written to it yet
     [(json,)] = connection.execute("SELECT MAX(json) FROM trace")
     return _JSON.validate_json(json)

@@ -99,7 +99,10 @@ class OneKey:
         return next(filter(self.is_asked, (call.key, *given)))
 
     def share_of(self, change: Record) -> Share | None:
-        """Remembered, since a person's record may have thousands of claims and of events."""
+        """Returns this key's share of the record, or None if the record does not name the key.
+
+        The last answer is cached, since a person's record may have thousands of claims and events.
+        """
         if not (self._last_share and self._last_share[0] is change):
             self._last_share = change, self._share_of(change)
         return self._last_share[1]
@@ -127,7 +130,7 @@ class OneKey:
         )
 
     def part_of(self, step: Transition) -> KeyPart | None:
-        """None for an event that is about other keys only, or about none."""
+        """Returns what this key's view shows of the event, or None if it is not about this key."""
         view = step.view
         if isinstance(view, KeywordSync):
             return self._of_record(step, view)
@@ -168,7 +171,7 @@ class OneKey:
         return KeyPart(share.key, f"{what} {sentence}", keyword, *values)
 
     def _summary(self, step: Transition, sync: KeywordSync, share: Share) -> str | None:
-        """For the two events that would otherwise seem to speak of this key's calls alone."""
+        """Words Decided and Processed for this key, since they cover other keys' calls too."""
         own, state = set(share.own_keys), sync.state
         if isinstance(step.event, record.Decided):
             calls = step.event.decision.instructions

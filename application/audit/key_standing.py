@@ -146,25 +146,25 @@ def standing_of_key(journal: JournalReader, filters: Filters) -> KeyStanding | N
     if not filters.key:
         return None
     search = Filters(key=filters.key, until=filters.until).search(journal)
-    story = _KeyHistories.read(journal, OneKey.named(filters.key, journal, search), search)
-    if not story.names:
+    histories = _KeyHistories.read(journal, OneKey.named(filters.key, journal, search), search)
+    if not histories.names:
         return None
 
-    keyword, changes = canonical(filters.keyword), list(story.changes())
+    keyword, changes = canonical(filters.keyword), list(histories.changes())
     wanted = {line for line in changes if keyword in ("", line.keyword)}
     no_keywords = None if wanted else "no change."
     if changes and not wanted:
         known = ", ".join(sorted({line.keyword for line in changes}))
         no_keywords = f'none is named "{filters.keyword}". Give one of these in full: {known}.'
     return KeyStanding(
-        name=" and ".join(story.names.values()),
+        name=" and ".join(histories.names.values()),
         gaps=gaps_in(journal, Search(before=search.before)),
-        problems=story.problems(),
-        other_numbers=story.one_key.other_numbers,
-        chapters=_chapters(changes, wanted, story.one_key),
+        problems=histories.problems(),
+        other_numbers=histories.one_key.other_numbers,
+        chapters=_chapters(changes, wanted, histories.one_key),
         no_keywords=no_keywords,
-        retention=story.retention() if KeyType.CLAIM in story.names else [],
-        records_of_others=sum(keyword in ("", each) for each in story.keywords_of_others()),
+        retention=histories.retention() if KeyType.CLAIM in histories.names else [],
+        records_of_others=sum(keyword in ("", each) for each in histories.keywords_of_others()),
     )
 
 
@@ -230,12 +230,12 @@ class _KeyHistories:
 
     @classmethod
     def read(cls, journal: JournalReader, one_key: OneKey, search: Search) -> Self:
-        story = cls(journal, one_key, search)
-        story.holds.connected = journal.connected_numbers([one_key.value], search.before)
+        histories = cls(journal, one_key, search)
+        histories.holds.connected = journal.connected_numbers([one_key.value], search.before)
         for step in map(Fold.keeping_all(), journal.entries(search)):
-            story._add(step)
-        story._add_read_backs_by_other_keys()
-        return story
+            histories._add(step)
+        histories._add_read_backs_by_other_keys()
+        return histories
 
     def _add_read_backs_by_other_keys(self) -> None:
         """A search by key finds only the read-backs of the calls that go by that key."""
@@ -382,7 +382,7 @@ def _old_and_new_number(record: Record, share: Share) -> tuple[str | None, str |
 
 
 def _value(sync: KeywordSync) -> str:
-    """As OnBase is sent it."""
+    """Returns the record's new value in words, as it is sent to OnBase."""
     record = sync.state.record
     if record is None or record.defect:
         return "a value that cannot be trusted"

@@ -1,4 +1,8 @@
-"""A period, and its roll-forward: brought forward + new = closed + carried forward (AUD-004)."""
+"""A period, and its roll-forward (AUD-004).
+
+The roll-forward checks that the work open at the start (brought forward), plus the new work, equals
+the closed work plus that still open at the end (carried forward).
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -48,7 +52,7 @@ class Period:
 
 
 class Dated(NamedTuple):
-    """A transition, with the time at which it counts and its place in relation to the period."""
+    """One applied event, the time that `Dating` gives it, and whether that is in the period."""
 
     step: Transition
     time: datetime
@@ -56,7 +60,7 @@ class Dated(NamedTuple):
 
 
 class Dating:
-    """Gives each event the time at which it counts.
+    """Gives each event the time that decides which period it belongs to.
 
     That is its own time, unless an earlier event of the same history has a later one because a
     clock stepped back. So a record that opened at 00:01 and "closed" at 23:59 the day before counts
@@ -154,7 +158,7 @@ class RollForward:
         self._open_at_end: dict[WorkKind, set[str]] = {kind: set() for kind in WorkKind}
 
     def add(self, dated: Dated) -> None:
-        """Counts one event. Give it each history from the first event on."""
+        """Counts one event. Pass in every event of a history, even those before the period."""
         step, time, place = dated
         before, after = step.before, step.after
         if after.tally is before.tally and after.is_open is before.is_open:

@@ -88,7 +88,7 @@ class Replay:
     def _judge(
         self, position: int, event: AnyEvent, view: JournaledAggregate, objection: str | None
     ) -> Iterator[Difference]:
-        """It judges the real values, and masks them in what it says."""
+        """Yields the event's differences. They are found on the real values, and shown masked."""
         sides = self._decide_again(event)
         if objection or sides:
             record = event.record_id if isinstance(event, RecordEvent) else None

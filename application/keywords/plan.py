@@ -166,7 +166,7 @@ class Work:
 
     @cached_property
     def footprint(self) -> Footprint:
-        """It is made on demand, since only failures and overlapping calls need it."""
+        """The record's footprint, made lazily since only failures and overlapping calls need it."""
         return Footprint.of(self.record, self.settings)
 
 

@@ -10,7 +10,7 @@ from domain.keywords.ordering import AFTER_A_RESTORE, ReasonNotToSend, Ruling
 from domain.keywords.relation import Effect, Relation, relate
 from domain.keywords.sync import KeywordSync
 
-_MOST_RECORDS = 20  # in a resend that `status` suggests
+_MOST_RECORDS = 20  # `status` suggests no resend of more records than this
 
 Resending = tuple[KeywordSync, Sequence[Instruction]]  # a record, with the calls that it is to make
 
@@ -27,7 +27,8 @@ class ResendPlan:
 
     newer: NewerCalls
     rulings: dict[int, list[Ruling]] = field(default_factory=dict)  # by record
-    # The record, keyword and key of each call that goes again, and so is in nobody's way.
+    # The record, keyword and key of each call of the newer records that this resend includes.
+    # An older call may overwrite these, since their records are sent again after it.
     _to_follow: set[tuple[int, str, Key]] = field(default_factory=set)
     _next_for: dict[tuple[str, Key, str | None], Effect] = field(default_factory=dict)
 
@@ -90,18 +91,19 @@ def whole_resend(
     sync: KeywordSync,
     calls_of: Callable[[KeywordSync], Sequence[Instruction]] = _calls_last_decided,
 ) -> list[int] | None:
-    """Returns the records that a resend must name for this one to go, or None if none can.
+    """Returns the ids to resend together so that `sync` can go, or None if no such set is found.
 
-    It adds the newer records that are in the way until none is. By default it goes by each record's
-    stored decision, since `status` may have no settings. A record from before a restore is never
-    suggested, because the journal cannot tell whether its value is still the newest.
+    It starts with `sync`, and keeps adding the newer records that the resend would undo, up to
+    `_MOST_RECORDS`. By default a record's calls are those of its stored decision, since `status`
+    may have no settings to decide with. A record from before a restore is never suggested, because
+    the journal cannot tell whether its value is still the newest.
     """
     records: list[Resending] = []
     joining: list[KeywordSync] = [sync]
     while joining:
         for each in joining:
             calls = calls_of(each)
-            is_given_up = each.state.dismissed  # only an operator's own choice may undo that
+            is_given_up = each.state.dismissed  # never suggest resending a dismissed record
             if (
                 not calls
                 or is_given_up

@@ -53,7 +53,7 @@ class Alert:
 
     @property
     def headline(self) -> str:
-        """It holds no claim data, since monitors pass it on."""
+        """The problem in one line. It holds no claim data, since monitors pass it on."""
         problem = self.problem
         of_job = f"{problem.job}: " if problem.about is About.RUN else ""
         return " ".join(filter(None, (of_job + problem.cause.sentence, self.escalation)))

@@ -58,7 +58,7 @@ def describe_date(event: dates.AnyDateEvent) -> str:
         case dates.Approved():
             return f"{event.account} approved up to {counted(event.limit, 'claim')} for this run."
         case dates.DateListed():
-            return f"The run took on {counted(event.claims, 'claim')} that Imaging listed."
+            return f"The run set out to send {counted(event.claims, 'claim')} that Imaging listed."
         case dates.Braked(limit=limit):
             return (
                 f"The brake stopped the run: {counted(event.claims, 'claim')} to archive, over the "

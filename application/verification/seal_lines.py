@@ -72,6 +72,6 @@ def seals_in_pasted_text(text: str) -> list[GivenSeal]:
 
 
 def _resembles_a_seal(word: str) -> bool:
-    """Also true of a seal that was cut, split over two lines, or typed with O for 0."""
+    """Whether the word looks like a seal, even one cut short, split, or typed with O for 0."""
     hex_digits = sum(character in _HEX for character in word)
     return len(word) >= _SHORTEST_NEAR_MISS and hex_digits >= len(word) * 3 / 4

@@ -1,4 +1,4 @@
-"""Which accepted calls read-back has not taken on yet (OPS-020).
+"""Finds the accepted calls that no `confirm` has read yet (OPS-020).
 
 Each `confirm` records the position up to which it has read, and the next goes on from there,
 whatever the clock says. The clock counts only for a site's first `confirm` of release 3 or later,

@@ -191,7 +191,7 @@ class RecordView:
         )
 
     def _was_accepted(self, call: Call) -> bool:
-        """For this change, and not for an earlier one that had the same id."""
+        """Whether OnBase accepted the call for this change, not an earlier one with the same id."""
         return (call.reached or 0) > self.sync.state.appeared and not call.is_in_doubt
 
     def _position_of(self, call: Call) -> int | None:
@@ -215,7 +215,7 @@ def found_wrong_and_given_up(read_back: ReadBack) -> ReadBackStatus | None:
 
 
 def record_view(journal: JournalReader, record_id: int, until: Search) -> RecordView:
-    """As it stood then. Only the `before` of `until` counts."""
+    """Returns the record as it stood at `until.before`. The rest of `until` is ignored."""
     sync, read_backs, fold = KeywordSync(record_id), dict[object, ReadBack](), Fold.keeping_all()
     for entry in journal.entries(Search(record=record_id, before=until.before)):
         view = fold(entry).view

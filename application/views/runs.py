@@ -80,7 +80,7 @@ class RunViews:
         self.named = lru_cache(maxsize=256)(self._named)
 
     def _named(self, name: str) -> RunView | None:
-        """None if the journal lacks the run's start."""
+        """Returns the run of that name, or None if the journal lacks its start."""
         run = self._journal.load(Run(name))
         return self.view_of(run) if run.started else None
 

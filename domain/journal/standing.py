@@ -13,7 +13,7 @@ class Cause(StrEnum):
     """A kind of thing that can go wrong. Each aggregate lists its own in a subclass.
 
     The value is a code for monitors. The sentence never holds a key, a value or an error's text, so
-    it may go to a pager or into one key's story. Unless a cause needs a person, the jobs will try
+    it is safe in an alert and in `history --key`. Unless a cause needs a person, the jobs will try
     again by themselves.
     """
 
@@ -26,7 +26,7 @@ class Cause(StrEnum):
         return cause
 
 
-NEEDS_PERSON = True  # so that a table of causes reads well
+NEEDS_PERSON = True  # written in place of a bare True, as a cause's `needs_person`
 
 
 class Trouble(NamedTuple):

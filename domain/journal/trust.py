@@ -76,18 +76,17 @@ class Written:
 
 @dataclass(frozen=True)
 class StoppedRun:
-    """This notes in the trace that a run refused the journal, so that `status` can say why.
+    """A stopped run is one that refused to use the journal. The trace keeps it for `status`.
 
-    The run cannot note that in a journal which may be the wrong one. And `status` may not be able
-    to find the mismatches itself: a monitor that has no settings does not know of
-    `journal.trace_file`.
+    It is kept there because the run must not write to a journal that may be the wrong one. Nor can
+    `status` always find the reason itself: without settings, it cannot read `journal.trace_file`.
     """
 
     addresses: Addresses
     since: datetime
     mismatches: tuple[Mismatch, ...] = ()
     trace_file: str | None = None
-    seal: Written | None = None  # copied from that trace file, like `attempt`
+    seal: Written | None = None  # `seal` and `attempt` are copied from `trace_file`
     attempt: Written | None = None
 
 
@@ -131,7 +130,7 @@ class JournalFacts:
 
     fingerprints: Mapping[int, str]  # of the events at the positions that the trace names
     database: str | None = None
-    last_database: str | None = None  # where a job last ran on it, or it was last adopted
+    last_database: str | None = None  # the database at the journal's last job run or adoption
     addresses: Addresses | None = None  # the systems that it was last used with
 
 

@@ -7,7 +7,7 @@ from domain.keys import Key
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Instruction:
-    """It asks OnBase to set `keyword` to `value` on what `custom_query` finds by `key`.
+    """An instruction sets `keyword` to `value` on the documents `custom_query` finds by `key`.
 
     A value of None deletes the keyword (BR-OBKS-007). The count and the policy are what Imaging
     said of those documents. They are not sent, and two instructions are equal if their requests

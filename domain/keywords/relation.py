@@ -148,7 +148,10 @@ class Effect:
                 yield Family(self.keyword, kind, _ANY_POLICY)
 
     def families_that_overwrite_its_key(self) -> Iterator[Family]:
-        """For a call by claim, for example, these set claim numbers by policy."""
+        """Yields the families of calls that could change this call's key on its documents.
+
+        For a call by claim, one such family is the calls that set claim numbers by policy.
+        """
         for kind in sorted(QUERY_TYPES):
             if kind.is_broader_than(self.key.type):
                 yield Family(self.key.type.value, kind, _ANY_POLICY)

@@ -24,7 +24,8 @@ class _Run:
     """This is what the review remembers of one retention run."""
 
     name: str
-    # None if it cannot be judged: release 1 had no brake and did not read close dates.
+    # None if the run's brake and close dates are not checked: release 1 had neither check, and a
+    # purge may have removed the earlier runs that set the limit.
     brake: Brake | None
     # Before release 3, an ambiguous close date was read as the earlier one, and a hold covered only
     # its own number.
@@ -49,7 +50,7 @@ class ArchiveReview:
         self._run = _Run("", None)
         self._has_brake = False
         self._attempts: dict[str, tuple[_Run, list[Placed]]] = {}  # with the holds then in force
-        self._archived: set[int] = set()  # hashes of claims, to keep them small
+        self._archived: set[int] = set()  # hashes of the archived claims, to save memory
         self._documents: dict[int | None, str] = {}
 
     def note(self, event: Event, renumbered: Iterable[str], *, is_before_cut: bool) -> None:
@@ -119,7 +120,11 @@ class ArchiveReview:
         )
 
     def _under_hold(self, at_attempt: list[Placed]) -> str | None:
-        """A run reads the holds again after its attempt, so one lifted by then does not count."""
+        """Objects to each hold that was in force both at the attempt and at its outcome.
+
+        A run reads the holds again just before it sends, so it may rightly have sent a claim whose
+        hold was lifted in between.
+        """
         held = [p.number for p in at_attempt if p in self._holds.of(p.number).placements]
         return f"a legal hold was in force on {', '.join(dict.fromkeys(held))}" if held else None
 
@@ -127,7 +132,7 @@ class ArchiveReview:
 def _too_early_or_too_many(batch: RetentionBatch, run: _Run) -> str | None:
     if run.brake is None:
         return None
-    reading = min if run.has_narrower_rules else max  # of a date such as 12/01/2026
+    reading = min if run.has_narrower_rules else max  # 12/01/2026 can be read as two dates
     closing = {c.number: reading(c.possible_close_dates, default=date.min) for c in batch.claims}
     if early := [number for number, closes in closing.items() if closes > batch.day]:
         return f"{', '.join(early)} had not closed by {batch.day}"

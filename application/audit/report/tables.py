@@ -35,6 +35,10 @@ class Table:
     columns: tuple[str, ...]
     rows: Sequence[Sequence[Cell]]
 
+    def __post_init__(self) -> None:
+        # Headings and cells are matched by their place, so a missing one would shift the rest.
+        assert all(len(row) == len(self.columns) for row in self.rows), self.title
+
 
 @dataclass(frozen=True)
 class Section:

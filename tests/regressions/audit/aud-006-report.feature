@@ -258,8 +258,8 @@ Feature: Further cases of AUD-006
     And an operator waives record 2, because "Mended by hand"
     And the auditor reports on March
     Then the report's table "Read-back" is:
-      | Keyword  | Calls accepted | Confirmed | Waived | Not read back |
-      | ADJUSTER | 2              | 1         | 1      | 0             |
+      | Keyword  | Calls accepted | Confirmed | Lost and waived | Not read back |
+      | ADJUSTER | 2              | 1         | 1               | 0             |
 
   Scenario: A call that was lost is timed until it is put right
     Given the site reads OnBase back
