@@ -7,6 +7,8 @@ from domain.journal.history import Delivery
 
 
 class ExitCode(IntEnum):
+    """The exit codes of every command, which schedulers act on."""
+
     DONE = 0
     INVALID_ARGUMENTS = 1  # BR-WIN-003
     LOCKED = 3
@@ -40,10 +42,14 @@ class SyncError(Exception):
 
 
 class UnexpectedError(SyncError):
+    """A fault in this program, or a failure that it does not know."""
+
     code = "unexpected"
 
 
 class StoppedError(SyncError):
+    """A run ended early because it was asked to stop."""
+
     code = "stopped"
 
     def __init__(self) -> None:
@@ -53,11 +59,15 @@ class StoppedError(SyncError):
 
 
 class ArgumentError(SyncError):
+    """A command's arguments are missing, malformed or contradictory."""
+
     exit_code = ExitCode.INVALID_ARGUMENTS
     code = "invalid-arguments"
 
 
 class AlreadyRunningError(SyncError):
+    """Another run holds the lock that this one needs."""
+
     exit_code = ExitCode.LOCKED
     code = "already-running"
 
@@ -68,11 +78,15 @@ class AlreadyRunningError(SyncError):
 
 
 class DifferenceError(SyncError):
+    """A check ran to its end, and found something other than what should be there."""
+
     exit_code = ExitCode.DIFFERENCE
     code = "difference"
 
 
 class SettingsError(SyncError):
+    """A setting is missing or invalid."""
+
     code = "settings"
 
 
@@ -89,6 +103,8 @@ class NoJournalError(JournalError):
 
 
 class OutdatedJournalError(JournalError):
+    """The journal must be upgraded before this release can read it."""
+
     code = "journal-outdated"
 
     def __init__(self, journal: str) -> None:
@@ -111,6 +127,8 @@ class WrongJournalError(JournalError):
 
 
 class JournalGoneError(JournalError):
+    """The journal disappeared while a run was writing it."""
+
     code = "journal-gone"
 
     def __init__(self, journal: str) -> None:
@@ -121,6 +139,8 @@ class JournalGoneError(JournalError):
 
 
 class TraceError(JournalError):
+    """A trace cannot be read or written, so a restore might go unnoticed."""
+
     code = "trace-unusable"
 
 

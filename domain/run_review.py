@@ -27,6 +27,8 @@ _MAY_UNDERCOUNT = "journal-unusable"
 
 @dataclass
 class _OpenRun:
+    """A run whose start the review has seen, with the counts of its events so far."""
+
     started: Started
     is_whole: bool  # False if it started before a purge's cut, and so may have lost events
     counts: Counter[str] = field(default_factory=Counter)

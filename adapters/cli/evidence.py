@@ -68,13 +68,14 @@ def verify(
     session: Session = ctx.obj
     with session.services(journal) as services:
         anchors = _anchors_of(session, services, seals, logs, public_keys)
+        is_behind = services.journal.trust().comparison()
         with (
             services.journal.store().read() as reader,
             session.terminal.progress("Verifying", reader.last_position()) as advance,
         ):
             result = verification.verify(reader, anchors, advance)
-        if not result.findings and services.journal.trust().is_behind():
-            session.terminal.warning(str(OpenGap(None, None)))
+            if not result.findings and is_behind(reader):
+                session.terminal.warning(str(OpenGap(None, None)))
     session.terminal.show(*result.report())
     if result.findings:
         raise DifferenceError(*result.findings)

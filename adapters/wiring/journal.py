@@ -55,8 +55,9 @@ class JournalPart(ContainerPart):
     @contextmanager
     def read_masked(self) -> Iterator[JournalInspector]:
         """Opens the journal for anything that shows it to people."""
+        is_behind = self.trust().comparison()
         with self.store().read() as journal:
-            yield MaskedReader(journal, self.masking_for(journal), self.trust().is_behind)
+            yield MaskedReader(journal, self.masking_for(journal), lambda: is_behind(journal))
 
     def masking_for(self, journal: JournalReader | None) -> Masking:
         """Masks the keywords that the settings call sensitive now, or did in any earlier run."""

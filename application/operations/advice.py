@@ -37,6 +37,8 @@ _AFTER_A_RESTORE = (
 
 
 class Advice(NamedTuple):
+    """What an operator should do about one problem, and the commands for it."""
+
     text: str
     commands: tuple[str, ...]
 

@@ -25,6 +25,8 @@ _EXAMPLE_IDS = [123, 124]  # for the requests that are shown and not sent
 
 
 class Grade(StrEnum):
+    """The result of one line of `check`."""
+
     OK = "ok"
     NOTE = "note"  # for a person to judge
     FAIL = "FAIL"

@@ -109,6 +109,8 @@ class Waiting(NamedTuple):
 
 
 class RunQuestions(Protocol):
+    """What can be asked of the journal about its runs."""
+
     def runs_of(
         self,
         job: Job,
@@ -144,6 +146,8 @@ class RunQuestions(Protocol):
 
 
 class KeywordQuestions(Protocol):
+    """What can be asked of the journal about records and their calls."""
+
     def outstanding_records(self) -> list[KeywordSync]:
         """The records that a run has tried, and that are still open or in trouble."""
 
@@ -182,6 +186,8 @@ class KeywordQuestions(Protocol):
 
 
 class RetentionQuestions(Protocol):
+    """What can be asked of the journal about batches, dates and legal holds."""
+
     def open_batches(self) -> list[RetentionBatch]:
         """Like every list of batches here, these come in the order of their planning."""
 
@@ -274,6 +280,8 @@ class JournalInspector(JournalReader, Protocol):
 
 
 class Lock(Protocol):
+    """A job's lock, while a run holds it."""
+
     def confirm(self) -> None:
         """Raises LockLostError unless the lock is still held."""
 

@@ -19,6 +19,8 @@ class Log(Protocol):
 
 
 class Clock(Protocol):
+    """Tells the time, so that tests can set it."""
+
     def now(self) -> datetime:
         """Returns the time in UTC. It may be wrong or be set back, so never order events by it."""
 
@@ -27,6 +29,8 @@ class Clock(Protocol):
 
 
 class Shutdown(Protocol):
+    """Tells a run whether it has been asked to stop."""
+
     @property
     def requested(self) -> bool: ...
 

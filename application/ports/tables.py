@@ -23,6 +23,8 @@ Table = list[FileRow]
 
 
 class ReadTables(Protocol):
+    """Reads a user's list from a text file or a workbook."""
+
     def __call__(self, file: Path, is_heading: Callable[[str], bool]) -> list[Table]:
         """Reads a text file as one table, and a workbook as one table for each sheet.
 
@@ -36,6 +38,8 @@ AddRow = Callable[[Sequence[str]], None]
 
 
 class CreateTable(Protocol):
+    """Writes a list for a user, row by row."""
+
     def __call__(self, file: Path, headings: Sequence[str]) -> AbstractContextManager[AddRow]:
         """Writes a workbook if the name ends in .xlsx, and otherwise CSV. Every cell is text.
 

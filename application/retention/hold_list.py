@@ -115,6 +115,8 @@ def read_hold_list(file: Path, read_tables: ReadTables, *, may_be_empty: bool = 
 
 
 class _Heading(NamedTuple):
+    """A row of a list that names its columns."""
+
     row: FileRow
     column: int  # of the claim numbers
 

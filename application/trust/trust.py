@@ -11,7 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from application.dry_run import journal_if_any
-from application.errors import SettingsError, SyncError, TraceError
+from application.errors import DamagedJournalError, SettingsError, SyncError, TraceError
 from application.ports.journal import JournalReader, Store, TraceFile, TraceUnreachableError
 from application.ports.system import Clock, Log
 from application.trust.stop import Stop
@@ -83,9 +83,13 @@ class Trust:
             raise lost.error()
         return stops
 
-    def is_behind(self) -> bool:
-        """Whether a trace names an event that the journal lacks."""
-        return any(Mismatch.BEHIND in stop.mismatches for stop in self._stops(as_last_run=True))
+    def comparison(self) -> Callable[[JournalReader], bool]:
+        """Returns a test of whether a journal lacks an event that a trace names.
+
+        Call this before opening the journal, so that the traces name nothing newer than it.
+        """
+        traces = [trace for trace in self._read_traces().read.values() if trace]
+        return partial(_is_behind, traces)
 
     def _stops(self, *, as_last_run: bool) -> list[Stop]:
         traces, stops = self._read_traces(), list[Stop]()
@@ -155,8 +159,20 @@ def _informativeness(stop: Stop) -> tuple[int, int]:
 
 
 class _Start(NamedTuple):
+    """The start of a run, with its place in the journal."""
+
     position: int
     event: Started
+
+
+def _is_behind(traces: list[Trace], journal: JournalReader) -> bool:
+    if not traces:
+        return False
+    try:
+        found = _facts_of(journal, traces, Job.KEYWORDS)
+    except DamagedJournalError:  # `verify` reports that, and `history` must still read the rest
+        return False
+    return any(Mismatch.BEHIND in mismatches(trace, found, Addresses()) for trace in traces)
 
 
 def _facts_of(journal: JournalReader, traces: list[Trace], job: Job) -> JournalFacts:

@@ -81,6 +81,8 @@ AnyPurgeEvent = SealsRemoved | ClaimsRemoved | Purged
 
 
 class PurgeStatus(StrEnum):
+    """How far a purge has got."""
+
     INCOMPLETE = "incomplete"
     COMPLETE = "complete"
 

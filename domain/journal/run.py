@@ -180,6 +180,8 @@ AnyRunEvent = (
 
 
 class RunStatus(StrEnum):
+    """Whether a run is at work, or how it ended."""
+
     RUNNING = "running"
     SUCCEEDED = "succeeded"
     STOPPED = "stopped"  # cleanly, when it was asked to

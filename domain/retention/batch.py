@@ -19,6 +19,8 @@ from domain.retention.claims import DueClaim, claim_numbers, split
 
 
 class BatchEvent(Event):
+    """The base of the events of one retention batch."""
+
     batch: str
 
     @property
@@ -132,6 +134,8 @@ AnyBatchEvent = (
 
 
 class BatchStatus(StrEnum):
+    """How far a batch has got on its way to OnBase and its mark."""
+
     UNKNOWN = "not in the journal"
     PLANNED = "planned"
     IN_DOUBT = "in doubt"

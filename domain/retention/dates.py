@@ -20,6 +20,8 @@ LOOK_BACK = timedelta(days=92)
 
 
 class DateEvent(Event):
+    """The base of the events of one retention date."""
+
     day: date
 
     @property
@@ -103,6 +105,8 @@ AnyDateEvent = Approved | DateListed | Braked | Deferred | Abandoned | Missed | 
 
 
 class DateStatus(StrEnum):
+    """How far the runs have got with the claims of one date."""
+
     NEVER_RUN = "never run"
     BEGUN = "not completed"
     BRAKED = "stopped by the brake"

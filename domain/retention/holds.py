@@ -30,6 +30,8 @@ class Deletion:
 
 
 class HoldEvent(Event):
+    """The base of the events about a legal hold on one claim number."""
+
     RULES = (rules.LEGAL_HOLD,)
 
     number: str
@@ -82,6 +84,8 @@ AnyHoldEvent = AnyLegalHoldEvent | Excluded
 
 
 class HoldStatus(StrEnum):
+    """Whether a claim number is under a legal hold."""
+
     IN_FORCE = "under a legal hold"
     NONE = "under no legal hold"
 
