@@ -63,7 +63,7 @@ class Key:
         return (
             isinstance(other, Key)
             and self.type is other.type
-            and canonical(self.value) == canonical(other.value)
+            and (self.value == other.value or canonical(self.value) == canonical(other.value))
         )
 
     def __hash__(self) -> int:

@@ -19,7 +19,7 @@ def trim(text: str | None) -> str:
 
 
 def is_blank(text: str | None) -> bool:
-    return not trim(text)
+    return not (text and text.strip(WHITE_SPACE))
 
 
 def upper(text: str) -> str:
@@ -34,7 +34,8 @@ def _upper_character(character: str) -> str:
 
 def canonical(text: str | None) -> str:
     """The form in which names and keys are compared: trimmed, in any letter case (INF-005)."""
-    return upper(trim(text))
+    text = (text or "").strip(WHITE_SPACE)
+    return text.upper() if text.isascii() else upper(text)
 
 
 def same_value(one: str | None, other: str | None) -> bool:

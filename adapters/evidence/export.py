@@ -44,7 +44,8 @@ def _write_rows(export: Export, text: TextIO, advance: Advance) -> None:
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
     for row in export.rows(advance):
-        writer.writerow([csv_cell(cell) if isinstance(cell, str) else cell for cell in row.cells()])
+        position, time, *others = row.cells()
+        writer.writerow([position, time, *map(csv_cell, others)])
     for label, value in export.summary_lines():
         cells = {"event": "Summary", "description": csv_cell(f"{label}: {value}")}
         writer.writerow(map(cells.get, COLUMNS))
@@ -56,8 +57,8 @@ def write_json_lines(export: Export, file: BinaryIO, advance: Advance) -> None:
 
 
 @lru_cache(maxsize=1024)  # most cells repeat one from a few rows before
-def csv_cell(text: str) -> str:
-    return spreadsheet_text(text)
+def csv_cell(cell: str | int | None) -> str | int | None:
+    return spreadsheet_text(cell) if isinstance(cell, str) else cell
 
 
 # The workbook

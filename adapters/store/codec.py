@@ -1,6 +1,7 @@
 """This module stores events as plain JSON, which an auditor can read without this program."""
 
 import json
+from collections.abc import Callable
 from dataclasses import fields, replace
 from datetime import UTC, date, datetime
 from functools import cache
@@ -61,7 +62,7 @@ class EventMapper(Mapper[UUID]):
             values["timestamp"] = time = datetime.fromisoformat(values["timestamp"])
             if time.tzinfo is not UTC:
                 raise ValueError("not a time in UTC")
-            event = _validator(topic).validate_python(values)
+            event = _validator(topic)(values)
         except (ValueError, KeyError, AttributeError, TypeError, RecursionError) as error:
             raise DamagedJournalError(
                 f"the journal is damaged: a stored {topic} event cannot be read. "
@@ -72,13 +73,16 @@ class EventMapper(Mapper[UUID]):
 
 def _upcast(kind: type[AnyEvent], values: dict[str, Any]) -> None:
     """Brings an older event's fields up to date, through its class's `upcast_v1_v2` and so on."""
-    for old in range(max(values.pop("class_version", 1), 1), kind.class_version):
+    version = values.pop("class_version", 1)
+    if version == kind.class_version:
+        return
+    for old in range(max(version, 1), kind.class_version):
         getattr(kind, f"upcast_v{old}_v{old + 1}")(values)
 
 
 @cache
-def _validator(topic: str) -> TypeAdapter[AnyEvent]:
-    return TypeAdapter(EVENTS[topic])
+def _validator(topic: str) -> Callable[[dict[str, Any]], AnyEvent]:
+    return TypeAdapter(EVENTS[topic]).validator.validate_python
 
 
 def _plain(value: Any) -> Any:

@@ -13,6 +13,7 @@ journal whose index has another version is not damaged. It is outdated, and gets
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from adapters.store.database import Database, Transaction
@@ -27,7 +28,7 @@ from domain.keywords.decision import Verdict
 from domain.keywords.readback.events import ReadBackEvent
 from domain.keywords.records import Record
 from domain.keywords.relation import Effect, Family, is_key_keyword, keys_among, renamed_by
-from domain.renumberings import claims_renumbered_by
+from domain.renumberings import claims_renumbered_in
 from domain.retention import batch
 from domain.retention.dates import Completed
 from domain.retention.holds import HoldEvent
@@ -202,6 +203,7 @@ def call_trait(among: Key | Family) -> str:
     return f"{among.key_type.name}:{_escaped(among.policy)}:{_escaped(among.keyword)}"
 
 
+@lru_cache(maxsize=4096)  # a keyword recurs all the time, and a key in each event of its record
 def _escaped(name: str) -> str:
     """Escapes and shortens a name, since a database refuses NUL and very long index keys."""
     return canonical(name)[:_LONGEST_KEY].encode("unicode_escape").decode()
@@ -259,9 +261,11 @@ def _tags_of(event: Event) -> list[str]:
 
 def _tags_of_record(event: record.RecordEvent) -> list[str]:
     if isinstance(event, record.HoldsRecord) and (change := event.record):
-        keys = (*change.all_keys(), *renamed_by(change))
-        renumbered = map(renumbering_tag, claims_renumbered_by(event))
-        return [*(key_tag(key.value) for key in keys), *renumbered, *_key_change_tags(change)]
+        tags = [key_tag(key.value) for key in change.all_keys()]
+        if is_key_keyword(change.keyword):
+            tags += [key_tag(key.value) for key in renamed_by(change)]
+            tags += [*map(renumbering_tag, claims_renumbered_in(change)), *_key_change_tags(change)]
+        return tags
     match event:
         case record.Cleared():  # format 1 kept only the record's keys
             return [key_tag(key.value) for key in event.keys]
@@ -275,8 +279,6 @@ def _tags_of_record(event: record.RecordEvent) -> list[str]:
 
 
 def _key_change_tags(listed: Record) -> list[str]:
-    if not is_key_keyword(listed.keyword):
-        return []
     keys = (*(key for key in listed.query_keys() if key), *renamed_by(listed))
     return [key_change_tag(key) for key in keys if key.type == canonical(listed.keyword)]
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
@@ -92,7 +92,7 @@ def rows(
         event, view, run = step.event, step.view, runs.named(step.event.run)
         row = EventRow(
             step.stored.position,
-            event.timestamp.astimezone(UTC),
+            event.timestamp,
             event.name,
             event.subject,
             event.rules,
@@ -122,14 +122,17 @@ def rows(
 def _document_in(step: Transition) -> int | None:
     if isinstance(step.event, record.Sent):
         return step.event.document_handle
-    is_archive = isinstance(step.event, batch.Archived | batch.Resolved)
-    return step.view.document_id if is_archive and isinstance(step.view, RetentionBatch) else None
+    if isinstance(step.view, RetentionBatch):
+        is_archive = isinstance(step.event, batch.Archived | batch.Resolved)
+        return step.view.document_id if is_archive else None
+    return None
 
 
 def _add_all(row: EventRow, step: Transition) -> None:
-    event, key = step.event, _key_of(step)
+    event, call = step.event, step.call
+    key = call.key if call else _key_of(step)
     row.description, row.stored, row.keyword = describe(event), step.stored.state, keyword_of(step)
-    if call := step.call:
+    if call:
         row.new_value = call.value
     elif isinstance(event, record.HoldsRecord) and event.record:
         row.prior_value, row.new_value = event.record.prior_value, event.record.new_value
@@ -145,9 +148,8 @@ def _add_all(row: EventRow, step: Transition) -> None:
 
 
 def _key_of(step: Transition) -> Key | None:
+    """Returns the key of an event that is about no one call."""
     event, view = step.event, step.view
-    if call := step.call:
-        return call.key
     if isinstance(event, record.Skipped) and event.key:
         return event.key
     if isinstance(event, record.Cleared):

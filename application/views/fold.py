@@ -7,7 +7,6 @@ the report and the rebuilding of the index. So they cannot disagree about how an
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Self
-from uuid import UUID
 
 from application.ports.journal import A, Entry, JournalReader, Search
 from domain.catalogue import AnyEvent, blank_aggregate
@@ -64,7 +63,7 @@ class Fold:
     ) -> None:
         self._keeps_all = keeps_all
         self._look_up = look_up
-        self._remembered: OrderedDict[UUID, _Remembered] = OrderedDict()
+        self._remembered: OrderedDict[int, _Remembered] = OrderedDict()  # by the id, as a number
 
     @classmethod
     def over(cls, journal: JournalReader) -> Self:
@@ -86,13 +85,13 @@ class Fold:
         _apply(event, view)
         after = view.standing
         if after.is_outstanding or self._keeps_all:
-            self._remembered[event.originator_id] = _Remembered(view, after, stored.position)
+            self._remembered[event.originator_id.int] = _Remembered(view, after, stored.position)
             if len(self._remembered) > _MOST_REMEMBERED and not self._keeps_all:
                 self._remembered.popitem(last=False)
         return Transition(stored, event, view, before, after)
 
     def _just_before(self, stored: Stored, event: AnyEvent) -> _Remembered:
-        known = self._remembered.pop(event.originator_id, None)
+        known = self._remembered.pop(event.originator_id.int, None)
         if known is None or not _belongs_to(event, known.view):
             blank = blank_aggregate(event)
             known = _Remembered(blank, blank.standing, None)

@@ -5,7 +5,7 @@ for that call. For example, the call secured claim A, and the corrected record n
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -96,8 +96,7 @@ class Calls:
 
     def __getitem__(self, instruction: Instruction) -> Call:
         """Returns a blank call for an instruction that the record never had."""
-        known = (call for call in self.to(instruction.key) if call.instruction == instruction)
-        return next(known, None) or Call(instruction)
+        return self._find(instruction) or Call(instruction)
 
     def to(self, key: Key | None) -> list[Call]:
         return self._by_key.get(key, []) if key else []
@@ -114,14 +113,15 @@ class Calls:
             (due if seen[instruction] <= self[instruction].due else others).append(instruction)
         return due, others
 
-    def expect(self, instructions: Iterable[Instruction] = ()) -> None:
+    def expect(self, instructions: Sequence[Instruction] = ()) -> None:
         """Replaces the due calls with these, apart from any that OnBase has already accepted."""
         for call in self.entries:
             call.due = 0
-        for instruction, times in Counter(instructions).items():
+        self.due = 0
+        for instruction, times in Counter(instructions).items() if instructions else ():
             call = self._entry(instruction)
             call.due = max(times - call.accepted, 0)
-        self.due = sum(call.due for call in self.entries)
+            self.due += call.due
 
     def skip(self, key: Key | None, newer: int | None) -> None:
         for call in self.to(key):
@@ -214,9 +214,16 @@ class Calls:
             call.is_unanswered, self.unanswered = False, self.unanswered - 1
         return call
 
+    def _find(self, instruction: Instruction) -> Call | None:
+        for call in self._by_key.get(instruction.key, ()):
+            if call.instruction == instruction:
+                return call
+        return None
+
     def _entry(self, instruction: Instruction) -> Call:
-        call = self[instruction]
-        if call not in self.to(instruction.key):
+        call = self._find(instruction)
+        if call is None:
+            call = Call(instruction)
             self.entries.append(call)
             self._by_key.setdefault(instruction.key, []).append(call)
         return call

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import chain
 
 from domain.keys import Key, Keys, danger_in
 from domain.text import is_blank
@@ -55,8 +56,11 @@ class Record:
 
     def all_keys(self) -> tuple[Key, ...]:
         """Returns the record's own keys in order of precedence, and then those of its updates."""
-        holders = (self.keys, *(update.keys for update in self.updates))
-        return tuple(dict.fromkeys(key for keys in holders for key in keys.by_precedence()))
+        keys = self.keys.by_precedence()
+        others = [update.keys for update in self.updates if update.keys != self.keys]
+        if not others:
+            return keys
+        return tuple(dict.fromkeys(chain(keys, *map(Keys.by_precedence, others))))
 
     def query_keys(self) -> list[Key | None]:
         """Returns the key that finds each update's documents.

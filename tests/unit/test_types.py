@@ -27,7 +27,7 @@ SLIPS = [
         for part, union, sentences in (
             ("journal/run", "AnyRunEvent", "runs"),
             ("keywords/events", "AnyRecordEvent", "records"),
-            ("retention/batch", "AnyBatchEvent", "batches"),
+            ("retention/batch", "AnyBatchEvent", "retention"),
         )
     ),
 ]

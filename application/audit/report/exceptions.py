@@ -95,14 +95,13 @@ class Exceptions:
             self._holds.connected.connect(renumbered)
             if self._holds.covering(renumbered[0]):
                 self._compare_batches_of(renumbered, dated)
-        if step.before.trouble != step.after.trouble or isinstance(view, RetentionBatch):
+        # Even under the same trouble, the record or the status may have changed.
+        if step.before.trouble or step.after.trouble or isinstance(view, RetentionBatch):
             self._compare(view, dated)
         elif isinstance(view, Run):
             self._follow_run(view, dated)
         elif isinstance(view, LegalHold):
             self._compare_batches_of([view.number], dated)
-        elif step.after.trouble:  # the same trouble, though its record or status may have changed
-            self._compare(view, dated)
 
     def add_open(self, problem: Problem) -> None:
         """Adds a problem of which the events themselves know nothing."""

@@ -1,8 +1,11 @@
 """The report's Timeliness sheet: how long changes took to be sent, and the rest have waited."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import chain
 from math import ceil
 from sys import intern
 from typing import NamedTuple
@@ -48,7 +51,7 @@ class Timeliness:
         step = dated.step
         if isinstance(sync := step.view, KeywordSync):
             if step.after.is_open and not sync.state.reopened:
-                if step.has_opened or step.after.wait:  # or it was corrected
+                if step.after.wait or step.has_opened:  # it has a wait again after a correction
                     self._open[sync.record_id] = _wait_of(sync)
             elif step.closed_as:
                 wait = self._open.pop(sync.record_id, None)
@@ -82,7 +85,7 @@ class Timeliness:
         open_ = {
             id_: w._replace(until=end) for id_, w in (*self._wrong.values(), *self._open.items())
         }
-        sent = [*self._sent_earlier, *((i, w) for i, w in self._sent.items() if i not in open_)]
+        sent = chain(self._sent_earlier, ((i, w) for i, w in self._sent.items() if i not in open_))
         tables = [
             _table("From queued to sent", _SENT, sent, has_spread=True),
             _table("Still open at the end", _OPEN, open_.items(), has_spread=False),
@@ -96,40 +99,56 @@ def _wait_of(sync: KeywordSync) -> _Wait:
     return _Wait(keyword, since, bool(record and since and record.queued == since))
 
 
+@dataclass
+class _Times:
+    """The waits of one keyword's records."""
+
+    records: int = 0
+    from_queued: int = 0
+    seconds: "array[float]" = field(default_factory=lambda: array("d"))  # of those that are timed
+    slowest: tuple[float, int] | None = None  # its seconds, and its record's id
+
+    def add(self, record_id: int, wait: _Wait) -> None:
+        self.records += 1
+        self.from_queued += wait.is_from_queued
+        if wait.since and wait.until:
+            this = max((wait.until - wait.since).total_seconds(), 0), record_id
+            self.seconds.append(this[0])
+            self.slowest = max(this, self.slowest or this)
+
+
 def _table(title: str, note: str, waits: Iterable[tuple[int, _Wait]], *, has_spread: bool) -> Table:
-    by_keyword: defaultdict[str, list[tuple[int, _Wait]]] = defaultdict(list)
-    for each in waits:
-        by_keyword[each[1].keyword].append(each)
-    rows = [_row(*of_keyword, has_spread=has_spread) for of_keyword in sorted(by_keyword.items())]
+    by_keyword: defaultdict[str, _Times] = defaultdict(_Times)
+    for record_id, wait in waits:
+        by_keyword[wait.keyword].add(record_id, wait)
+    rows = [_row(name, by_keyword[name], has_spread=has_spread) for name in sorted(by_keyword)]
     has_untimed = any(row["Not timed"] for row in rows)
     columns = tuple(
-        name for name in _row("", [], has_spread=has_spread) if has_untimed or name != "Not timed"
+        name
+        for name in _row("", _Times(), has_spread=has_spread)
+        if has_untimed or name != "Not timed"
     )
     cells = [[row[name] for name in columns] for row in rows]
     return Table(title, note + _UNTIMED if has_untimed else note, columns, cells)
 
 
-def _row(keyword: str, waits: list[tuple[int, _Wait]], *, has_spread: bool) -> dict[str, Cell]:
-    times = sorted(
-        (max(wait.until - wait.since, timedelta()), record_id)
-        for record_id, wait in waits
-        if wait.since and wait.until
-    )
+def _row(keyword: str, times: _Times, *, has_spread: bool) -> dict[str, Cell]:
+    seconds = sorted(times.seconds)
 
     def within(share: float) -> timedelta | None:
         """By nearest rank, so it is a time that a record really took."""
-        return times[ceil(share * len(times)) - 1][0] if times else None
+        return timedelta(seconds=seconds[ceil(share * len(seconds)) - 1]) if seconds else None
 
-    slowest = Reference("record", str(times[-1][1])) if times else None
+    slowest = Reference("record", str(times.slowest[1])) if times.slowest else None
     counts: dict[str, Cell] = {
         "Keyword": keyword,
-        "Records": len(waits),
-        "Not timed": len(waits) - len(times),
+        "Records": times.records,
+        "Not timed": times.records - len(seconds),
     }
     if not has_spread:
         return counts | {"Longest wait": within(1), "The oldest": slowest}
     return counts | {
-        "Timed from queued": sum(wait.is_from_queued for _, wait in waits),
+        "Timed from queued": times.from_queued,
         "Median": within(0.5),
         "95% within": within(0.95),
         "Longest": within(1),
