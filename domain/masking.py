@@ -103,7 +103,7 @@ class Masking:
         sensitive, each field named like `value` or `new_value` is masked, at any depth, and the
         changes' own values are struck out of free text.
         """
-        sensitive = [change for change in changes if self.covers_change(change)]
+        sensitive = list(filter(self.covers_change, changes))
         if not sensitive:
             return item
         return cast(T, _masked(item, "text", frozenset(_values_of(sensitive))))
@@ -117,11 +117,11 @@ def changes_in(event: object) -> list[Any]:
 
 def has_free_text(item: Any) -> bool:
     """Whether a dataclass has, at its top level, text that may quote a value."""
-    return any(type(getattr(item, name)) is str for name in _text_fields_of(item.__class__))
+    return any(type(getattr(item, name)) is str for name in text_fields_of(item.__class__))
 
 
 @cache
-def _text_fields_of(kind: Any) -> tuple[str, ...]:
+def text_fields_of(kind: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind) if field.name in _TEXT_FIELDS)
 
 

@@ -16,19 +16,24 @@ from adapters.store.histories import Histories, Snapshot
 from adapters.store.reader import SqlInspector
 from application.errors import DamagedJournalError
 from application.ports.journal import Entry, Inspected, JournalInspector, Search
-from domain.catalogue import AnyEvent
+from domain.catalogue import EVENTS, AnyEvent
 from domain.journal.run import Finished, Started
 from domain.journal.seal import Stored
-from domain.keywords.events import Acknowledged, Dismissed, Reopened, StraysDismissed
+from domain.keywords.events import Acknowledged, Dismissed, RecordEvent, Reopened, StraysDismissed
 from domain.keywords.instruction import Instruction
 from domain.keywords.readback.events import Waived
 from domain.keywords.records import Record
 from domain.keywords.sync import RecordState
-from domain.masking import Masking, changes_in, has_free_text
+from domain.masking import Masking, changes_in, has_free_text, text_fields_of
 
 _ABOUT_A_RECORD = re.compile(r"\brecord (\d{1,18})")  # in a run's error
 _GivesUp = Dismissed | Acknowledged | StraysDismissed | Waived
 _HasReason = _GivesUp | Reopened
+_WITHOUT_FREE_TEXT = frozenset(
+    topic
+    for topic, kind in EVENTS.items()
+    if issubclass(kind, RecordEvent) and not text_fields_of(kind)
+)
 
 
 class MaskedReader(SqlInspector):
@@ -71,6 +76,8 @@ class MaskedReader(SqlInspector):
         return Entry(stored._replace(state=self._mapper.to_stored_event(masked).state), masked)
 
     def _masked_event(self, event: AnyEvent) -> AnyEvent:
+        if event.TOPIC in _WITHOUT_FREE_TEXT:  # as nearly all are
+            return self._masking.mask(event, *changes_in(event))
         if isinstance(event, _HasReason):
             shown: dict[str, Any] = {"reason": self._reason_as_shown(event.run, event.reason)}
             event = event if shown["reason"] == event.reason else replace(event, **shown)

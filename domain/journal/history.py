@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 from uuid import UUID, uuid5
 
 from eventsourcing.domain import Aggregate, AggregateEvent
@@ -13,6 +13,7 @@ from domain.errors import ImpossibleHistoryError
 from domain.journal.standing import Ending, Standing, Tally, Trouble, Wait
 
 _NAMESPACE = UUID("6f1c0b52-8f0e-4c56-9a0b-3c1d5e7a9b24")
+_NEVER = datetime.min.replace(tzinfo=UTC)
 _NEVER_OPENED = Tally()
 
 
@@ -100,6 +101,14 @@ class JournaledAggregate(Aggregate):
     def __init__(self) -> None:
         self.trouble_since: datetime | None = None
         self._new_endings: list[Ending] = []
+
+    @classmethod
+    def _create(cls, event_class: Any, **arguments: Any) -> Self:
+        """Constructs a blank aggregate, without the "created" event that the library would make."""
+        blank = object.__new__(cls)
+        blank.__base_init__(cls.create_id(**arguments), cls.INITIAL_VERSION, _NEVER)
+        cls.__init__(blank, **arguments)
+        return blank
 
     # Its current state
 
