@@ -6,6 +6,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from itertools import chain
 from typing import Any, get_args
@@ -22,7 +23,7 @@ from domain.journal.run import Job, ReadUpTo, Run, Started
 from domain.journal.seal import Sealed
 from domain.journal.standing import Wait
 from domain.keys import Key
-from domain.keywords.events import HoldsRecord
+from domain.keywords.events import Cleared, HoldsRecord, Listed
 from domain.keywords.readback.aggregate import ReadBack
 from domain.keywords.records import Record
 from domain.keywords.relation import Family
@@ -108,13 +109,21 @@ class SqlReader(SqlEvents):
         return highest
 
     def versions_of(self, record_id: int) -> set[Record]:
-        search = Search(history=KeywordSync.create_id(record_id), kinds=get_args(HoldsRecord))
-        versions = set()
+        """A stuck record fails in every run, so this must not read all of its failures.
+
+        Each version came with a Listed or a Cleared, except in format 1, which has no Listed.
+        """
+        own = Search(history=KeywordSync.create_id(record_id))
+        entries: list[Entry] = []
         with suppress(DamagedJournalError):  # whoever reads that event reports it
-            for _, event in self.entries(search):
-                if isinstance(event, HoldsRecord) and event.record:
-                    versions.add(event.record)
-        return versions
+            entries += self.entries(replace(own, kinds=(Listed, Cleared)))
+            first = next((stored for stored, event in entries if isinstance(event, Listed)), None)
+            if first is None or first.version > 1:
+                until = first.position if first else None
+                entries += self.entries(
+                    replace(own, kinds=get_args(HoldsRecord), last_position=until)
+                )
+        return {e.record for _, e in entries if isinstance(e, HoldsRecord) and e.record}
 
     def callers(self, among: Key | Family) -> Iterator[int]:
         return self._records_with(index.call_trait(among))
