@@ -110,9 +110,10 @@ class Settings:
         return self._validated(part, {key: table[key] for key in table if key in part.model_fields})
 
     def _validated(self, section: type[S], table: dict[str, Any]) -> S:
-        if errors := self._errors(section, table):
-            raise SettingsError(*(_describe(section, error) for error in errors))
-        return section.model_validate(table, context=self._folders)
+        try:
+            return section.model_validate(table, context=self._folders)
+        except ValidationError as invalid:
+            raise SettingsError(*(_describe(section, e) for e in invalid.errors())) from None
 
     def _errors(self, section: type[SettingsSection], table: dict[str, Any]) -> list[ErrorDetails]:
         try:
