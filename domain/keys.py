@@ -88,7 +88,7 @@ class Keys:
         return Keys(**{kind.name.lower(): value for kind, value in values.items()})
 
     def by_precedence(self) -> tuple[Key, ...]:
-        return _keys_among(_values_of(self))
+        return _keys_by_precedence(_values_of(self))
 
     @property
     def trigger(self) -> Key | None:
@@ -102,7 +102,7 @@ class Keys:
 
 
 @lru_cache(maxsize=64)  # a record's keys are asked for several times in each of its events
-def _keys_among(values: tuple[str | None, ...]) -> tuple[Key, ...]:
+def _keys_by_precedence(values: tuple[str | None, ...]) -> tuple[Key, ...]:
     given = zip(_PRECEDENCE, values, strict=True)
     return tuple(Key(kind, value) for kind, value in given if value and not is_blank(value))
 
