@@ -9,7 +9,7 @@ them all, and `calls` keeps track of the record's separate calls. There are thre
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NoReturn, assert_never
@@ -448,7 +448,7 @@ class RecordState:
         if self.dismissed or (self.decision and self.decision.lacks_documents):
             for effect in self.intended_effects:
                 if self.dismissed or self.has_no_documents_for(effect.key):
-                    yield PastEffect(replace(effect, custom_query=None))
+                    yield PastEffect(effect)
 
     def has_no_documents_for(self, key: Key) -> bool:
         """Whether the decision sends nothing by this key because Imaging counted no documents."""
