@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 from uuid import UUID, uuid5
 
 from eventsourcing.domain import Aggregate, AggregateEvent
@@ -148,7 +148,7 @@ class JournaledAggregate(Aggregate):
 
     def new_events(self) -> NewEvents:
         """Hands over the events that have not been stored yet."""
-        events = [event for event in self.collect_events() if isinstance(event, Event)]
+        events = cast(Sequence[Event], self.collect_events())  # only `_record` adds to them
         endings, self._new_endings = self._new_endings, []
         return NewEvents(events, self.standing, endings)
 
