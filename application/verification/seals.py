@@ -9,7 +9,7 @@ from application.verification.seal_lines import GivenSeal, seals_in_pasted_text
 from application.wording import counted, utc
 from domain.journal.history import Event
 from domain.journal.purge import Purged, SealsRemoved, is_a_year_back
-from domain.journal.run import Adopted, Finished, Job, Started
+from domain.journal.run import Adopted, Finished, Job, Started, as_run_name
 from domain.journal.seal import Sealed, Span, Stored
 
 ReportFault = Callable[[str, str], None]  # takes the fault's kind and its message
@@ -76,7 +76,7 @@ class _Restore:
         return max(started.timestamp for started in self.last_runs)
 
     def may_have_lost(self, run: str) -> bool:
-        started_in_it = _as_run_name(self.since) <= run < _as_run_name(self.adoption.timestamp)
+        started_in_it = as_run_name(self.since) <= run < as_run_name(self.adoption.timestamp)
         return started_in_it or any(run == started.run for started in self.last_runs)
 
 
@@ -115,7 +115,7 @@ class _GivenSeals:
         """Counts the given seals that a purge removed, which must be of runs before its cut."""
         if self._purge is None:
             return
-        after_the_cut = _as_run_name(self._purge.cut_time + timedelta(seconds=1))
+        after_the_cut = as_run_name(self._purge.cut_time + timedelta(seconds=1))
         for digest in removal.digests:
             if digest in self._unknown and self._anchors.runs.get(digest, "") < after_the_cut:
                 del self._unknown[digest]
@@ -320,11 +320,6 @@ class SealCheck:
             )
         elif not is_signed(seal):
             self._fault("signature", f"{_named(seal)} is not signed by a given key.")
-
-
-def _as_run_name(time: datetime) -> str:
-    """A run's name begins with the second in which it started, so names sort by time."""
-    return f"{time:%Y%m%d-%H%M%S}"
 
 
 def _loss(adoption: Adopted, seals: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self, assert_never
 from uuid import UUID
@@ -218,6 +219,11 @@ _CAUSE_OF_CODE = {
 }
 
 
+def as_run_name(time: datetime) -> str:
+    """A run's name begins with the second in which it started, so names sort by time."""
+    return f"{time:%Y%m%d-%H%M%S}"
+
+
 class Run(JournaledAggregate):
     """A run is one execution of a job, or one action by an operator.
 
@@ -260,7 +266,7 @@ class Run(JournaledAggregate):
     @classmethod
     def begin(cls, job: Job, identity: Identity, settings: dict[str, Any], **details: Any) -> Self:
         """Starts a run under a new name. `details` are the other fields of Started."""
-        run = cls(f"{Started.create_timestamp():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
+        run = cls(f"{as_run_name(Started.create_timestamp())}-{secrets.token_hex(3)}")
         run.start(job, identity, settings, **details)
         return run
 
