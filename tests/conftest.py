@@ -80,6 +80,14 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="module")
+def month(tmp_path_factory):
+    """A journal for the console's tests to look at."""
+    from tests.pages import TroubledMonth  # it imports steps, which pytest must load first
+
+    return TroubledMonth(tmp_path_factory.mktemp("month"))
+
+
 @pytest.fixture
 def real_wsdls():
     if not REAL_WSDLS.is_dir():

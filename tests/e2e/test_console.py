@@ -11,14 +11,9 @@ from playwright.sync_api import expect
 
 import bootstrap
 from tests.doctor import sql
-from tests.pages import HOSTILE, TroubledMonth, console_app, follow, visit
+from tests.pages import HOSTILE, console_app, follow, visit
 from tests.program import invoke
 from tests.world import change
-
-
-@pytest.fixture(scope="module")
-def month(tmp_path_factory):
-    return TroubledMonth(tmp_path_factory.mktemp("month"))
 
 
 @pytest.fixture(scope="module")

@@ -13,17 +13,12 @@ from playwright.sync_api import expect
 from adapters.console.background import Background
 from application.audit.report.tables import text_of
 from tests.doctor import sql
-from tests.pages import TroubledMonth, follow, rows_of, visit
+from tests.pages import follow, rows_of, visit
 from tests.steps.periods import table_of
 
 MARCH = "report?since=2025-03-01&until=2025-03-31"
 FORMS = [("report", "Make the report"), ("export", "Download")]
 FOR_OPERATORS = "onbase-sync [a-z]|exit code|elease 1"
-
-
-@pytest.fixture(scope="module")
-def month(tmp_path_factory):
-    return TroubledMonth(tmp_path_factory.mktemp("month"))
 
 
 @pytest.fixture

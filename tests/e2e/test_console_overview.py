@@ -12,14 +12,9 @@ from adapters.console.paging import PAGE_SIZE
 from application.audit.outcomes import FAILED, Outcomes
 from domain.journal.run import Job
 from tests import fakes
-from tests.pages import TroubledMonth, follow, rows_of, visit
+from tests.pages import follow, rows_of, visit
 from tests.steps.periods import set_clock
 from tests.world import change, due
-
-
-@pytest.fixture(scope="module")
-def month(tmp_path_factory):
-    return TroubledMonth(tmp_path_factory.mktemp("month"))
 
 
 @pytest.fixture

@@ -9,13 +9,8 @@ from playwright.sync_api import expect
 from adapters.console import history
 from application.audit.filters import Filters
 from application.audit.history import answers
-from tests.pages import TroubledMonth, follow, rows_of, visit
+from tests.pages import follow, rows_of, visit
 from tests.world import change, renumbering
-
-
-@pytest.fixture(scope="module")
-def month(tmp_path_factory):
-    return TroubledMonth(tmp_path_factory.mktemp("month"))
 
 
 @pytest.fixture
