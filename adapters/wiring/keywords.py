@@ -71,7 +71,7 @@ class KeywordPart(ContainerPart):
         )
 
     def is_configured(self) -> bool:
-        return self._process.settings().has_keyword_job(self._process.ask_environment)
+        return self._process.has_keyword_job()
 
     def _for_journal(self) -> dict[str, Any]:
         return {

@@ -36,6 +36,10 @@ class ProcessPart(ContainerPart):
         """Whether the site has set up read-back."""
         return self.settings().has(ReadBackSection)
 
+    def has_keyword_job(self) -> bool:
+        """Whether the site has set up the keyword job."""
+        return self.settings().has_keyword_job(self.ask_environment)
+
     def ask_environment(self, key: str) -> str | None:
         """Returns a legacy setting from the Environment API, if the site has one."""
         return self.environment().get(key) if self.settings().has(EnvironmentSection) else None

@@ -39,7 +39,7 @@ class RetentionPart(ContainerPart):
         self.planner = Factory(
             lambda: Planner(
                 self.settings().max_claims,
-                QueuedRenumberings(imaging.api(), self._has_keyword_job, process.retries()),
+                QueuedRenumberings(imaging.api(), process.has_keyword_job, process.retries()),
                 process.shutdown(),
             )
         )
@@ -95,9 +95,6 @@ class RetentionPart(ContainerPart):
 
     def batch_size(self) -> str:
         return self._process.settings().batch_size(self._process.ask_environment)
-
-    def _has_keyword_job(self) -> bool:
-        return self._process.settings().has_keyword_job(self._process.ask_environment)
 
     def _onbase(self) -> ArchiveService:
         from adapters.onbase.archive import OnBaseArchive
