@@ -205,6 +205,7 @@ class Dispatch:
             sync.fail_mark(run, str(mark.error), mark.error.delivery)
         else:
             sync.confirm_marked(run)
+            self._plan.release(mark.work)
         self._run.save_with_next(sync)
         self._watch(self._imaging_watch, mark)
         if self._imaging_watch.is_down:

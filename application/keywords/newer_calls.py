@@ -42,6 +42,7 @@ class NewerCalls:
         self._journal = journal
         self._highest = journal.highest_record() if journal else None
         self._in_hand = {sync.record_id: sync for sync in in_hand}
+        self._given = frozenset(self._in_hand)  # whose key changes are known without a look-up
         self._filed: dict[int, _Filed] = {}
         self._by_key: dict[Key, tuple[_UnreadIds, _Lists]] = {}
         self._by_family: dict[Family, tuple[_UnreadIds, list[PastEffect]]] = {}
@@ -172,6 +173,10 @@ class NewerCalls:
             self._journal.load(blank) if self._journal else blank
         )
 
+    def release(self, record_id: int) -> None:
+        """Lets go of a finished record. Its calls are stored, so they can be read if need be."""
+        self._in_hand.pop(record_id, None)
+
     def _candidates(self, effect: Effect) -> Iterator[PastEffect]:
         """Yields the effects that could be related to this one, for `relate` to decide."""
         after, changed = effect.record_id, effect.key_change.keys if effect.key_change else ()
@@ -240,7 +245,7 @@ class NewerCalls:
 
     def _look_up(self, key: Key) -> Iterator[Effect]:
         stored = self._journal.records_changing(key) if self._journal else ()
-        return _key_changes_of(sync for sync in stored if sync.record_id not in self._in_hand)
+        return _key_changes_of(sync for sync in stored if sync.record_id not in self._given)
 
     def _had_finished(self, older: KeywordSync, newer: PastEffect) -> bool:
         """Whether the newer record had ended before the older one's change first appeared."""

@@ -259,6 +259,10 @@ class KeywordPlan:
                 self._retried.add(sync.record_id)
         return calls
 
+    def release(self, work: Work) -> None:
+        """Frees a record that has been marked, so that a long run does not keep them all."""
+        self._newer.release(work.record.id)
+
     def _hold(self, work: Work) -> int | None:
         return self.failures.hold(work.footprint) if self.failures.blockers else None
 

@@ -4,14 +4,18 @@ import copy
 import io
 import json
 import sys
+import weakref
 from itertools import pairwise
 
 import pytest
 
 from adapters.sandbox.backlog import Backlog, generate
 from adapters.sandbox.documents import SandboxDocuments
+from application.keywords.dispatch import MAX_RECORDS_AHEAD
+from application.keywords.plan import PendingRecords
 from tests import legacy
 from tests.site import backlog, listed
+from tests.world import change
 
 FIELDS = ("QueryKeywordType", "QueryKeywordValue", "Action", "DataType", "DataValue")
 
@@ -137,3 +141,19 @@ def test_all_legacy_settings_can_come_from_the_environment_api(start_site):
         "OnBaseKeywordUpdateServiceUrl": site.settings.pop("keywords")["url"],
     }
     assert "Update sent to OnBase" in site.run("keywords").ok().lines
+
+
+def test_a_run_does_not_keep_the_records_that_it_has_marked(world, monkeypatch):
+    given, alive, take = [], [], PendingRecords.take
+
+    def take_and_count(pending, record_id):
+        taken = take(pending, record_id)
+        given.append(weakref.ref(taken.sync))
+        alive.append(sum(each() is not None for each in given))
+        return taken
+
+    monkeypatch.setattr(PendingRecords, "take", take_and_count)
+    world.queue(*map(change, range(1, 101)))
+    world.run("keywords").ok()
+    assert len(alive) == 100
+    assert max(alive) < 2 * MAX_RECORDS_AHEAD
