@@ -6,7 +6,7 @@ the closed work plus that still open at the end (carried forward).
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
@@ -152,14 +152,14 @@ class RollForward:
     """
 
     def __init__(self) -> None:
-        self.by_day: Counter[tuple[date, WorkKind, str]] = Counter()  # NEW, or an Ending
+        self._moved: Counter[tuple[WorkKind, str]] = Counter()  # NEW, or an Ending
         self._again: Counter[WorkKind] = Counter()
         self._open_at_start: dict[WorkKind, set[str]] = {kind: set() for kind in WorkKind}
         self._open_at_end: dict[WorkKind, set[str]] = {kind: set() for kind in WorkKind}
 
     def add(self, dated: Dated) -> None:
         """Counts one event. Pass in every event of a history, even those before the period."""
-        step, time, place = dated
+        step, _, place = dated
         before, after = step.before, step.after
         if after.tally is before.tally and after.is_open is before.is_open:
             return  # as for most events
@@ -171,21 +171,17 @@ class RollForward:
             _note_status(self._open_at_start[kind], step)
             return
         if step.has_opened:
-            self.by_day[time.date(), kind, NEW] += 1
+            self._moved[kind, NEW] += 1
             self._again[kind] += before.tally.opened > 0
         if ending := step.closed_as:
-            self.by_day[time.date(), kind, ending] += 1
+            self._moved[kind, ending] += 1
 
     def balance(self, kind: WorkKind) -> Balance:
-        moved: Counter[str] = Counter()
-        for (_, of_kind, movement), count in self.by_day.items():
-            if of_kind is kind:
-                moved[movement] += count
         return Balance(
             len(self._open_at_start[kind]),
-            moved[NEW],
+            self._moved[kind, NEW],
             self._again[kind],
-            {ending: moved[ending] for ending in ENDINGS[kind]},
+            {ending: self._moved[kind, ending] for ending in ENDINGS[kind]},
             len(self._open_at_end[kind]),
         )
 
@@ -193,8 +189,12 @@ class RollForward:
         """Returns the names, such as "record 7", of all that was open when the period began."""
         return set().union(*self._open_at_start.values())
 
+    @property
+    def unbalanced(self) -> list[WorkKind]:
+        return [kind for kind in WorkKind if not self.balance(kind).balances]
+
     def require_balance(self) -> None:
-        if unbalanced := [kind for kind in WorkKind if not self.balance(kind).balances]:
+        if unbalanced := self.unbalanced:
             raise DifferenceError(
                 f"the {' and '.join(unbalanced)} do not balance: a history lacks an event, or has "
                 "one too many. onbase-sync replay says which."

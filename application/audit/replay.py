@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from application.audit.period import Period, Place
 from application.ports.journal import Entry, JournalReader, Search
 from application.ports.system import Advance
 from application.sentences import describe
@@ -58,7 +59,7 @@ class Replay:
         since: datetime | None = None,
         before: datetime | None = None,
     ) -> None:
-        self._since, self._before = since, before
+        self._period = Period(since, before)
         self._purge = journal.last_purge()
         self._runs = RunReview()
         self.counts: Counter[str] = Counter()
@@ -76,14 +77,11 @@ class Replay:
             advance(stored.position - position)
             position = stored.position
             view, objection = self._apply(entry)
-            if self._is_in_period(event.timestamp):
+            if self._period.place(position, event.timestamp) is Place.WITHIN:
                 self.counts["events"] += 1
                 if isinstance(event, FindingEvent) and event.circumstances is None:
                     self.counts["earlier findings"] += 1
                 yield from self._judge(position, event, view, objection)
-
-    def _is_in_period(self, time: datetime) -> bool:
-        return not ((self._since and time < self._since) or (self._before and time >= self._before))
 
     def _judge(
         self, position: int, event: AnyEvent, view: JournaledAggregate, objection: str | None

@@ -55,8 +55,7 @@ class Report:
 
     @property
     def needs_person(self) -> bool:
-        balances = all(self.roll_forward.balance(kind).balances for kind in WorkKind)
-        return not balances or any(problem.needs_person for problem in self.problems)
+        return bool(self.roll_forward.unbalanced) or any(p.needs_person for p in self.problems)
 
     @property
     def summary(self) -> list[tuple[str, str]]:
@@ -156,8 +155,7 @@ def _caveat_on_holds(gaps: list[Gap]) -> str:
 
 
 def _verdict(problems: list[Problem], roll_forward: RollForward) -> str:
-    balances = all(roll_forward.balance(kind).balances for kind in WorkKind)
-    totals = "The totals balance." if balances else "THE TOTALS DO NOT BALANCE."
+    totals = "THE TOTALS DO NOT BALANCE." if roll_forward.unbalanced else "The totals balance."
     if not problems:
         return f"No problem was open at the period's end. {totals}"
     were = counted(len(problems), "problem was", "problems were")
