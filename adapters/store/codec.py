@@ -74,7 +74,7 @@ class EventMapper(Mapper[UUID]):
 def _upcast(kind: type[AnyEvent], values: dict[str, Any]) -> None:
     """Brings an older event's fields up to date, through its class's `upcast_v1_v2` and so on."""
     version = values.pop("class_version", 1)
-    if version == kind.class_version:
+    if version == kind.class_version:  # as for nearly every event, so it is worth a shortcut
         return
     for old in range(max(version, 1), kind.class_version):
         getattr(kind, f"upcast_v{old}_v{old + 1}")(values)

@@ -347,7 +347,8 @@ class _KeyHistories:
     def problems(self) -> list[Problem]:
         runs, batches = RunViews(self.journal), self._batches()
         own_numbers = {claim.number for b in batches for claim in self.one_key.own_claims(b)}
-        views = (*filter(self._is_own, self.views.values()), *batches)
+        troubled = (view for view in self.views.values() if view.trouble)
+        views = (*filter(self._is_own, troubled), *batches)
         return [
             problem
             for problem in problems_among(views, self.holds, runs, self.until)
